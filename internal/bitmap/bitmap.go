@@ -1,0 +1,82 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+// Package bitmap works on Arrow's bitmaps, in which bit i is bit i%8 of byte i/8.
+package bitmap
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
+
+// Size returns the bytes that n bits take.
+func Size(n int) int { return int((uint(n) + 7) / 8) }
+
+// Get returns bit i.
+func Get(b []byte, i int) bool { return b[i>>3]>>(i&7)&1 != 0 }
+
+// Set makes bit i equal v.
+func Set(b []byte, i int, v bool) {
+	b[i>>3] &^= 1 << (i & 7)
+	if v {
+		b[i>>3] |= 1 << (i & 7)
+	}
+}
+
+// Count returns how many of the n bits from bit i on are set.
+func Count(b []byte, i, n int) int {
+	count, end := 0, i+n
+	for ; i < end && i&7 != 0; i++ {
+		count += int(b[i>>3] >> (i & 7) & 1)
+	}
+	for ; end-i >= 64; i += 64 {
+		count += bits.OnesCount64(binary.LittleEndian.Uint64(b[i>>3:]))
+	}
+	for ; i < end; i += 8 {
+		count += bits.OnesCount8(b[i>>3] & (0xFF >> max(0, 8-(end-i))))
+	}
+	return count
+}
+
+// Clean reports whether the n bits from bit i on are whole bytes as they stand:
+// they start a byte, and only zeros follow them in their last.
+func Clean(b []byte, i, n int) bool {
+	return i&7 == 0 && (n&7 == 0 || b[(i+n)>>3]>>(n&7) == 0)
+}
+
+// Extract fills dst, of Size(n) bytes, with the n bits of src from bit i on,
+// and zeros after them.
+func Extract(dst, src []byte, i, n int) {
+	src, shift := src[i>>3:], i&7
+	if shift == 0 {
+		copy(dst, src)
+	} else {
+		for k := range dst {
+			dst[k] = src[k] >> shift
+			if k+1 < len(src) {
+				dst[k] |= src[k+1] << (8 - shift)
+			}
+		}
+	}
+	if n&7 != 0 {
+		dst[len(dst)-1] &= 1<<(n&7) - 1
+	}
+}
+
+// Equal reports whether n bits of a from bit i on equal those of b from bit j on.
+func Equal(a []byte, i int, b []byte, j, n int) bool {
+	done := 0
+	if (i|j)&7 == 0 {
+		if !bytes.Equal(a[i>>3:][:n>>3], b[j>>3:][:n>>3]) {
+			return false
+		}
+		done = n &^ 7
+	}
+	for ; done < n; done++ {
+		if Get(a, i+done) != Get(b, j+done) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,35 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package mem
+
+import "unsafe"
+
+// This file holds every use of package unsafe in the library.
+
+// Scalar is a type for which every bit pattern is a value and that holds no
+// pointer, so that viewing bytes as it, or it as bytes, is sound.
+type Scalar interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+}
+
+// SizeOf returns the size of T in bytes.
+func SizeOf[T Scalar]() int { return int(unsafe.Sizeof(T(0))) }
+
+// Cast views b, which must be aligned for T, as the whole values that it holds.
+// The result covers no byte that b does not.
+func Cast[T Scalar](b []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(T(0)))
+}
+
+// Bytes views values as their bytes.
+func Bytes[T Scalar](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(T(0)))
+}
+
+// String views b as a string, which is sound for as long as b does not change.
+func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Address returns where b starts. It is a number to compare or to test for
+// alignment, and never becomes a pointer again.
+func Address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }

@@ -1,0 +1,92 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+// Package scan holds the loops that check every value of a buffer. On amd64
+// they run as AVX2 kernels where the processor has them; the purego build tag
+// leaves only the Go twins in this file.
+package scan
+
+import "encoding/binary"
+
+//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg scan
+
+func ascendingGo[T int32 | int64](s []T) bool {
+	for i := 1; i < len(s); i++ {
+		if s[i] < s[i-1] {
+			return false
+		}
+	}
+	return true
+}
+
+func maxGo[T uint8 | uint16 | uint32 | uint64](s []T) T {
+	var most T
+	for _, v := range s {
+		most = max(most, v)
+	}
+	return most
+}
+
+func asciiGo(s []byte) bool {
+	var seen uint64
+	for ; len(s) >= 32; s = s[32:] {
+		seen |= binary.LittleEndian.Uint64(s) | binary.LittleEndian.Uint64(s[8:]) |
+			binary.LittleEndian.Uint64(s[16:]) | binary.LittleEndian.Uint64(s[24:])
+	}
+	for _, b := range s {
+		seen |= uint64(b)
+	}
+	return seen&0x8080808080808080 == 0
+}
+
+// Ascending32 reports whether no value is below the one before it.
+func Ascending32(s []int32) bool {
+	if useAVX2 && len(s) > 8 {
+		return ascending32AVX2(s)
+	}
+	return ascendingGo(s)
+}
+
+// Ascending64 reports whether no value is below the one before it.
+func Ascending64(s []int64) bool {
+	if useAVX2 && len(s) > 4 {
+		return ascending64AVX2(s)
+	}
+	return ascendingGo(s)
+}
+
+// Max8 returns the largest value, or 0 if there is none.
+func Max8(s []uint8) uint8 {
+	if useAVX2 && len(s) >= 32 {
+		return max8AVX2(s)
+	}
+	return maxGo(s)
+}
+
+// Max16 returns the largest value, or 0 if there is none.
+func Max16(s []uint16) uint16 {
+	if useAVX2 && len(s) >= 16 {
+		return max16AVX2(s)
+	}
+	return maxGo(s)
+}
+
+// Max32 returns the largest value, or 0 if there is none.
+func Max32(s []uint32) uint32 {
+	if useAVX2 && len(s) >= 8 {
+		return max32AVX2(s)
+	}
+	return maxGo(s)
+}
+
+// Max64 returns the largest value, or 0 if there is none. AVX2 has no
+// instruction for it.
+func Max64(s []uint64) uint64 { return maxGo(s) }
+
+// ASCII reports whether every byte is below 128.
+func ASCII(s []byte) bool {
+	if useAVX2 && len(s) >= 32 {
+		return asciiAVX2(s)
+	}
+	return asciiGo(s)
+}
