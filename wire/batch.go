@@ -1,0 +1,79 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import "github.com/arrowwire/arrowwire/internal/mem"
+
+// Batch is a view of some rows of every column. It is valid until the next call
+// on the reader or builder that made it, and safe for concurrent reading until
+// then. The zero Batch is empty, and ready for [File.ReadBatch].
+type Batch struct {
+	schema      *Schema
+	columns     []array
+	start, rows int
+	metadata    []KeyValue
+	table       *table
+
+	store *batchStore // the memory that File.ReadBatch reuses
+}
+
+// set makes b a view of all of t.
+func (b *Batch) set(s *Schema, t *table, rows int) {
+	b.schema, b.table, b.columns, b.start, b.rows = s, t, t.arrays[:t.plan.columns], 0, rows
+}
+
+// Schema returns the schema, which outlives the batch.
+func (b *Batch) Schema() *Schema { return b.schema }
+
+// Len returns the number of rows.
+func (b *Batch) Len() int { return b.rows }
+
+// NumColumns returns the number of columns.
+func (b *Batch) NumColumns() int { return len(b.columns) }
+
+// Column returns column i, which is valid for as long as the batch is.
+func (b *Batch) Column(i int) Column {
+	a := &b.columns[i]
+	return Column{a, a.offset + b.start, b.rows}
+}
+
+// Metadata returns the batch's own metadata. Its strings too are valid only for
+// as long as the batch is.
+func (b *Batch) Metadata() []KeyValue { return b.metadata }
+
+// Slice returns a view of the rows from from up to to, which is valid for as
+// long as b is. It does not allocate unless the result is stored.
+func (b *Batch) Slice(from, to int) *Batch {
+	if from < 0 || from > to || to > b.rows {
+		panic("wire: slice out of range")
+	}
+	return &Batch{schema: b.schema, columns: b.columns, start: b.start + from, rows: to - from, metadata: b.metadata, table: b.table}
+}
+
+// Clone returns a copy that shares no bytes with b, dictionaries included, and
+// lives as long as it is held.
+func (b *Batch) Clone() *Batch {
+	if b.table == nil {
+		return new(Batch)
+	}
+	t := cloneTable(b.table, make([]*table, len(b.schema.dictionaries)))
+	return &Batch{
+		schema: b.schema, columns: t.arrays[:len(b.columns)], start: b.start, rows: b.rows,
+		metadata: cloneMetadata(b.metadata), table: t,
+	}
+}
+
+func cloneTable(src *table, dictionaries []*table) *table {
+	t := new(table)
+	t.copyFrom(src, mem.Aligned)
+	for _, i := range t.plan.encoded {
+		a := &t.arrays[i]
+		cloned := &dictionaries[a.step.dictionary]
+		if *cloned == nil {
+			*cloned = cloneTable(a.dictionary, dictionaries)
+		}
+		a.dictionary = *cloned
+	}
+	return t
+}

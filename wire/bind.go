@@ -1,0 +1,243 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"math"
+	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// loader points a table at the buffers of a message. It holds the scratch for
+// that, so one goroutine uses it at a time.
+type loader struct {
+	// before[i] counts the variadic buffers of the view columns before the ith.
+	before []int
+	legacy int // 1 in V4, else 0
+
+	moved  flatbuf.BufferVector // where unpack put each buffer
+	queue  codec.Queue
+	proved int // the largest body decompressed so far
+}
+
+// load is how one message is to be loaded.
+type load struct {
+	*ReadConfig       // with resolved limits
+	swap        bool  // the body is big-endian
+	lasting     bool  // the table must outlive the message
+	held        int64 // for a dictionary, the bytes that the others take; else -1
+}
+
+// load binds t to m and checks all but dictionary indexes. It returns the size
+// of the bytes that t points into.
+func (l *loader) load(t *table, m *Message, how load) (int, *Error) {
+	release(&t.owner)
+	if err := l.count(t.plan, m); err != nil {
+		return 0, err
+	}
+	if m.Codec == Uncompressed && !how.swap && (m.Stable || !how.lasting) {
+		if err := how.checkHeld(len(m.Body)); err != nil {
+			return 0, err
+		}
+		aligned, err := l.bind(t, m, m.buffers, m.Body)
+		if err != nil {
+			return 0, err
+		}
+		if aligned {
+			if clean, err := t.checkValues(how.Check); err != nil || clean {
+				if t.owner = m.Owner; t.owner != nil {
+					t.owner.Retain()
+				}
+				return len(m.Body), err
+			}
+		}
+	}
+
+	// The bytes cannot be used where they lie, or not as they are.
+	body, err := l.unpack(t, m, how)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := l.bind(t, m, l.moved, body); err != nil {
+		return 0, err
+	}
+	if how.swap {
+		t.swap()
+	}
+	clean, err := t.checkValues(how.Check)
+	if err == nil && !clean {
+		t.clearNullViews()
+	}
+	return len(body), err
+}
+
+func (how load) checkHeld(size int) *Error {
+	if total := how.held + int64(size); how.held >= 0 && total > how.Limits.DictionarySize {
+		return overLimit("size of dictionaries", total, how.Limits.DictionarySize, "DictionarySize")
+	}
+	return nil
+}
+
+// count verifies that m has as many nodes and buffers as p needs.
+func (l *loader) count(p *plan, m *Message) *Error {
+	if m.Rows < 0 || m.Rows > math.MaxInt {
+		return invalid("batch has %d rows", m.Rows)
+	}
+	if m.nodes.Len() != int(p.total.node) {
+		return invalid("field count disagrees with the schema: the message has %d, not %d", m.nodes.Len(), p.total.node)
+	}
+	if m.variadic.Len() < int(p.total.views) {
+		return invalid("message has %d variadic buffer counts for %d view columns", m.variadic.Len(), p.total.views)
+	}
+	l.legacy = 5 - m.Version
+	l.before = append(l.before[:0], 0)
+	variadic := 0
+	for i := range int(p.total.views) {
+		n := m.variadic.At(i)
+		if n < 0 || n > int64(m.buffers.Len()-variadic) {
+			return invalid("buffer count disagrees with the message: a view column declares %d, of %d in all", n, m.buffers.Len())
+		}
+		variadic += int(n)
+		l.before = append(l.before, variadic)
+	}
+	if need := int(p.total.buffer) + l.legacy*int(p.total.legacy) + variadic; m.buffers.Len() != need {
+		return invalid("buffer count disagrees with the message: the schema needs %d, and it has %d", need, m.buffers.Len())
+	}
+	return nil
+}
+
+// first returns the index of a step's first buffer, after any that only V4 has.
+func (l *loader) first(s *step) int {
+	legacy := int(s.legacy)
+	if s.hasLegacyValidity() {
+		legacy++
+	}
+	return int(s.buffer) + l.before[s.views] + l.legacy*legacy
+}
+
+// span returns the indexes of all of a step's buffers.
+func (l *loader) span(s *step) (first, end int) {
+	first = l.first(s)
+	end = first + int(s.buffers)
+	if s.hasValidity {
+		end++
+	}
+	if s.layout == layoutView {
+		end += l.before[s.views+1] - l.before[s.views]
+	}
+	return first, end
+}
+
+// window returns the bytes of a buffer, if they lie in the body. An empty buffer
+// may claim to be anywhere.
+func window(b flatbuf.Buffer, body []byte) ([]byte, bool) {
+	start, end := uint64(b.Offset), uint64(b.Offset+b.Length)
+	if end > uint64(len(body)) || start > end {
+		return nil, b.Length == 0
+	}
+	return body[start:end:end], true
+}
+
+func errOutside(b flatbuf.Buffer, body []byte, s *step) *Error {
+	return invalid("buffer lies outside the body: %d bytes at %d, in a body of %d", b.Length, b.Offset, len(body)).in(s)
+}
+
+// checkOverlap lets buffers share bytes, but not so as to multiply the work.
+func checkOverlap(total int64, body []byte) *Error {
+	if total > 2*int64(len(body))+64<<10 {
+		return invalid("buffers overlap: they total %d bytes, in a body of %d", total, len(body))
+	}
+	return nil
+}
+
+// bind points the arrays into body, and reports whether every buffer is aligned.
+// This is the loop that small batches spend their time in: it calls nothing that
+// does not inline, and touches no byte of the body.
+func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body []byte) (aligned bool, err *Error) {
+	steps, nodes := t.plan.steps, m.nodes
+	arrays := t.arrays[:len(steps)]
+	shifted := l.legacy != 0 || t.plan.total.views != 0
+	starts, total := int64(mem.Address(body)), int64(0)
+	if t.plan.total.views != 0 {
+		t.variadic = slices.Grow(t.variadic[:0], l.before[len(l.before)-1])
+	}
+
+	for i := range steps {
+		s, a := &steps[i], &arrays[i]
+		node := nodes.At(int(s.node))
+		if uint64(node.Length) > s.maxRows || uint64(node.NullCount) > uint64(node.Length) {
+			return false, invalid("impossible length %d or null count %d", node.Length, node.NullCount).in(s)
+		}
+		a.length, a.nulls = int(node.Length), int(node.NullCount)
+		k, ok := int(s.buffer), false
+		if shifted {
+			k = l.first(s)
+		}
+		if s.hasValidity {
+			b := buffers.At(k)
+			if a.validity, ok = window(b, body); !ok {
+				return false, errOutside(b, body, s)
+			}
+			total += b.Length
+			k++
+		} else if s.layout == layoutNull {
+			a.nulls = a.length
+			continue
+		} else if l.legacy == 0 {
+			a.nulls = 0 // whatever was declared, there is no bitmap to mark any
+		}
+		if s.buffers > 0 {
+			b := buffers.At(k)
+			if a.values, ok = window(b, body); !ok {
+				return false, errOutside(b, body, s)
+			}
+			starts, total = starts|b.Offset, total+b.Length
+		}
+		if s.buffers > 1 {
+			b := buffers.At(k + 1)
+			if a.data, ok = window(b, body); !ok {
+				return false, errOutside(b, body, s)
+			}
+			starts, total = starts|b.Offset, total+b.Length
+		} else if s.layout == layoutView {
+			size, err := l.bindVariadic(a, buffers, body)
+			if err != nil {
+				return false, err
+			}
+			total += size
+		}
+		if !a.fits(s, uint64(node.Length)) {
+			return false, a.explainShort()
+		}
+		if node.Length == 0 && s.extraBits > 7 {
+			a.values = noOffsets[:min(len(a.values)/s.width, 1)*s.width]
+		}
+	}
+	if err := checkOverlap(total, body); err != nil {
+		return false, err
+	}
+	return starts&7 == 0 || len(body) == 0, t.checkShape(m.Rows)
+}
+
+// noOffsets replaces the offsets of an array without rows, which may hold anything.
+var noOffsets = mem.Aligned(8)
+
+func (l *loader) bindVariadic(a *array, buffers flatbuf.BufferVector, body []byte) (total int64, err *Error) {
+	t, start := a.table, len(a.table.variadic)
+	first, end := l.span(a.step)
+	for k := first + 2; k < end; k++ {
+		b := buffers.At(k)
+		data, ok := window(b, body)
+		if !ok {
+			return 0, errOutside(b, body, a.step)
+		}
+		t.variadic = append(t.variadic, data)
+		total += b.Length
+	}
+	a.variadic = t.variadic[start:]
+	return total, nil
+}

@@ -1,0 +1,229 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"math"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/scan"
+)
+
+// checkValues verifies, at the given level, all that the table's own bytes can
+// tell. clean is false if the only fault is a wild view under a null.
+func (t *table) checkValues(level Check) (clean bool, err *Error) {
+	if level == CheckStructure {
+		return true, nil
+	}
+	clean = true
+	for _, i := range t.plan.bounded {
+		switch a := &t.arrays[i]; a.step.layout {
+		case layoutBinary:
+			err = a.checkOffsets(len(a.data), "the data's length")
+		case layoutList:
+			err = a.checkOffsets(a.children[0].length, "the child's length")
+		case layoutListView:
+			err = a.checkListViews()
+		case layoutView:
+			err = a.checkViews(&clean)
+		case layoutRunEnd:
+			err = a.checkRunEnds()
+		default:
+			err = a.checkUnion()
+		}
+		if err != nil {
+			return false, err.in(&t.plan.steps[i])
+		}
+	}
+	if level == CheckFull {
+		return clean, t.checkFull()
+	}
+	return clean, nil
+}
+
+// integer returns entry i of a buffer of signed integers.
+func integer(b []byte, width, i int) int64 {
+	switch width {
+	case 4:
+		return int64(int32(le.Uint32(b[4*i:])))
+	case 8:
+		return int64(le.Uint64(b[8*i:]))
+	}
+	return int64(int16(le.Uint16(b[2*i:])))
+}
+
+func (a *array) checkOffsets(limit int, what string) *Error {
+	if a.length == 0 {
+		return nil
+	}
+	width := a.step.width
+	offsets := a.values[a.offset*width : (a.offset+a.length+1)*width]
+	var ascending bool
+	var first, last int64
+	if width == 4 {
+		s := mem.Cast[int32](offsets)
+		ascending, first, last = scan.Ascending32(s), int64(s[0]), int64(s[len(s)-1])
+	} else {
+		s := mem.Cast[int64](offsets)
+		ascending, first, last = scan.Ascending64(s), s[0], s[len(s)-1]
+	}
+	for i := 1; !ascending && i <= a.length; i++ {
+		if this, before := integer(offsets, width, i), integer(offsets, width, i-1); this < before {
+			return invalid("offset %d decreases (%d after %d)", i, this, before)
+		}
+	}
+	if first < 0 {
+		return invalid("offset 0 is negative (%d)", first)
+	}
+	if last > int64(limit) {
+		return invalid("offset %d is beyond %s (%d, of %d)", a.length, what, last, limit)
+	}
+	return nil
+}
+
+// listView returns slot i of a list view, if it lies in the child.
+func (a *array) listView(i int) (start, size int64, ok bool) {
+	start, size = integer(a.values, a.step.width, i), integer(a.data, a.step.width, i)
+	return start, size, start >= 0 && size >= 0 && size <= int64(a.children[0].length)-start
+}
+
+func (a *array) errListView(i int) *Error {
+	start, size, _ := a.listView(i)
+	return invalid("list view %d is beyond the child's length (%d items at %d, of %d)", i-a.offset, size, start, a.children[0].length)
+}
+
+func (a *array) checkListViews() *Error {
+	for i := a.offset; i < a.offset+a.length; i++ {
+		if _, _, ok := a.listView(i); !ok {
+			return a.errListView(i)
+		}
+	}
+	return nil
+}
+
+func (a *array) checkViews(clean *bool) *Error {
+	for i := range a.length {
+		if _, ok := a.viewed(a.viewAt(a.offset + i)); !ok {
+			if !a.column().IsNull(i) {
+				return errView(i)
+			}
+			*clean = false
+		}
+	}
+	return nil
+}
+
+func errView(row int) *Error { return invalid("view %d points outside its data buffers", row) }
+
+// member returns the child that slot i of a union picks, and for a dense union
+// its row there, if both exist.
+func (a *array) member(i int) (child, row int, ok bool) {
+	child = int(a.step.childOfTag[a.values[i]])
+	if child < 0 || a.step.layout == layoutSparseUnion {
+		return child, i, child >= 0
+	}
+	row = int(integer(a.data, 4, i))
+	return child, row, row >= 0 && row < a.children[child].length
+}
+
+func (a *array) errMember(i int) *Error {
+	child, row, _ := a.member(i)
+	if child < 0 {
+		return invalid("union tag %d of row %d names no child", int8(a.values[i]), i-a.offset)
+	}
+	return invalid("union offset %d of row %d is beyond its child's length (%d)", row, i-a.offset, a.children[child].length)
+}
+
+func (a *array) checkUnion() *Error {
+	for i := a.offset; i < a.offset+a.length; i++ {
+		if _, _, ok := a.member(i); !ok {
+			return a.errMember(i)
+		}
+	}
+	return nil
+}
+
+// runEnd returns where run i of a run-end encoded array ends.
+func (a *array) runEnd(i int) int64 {
+	ends := &a.children[0]
+	return integer(ends.values, ends.step.width, ends.offset+i)
+}
+
+func (a *array) checkRunEnds() *Error {
+	var last int64
+	for i := range a.children[0].length {
+		end := a.runEnd(i)
+		if end <= last {
+			return invalid("run end %d does not ascend (%d after %d)", i, end, last)
+		}
+		last = end
+	}
+	if a.length > 0 && last < int64(a.offset+a.length) {
+		return errShortRuns(last, a.offset+a.length)
+	}
+	return nil
+}
+
+func errShortRuns(last int64, rows int) *Error {
+	return invalid("run ends stop at %d, before the length (%d)", last, rows)
+}
+
+// index returns the dictionary index in slot i. A negative one comes out huge.
+func (a *array) index(i int) uint64 {
+	switch a.step.kind {
+	case Int8:
+		return uint64(int8(a.values[i]))
+	case Uint8:
+		return uint64(a.values[i])
+	case Uint16:
+		return uint64(le.Uint16(a.values[2*i:]))
+	case Uint32:
+		return uint64(le.Uint32(a.values[4*i:]))
+	}
+	return uint64(integer(a.values, a.step.width, i))
+}
+
+// reach returns how many values the dictionary needs for the indexes that are
+// not null. It may overstate that, but never to beyond enough.
+func (a *array) reach(enough uint64) uint64 {
+	if a.length == 0 {
+		return 0
+	}
+	width := a.step.width
+	var most uint64
+	switch indexes := a.values[a.offset*width : (a.offset+a.length)*width]; width {
+	case 1:
+		most = uint64(scan.Max8(indexes))
+	case 2:
+		most = uint64(scan.Max16(mem.Cast[uint16](indexes)))
+	case 4:
+		most = uint64(scan.Max32(mem.Cast[uint32](indexes)))
+	default:
+		most = scan.Max64(mem.Cast[uint64](indexes))
+	}
+	if negative := a.step.number == signedNumber && most>>(8*width-1) != 0; !negative && most < enough {
+		return most + 1
+	}
+	var reach uint64
+	for c, i := a.column(), 0; i < a.length; i++ {
+		if !c.IsNull(i) {
+			reach = max(reach, min(a.index(a.offset+i), math.MaxInt64)+1)
+		}
+	}
+	return reach
+}
+
+// checkIndexes verifies an array against its dictionary.
+func (a *array) checkIndexes() *Error {
+	size := uint64(a.dictionary.arrays[0].length)
+	if a.reach(size) <= size {
+		return nil
+	}
+	for c, i := a.column(), 0; i < a.length; i++ {
+		if index := a.index(a.offset + i); index >= size && !c.IsNull(i) {
+			return invalid("dictionary index out of range: row %d has %d, and the dictionary has %d values", i, int64(index), size).in(a.step)
+		}
+	}
+	return nil
+}

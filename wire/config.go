@@ -1,0 +1,172 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/arrowwire/arrowwire/internal/codec"
+)
+
+// Check says how much of the data is verified before a batch is handed out.
+type Check uint8
+
+const (
+	// CheckBounds verifies that offsets, views, dictionary indexes, union tags
+	// and run ends are in range, so that no accessor can panic on a row.
+	CheckBounds Check = iota
+	// CheckFull also verifies UTF-8, null counts, view prefixes and padding, and
+	// the order of dense union offsets.
+	CheckFull
+	// CheckStructure verifies only that the metadata is sound, and that buffers
+	// lie in the body and are long enough. It is for trusted data.
+	CheckStructure
+)
+
+// Codec is the compression of a message's buffers.
+type Codec uint8
+
+// The codecs.
+const (
+	Uncompressed Codec = iota
+	LZ4
+	Zstd
+)
+
+// String returns "none", "lz4" or "zstd".
+func (c Codec) String() string {
+	if c > Zstd {
+		return fmt.Sprintf("Codec(%d)", uint8(c))
+	}
+	return [...]string{"none", "lz4", "zstd"}[c]
+}
+
+func (c Codec) format() codec.Format { return codec.Format(c - LZ4) }
+
+// Limits bound what one input can cost. In each field, zero selects the default
+// and a negative value lifts the limit.
+type Limits struct {
+	// MetadataSize bounds one message's metadata, and a file's footer. The
+	// default is 64 MiB.
+	MetadataSize int64
+	// BodySize bounds one message's body, before and after decompression. The
+	// default is 2 GiB.
+	BodySize int64
+	// DictionarySize bounds all dictionaries held at once. The default is 2 GiB.
+	DictionarySize int64
+	// Depth bounds how deep fields nest; a flat schema is 1 deep. The default is
+	// 128, and it is never more than 10,000.
+	Depth int
+	// Fields bounds the fields of a schema, nested ones included. The default is
+	// 1,000,000.
+	Fields int
+}
+
+const (
+	// maxDepth keeps recursion over a schema far from the stack's limit.
+	maxDepth = 10_000
+	// maxSize leaves room to pad any size, and to add two, without overflow.
+	maxSize = math.MaxInt / 2
+)
+
+// resolved returns the limits as plain upper bounds.
+func (l Limits) resolved() Limits {
+	return Limits{
+		MetadataSize:   resolve(l.MetadataSize, 64<<20, maxSize),
+		BodySize:       resolve(l.BodySize, 2<<30, maxSize),
+		DictionarySize: resolve(l.DictionarySize, 2<<30, maxSize),
+		Depth:          resolve(l.Depth, 128, maxDepth),
+		Fields:         resolve(l.Fields, 1_000_000, math.MaxInt32/4),
+	}
+}
+
+func resolve[T int | int64](value, fallback, most T) T {
+	switch {
+	case value == 0:
+		return min(fallback, most)
+	case value < 0:
+		return most
+	}
+	return min(value, most)
+}
+
+// ReadConfig configures reading. The zero value is the defaults.
+type ReadConfig struct {
+	Check  Check
+	Limits Limits
+
+	// Columns, unless nil, names the columns to read, in the order wanted. The
+	// others are neither checked nor decompressed. A name that several columns
+	// share selects them all.
+	Columns []string
+
+	// Concurrency is the most goroutines that decompress one message, where it
+	// is large enough to gain. The default is 1.
+	Concurrency int
+
+	// KeepByteOrder leaves the values of big-endian input as they are. Batches
+	// are then refused if they hold offsets or indexes, which could not be used.
+	KeepByteOrder bool
+
+	// Allocator, unless nil, provides the memory that batches point into, which
+	// can then outlive the next call: see [Column.Owner].
+	Allocator Allocator
+}
+
+// WriteConfig configures writing. The zero value writes an uncompressed stream.
+type WriteConfig struct {
+	Codec Codec
+
+	// Level is the codec's compression level, on the scale of its reference
+	// library. Zero selects 3 for zstd, and the fast compressor for LZ4.
+	Level int
+
+	// MinSavings is the share, from 0 to 1, that compression must take off a
+	// buffer, or it is stored as it is. At zero, every buffer becomes a frame,
+	// which readers older than Arrow 12 need.
+	MinSavings float64
+
+	// Concurrency is the most goroutines that compress one message, where it is
+	// large enough to gain. The default is 1.
+	Concurrency int
+
+	// Deltas sends only the new values of a dictionary that grew, and not all of
+	// it again. Files always do, as they cannot replace a dictionary.
+	Deltas bool
+
+	// File selects the file format, whose footer gives random access.
+	File bool
+}
+
+func (c *WriteConfig) validate() *Error {
+	switch {
+	case c.Codec > Zstd:
+		return invalid("unknown %v", c.Codec)
+	case c.Codec != Uncompressed && !(c.MinSavings >= 0 && c.MinSavings <= 1):
+		return invalid("MinSavings (ipc: minSpaceSavings not in range [0,1]) is %v", c.MinSavings)
+	}
+	return nil
+}
+
+// Allocator provides the memory that decoded batches point into.
+type Allocator interface {
+	// Allocate returns size bytes that are aligned to 8, and their owner with
+	// one reference. The owner is nil if the garbage collector frees them.
+	Allocate(size int) ([]byte, Owner, error)
+}
+
+// Owner counts the references to some memory, from any goroutine.
+type Owner interface {
+	Retain()
+	Release()
+}
+
+// release drops the reference in *owner, if there is one.
+func release(owner *Owner) {
+	if *owner != nil {
+		(*owner).Release()
+		*owner = nil
+	}
+}

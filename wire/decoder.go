@@ -1,0 +1,194 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"errors"
+	"io"
+)
+
+// Decoder turns the messages of one stream into batches. It does no I/O of its
+// own, and every reader is built on it. After an error it stays failed until
+// Reset. The zero value needs Configure, and must not be copied.
+type Decoder struct {
+	cfg ReadConfig // with resolved limits
+	err error
+
+	schema  *Schema
+	last    *Schema // the last one parsed, which the next stream likely repeats
+	batches int
+
+	dictionaries dictionarySet
+	loader       loader
+	table        table
+	batch        Batch
+}
+
+// Configure sets the configuration, and resets the decoder. It also lets go of
+// all that the last stream pointed into, and of large buffers.
+func (d *Decoder) Configure(cfg ReadConfig) {
+	d.Reset()
+	cfg.Limits = cfg.Limits.resolved()
+	d.cfg, d.loader.proved = cfg, 0
+	d.trim()
+}
+
+// Reset forgets the stream, and keeps the memory for the next.
+func (d *Decoder) Reset() {
+	d.err, d.schema, d.batches = nil, nil, 0
+	release(&d.table.owner)
+	d.dictionaries.reset()
+}
+
+func (d *Decoder) trim() {
+	d.table.empty()
+	d.table.scratch.Trim()
+	d.dictionaries.trim()
+	clear(d.batch.metadata)
+}
+
+// Schema returns the schema, or nil until it has been decoded.
+func (d *Decoder) Schema() *Schema { return d.schema }
+
+// ReadSchema returns the schema, and first takes it from src if need be.
+func (d *Decoder) ReadSchema(src MessageSource) (*Schema, error) {
+	if d.schema != nil {
+		return d.schema, nil
+	}
+	m, err := d.pull(src)
+	if err == nil {
+		_, err = d.Decode(m)
+	}
+	return d.schema, err
+}
+
+// Next decodes messages from src up to the next batch, which is valid until the
+// next call on d or on src. It returns [io.EOF] itself when src ends, after which
+// another source may continue the stream.
+func (d *Decoder) Next(src MessageSource) (*Batch, error) {
+	release(&d.table.owner)
+	for {
+		m, err := d.pull(src)
+		if err != nil {
+			return nil, err
+		}
+		if b, err := d.Decode(m); b != nil || err != nil {
+			return b, err
+		}
+	}
+}
+
+func (d *Decoder) pull(src MessageSource) (*Message, error) {
+	if d.err != nil {
+		return nil, d.err
+	}
+	m, err := src.Next()
+	switch {
+	case err == nil:
+		return m, nil
+	case !errors.Is(err, io.EOF):
+		if located, ok := errors.AsType[*Error](err); ok && d.schema != nil {
+			located.Batch = d.batches
+		}
+		d.err = err
+	case d.schema == nil:
+		d.err = errEmpty()
+	default:
+		return nil, io.EOF
+	}
+	return nil, d.err
+}
+
+// Decode takes in one message. For a record batch it returns the batch, which is
+// valid until the next call and while m's bytes last. Otherwise it returns nil.
+func (d *Decoder) Decode(m *Message) (*Batch, error) {
+	if d.err != nil {
+		return nil, d.err
+	}
+	if err := d.decode(m); err != nil {
+		batch := d.batches
+		if d.schema == nil {
+			batch = -1
+		}
+		d.err = err.at(m.Offset, batch)
+		return nil, d.err
+	}
+	if m.Kind != BatchMessage {
+		return nil, nil
+	}
+	d.batches++
+	return &d.batch, nil
+}
+
+func (d *Decoder) decode(m *Message) *Error {
+	if err := d.admit(m); err != nil {
+		return err
+	}
+	switch {
+	case d.schema == nil && m.Kind == SchemaMessage:
+		return d.decodeSchema(m.Metadata, m.header)
+	case d.schema == nil:
+		return invalid("the first message is not a schema, but a %v message", m.Kind)
+	case m.Kind == BatchMessage:
+		if err := d.dictionaries.settle(d.schema); err != nil {
+			return err
+		}
+		return d.decodeBatch(m, &d.loader, &d.table, &d.batch)
+	case m.Kind == DictionaryMessage:
+		return d.decodeDictionary(m, true)
+	case m.Kind == SchemaMessage:
+		return invalid("unexpected schema message: a second schema follows the first with no end marker between")
+	}
+	return unsupported("unsupported %v message", m.Kind)
+}
+
+// admit applies the version and the limits, whatever the message's source was.
+func (d *Decoder) admit(m *Message) *Error {
+	if err := checkVersion(m.Version); err != nil {
+		return err
+	}
+	if err := d.cfg.Limits.checkMetadata(int64(len(m.Metadata))); err != nil {
+		return err
+	}
+	return d.cfg.Limits.checkBody(int64(len(m.Body)))
+}
+
+func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
+	s, err := loadSchema(encoding, root, d.last, &d.cfg.Limits)
+	if err != nil {
+		return err
+	}
+	d.last = s
+	if s, err = s.viewFor(&d.cfg); err != nil {
+		return err
+	}
+	d.schema = s
+	d.dictionaries.use(s)
+	return nil
+}
+
+// decodeBatch changes nothing in d, so a file's readers call it concurrently.
+func (d *Decoder) decodeBatch(m *Message, l *loader, t *table, b *Batch) *Error {
+	s := d.schema
+	if s.bigEndian {
+		if err := s.plan.checkForeignOrder(); err != nil {
+			return err
+		}
+	}
+	t.use(&s.plan)
+	if _, err := l.load(t, m, load{&d.cfg, s.swap, d.cfg.Allocator != nil, -1}); err != nil {
+		return err
+	}
+	if err := d.dictionaries.link(t, d.cfg.Check); err != nil {
+		return err
+	}
+	b.set(s, t, int(m.Rows))
+	b.metadata = b.metadata[:0]
+	if !m.hasMetadata {
+		return nil
+	}
+	var err *Error
+	b.metadata, err = m.appendMetadata(b.metadata)
+	return err
+}

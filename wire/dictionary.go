@@ -1,0 +1,195 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+// dictionary is the current values under one ID.
+type dictionary struct {
+	table
+	loaded bool
+	size   int64
+	// reach holds, for each nested dictionary-encoded array, how many values its
+	// dictionary must have. That one can change, and this spares a new scan.
+	reach []uint64
+	// grown holds the bytes, once a delta has come.
+	grown growth
+}
+
+// dictionarySet is the dictionaries of one stream, in the order of its schema's.
+type dictionarySet struct {
+	all        []*dictionary
+	held       int64
+	generation uint64 // counts the changes, across streams
+	unsettled  bool   // a change has come since the last batch
+	delta      table
+}
+
+func (ds *dictionarySet) use(s *Schema) {
+	// Those beyond the length stay for a later schema, unless they are many.
+	n := len(s.dictionaries)
+	if cap(ds.all) < n || cap(ds.all) > 1024+16*n {
+		ds.all = append(make([]*dictionary, 0, n), ds.all[:min(n, cap(ds.all))]...)
+	}
+	ds.all = ds.all[:n]
+	ds.generation++
+	for i, p := range s.dictionaries {
+		if ds.all[i] == nil {
+			ds.all[i] = new(dictionary)
+		}
+		ds.all[i].use(&p.plan)
+		ds.all[i].generation = ds.generation
+	}
+	ds.unsettled = true
+}
+
+func (ds *dictionarySet) reset() {
+	for _, d := range ds.all {
+		d.empty()
+		d.grown.free()
+		d.loaded, d.size, d.reach = false, 0, d.reach[:0]
+	}
+	ds.delta.empty()
+	ds.held = 0
+}
+
+func (ds *dictionarySet) trim() {
+	for _, d := range ds.all[:cap(ds.all)] {
+		if d != nil {
+			d.scratch.Trim()
+		}
+	}
+	ds.delta.scratch.Trim()
+}
+
+func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
+	i, wanted := d.schema.dictionaryIndex(m.DictionaryID)
+	if !wanted {
+		if whole := d.schema.whole; whole != nil {
+			if _, skipped := whole.dictionaryIndex(m.DictionaryID); skipped {
+				return nil
+			}
+		}
+		return invalid("dictionary id %d belongs to no field of the schema", m.DictionaryID)
+	}
+	if d.schema.bigEndian {
+		return nil // no batch that needs it will be read
+	}
+	ds := &d.dictionaries
+	dict := ds.all[i]
+	var err *Error
+	switch {
+	case m.Delta && !dict.loaded:
+		err = invalid("a delta came before the dictionary").in(&dict.plan.steps[0])
+	case m.Delta:
+		err = d.extendDictionary(dict, m)
+	case dict.loaded && !mayReplace:
+		err = invalid("a file cannot replace a dictionary").in(&dict.plan.steps[0])
+	default:
+		err = d.replaceDictionary(dict, m)
+	}
+	if err != nil {
+		return err.about("dictionary id %d", m.DictionaryID)
+	}
+	ds.generation++
+	dict.loaded, dict.generation, ds.unsettled = true, ds.generation, true
+	return nil
+}
+
+func (d *Decoder) replaceDictionary(dict *dictionary, m *Message) *Error {
+	ds := &d.dictionaries
+	dict.grown.free()
+	ds.held -= dict.size
+	size, err := d.loader.load(&dict.table, m, load{&d.cfg, d.schema.swap, true, ds.held})
+	if err != nil {
+		return err
+	}
+	dict.size, dict.reach = int64(size), dict.reach[:0]
+	ds.held += dict.size
+	dict.extendReach(&dict.table)
+	return nil
+}
+
+func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
+	ds := &d.dictionaries
+	// Appending follows offsets, so even trusted data has its bounds checked. The
+	// delta is copied at once, so it needs none of the caller's memory.
+	cfg := d.cfg
+	cfg.Allocator = nil
+	if cfg.Check == CheckStructure {
+		cfg.Check = CheckBounds
+		if !dict.grown.started() {
+			if _, err := dict.checkValues(CheckBounds); err != nil {
+				return err
+			}
+		}
+	}
+	ds.delta.use(dict.plan)
+	defer release(&ds.delta.owner)
+	size, err := d.loader.load(&ds.delta, m, load{&cfg, d.schema.swap, false, ds.held})
+	if err != nil {
+		return err
+	}
+	dict.size += int64(size)
+	ds.held += int64(size)
+	dict.extendReach(&ds.delta)
+	return dict.grown.extend(&dict.table, &ds.delta, d.cfg.Allocator, dict.size, d.batches)
+}
+
+func (d *dictionary) extendReach(t *table) {
+	for k, i := range t.plan.encoded {
+		if k == len(d.reach) {
+			d.reach = append(d.reach, 0)
+		}
+		d.reach[k] = max(d.reach[k], t.arrays[i].reach(0))
+	}
+}
+
+// settle prepares the dictionaries for a batch. Those nested in others are
+// linked only now, as they may come in any order and be replaced at any time.
+func (ds *dictionarySet) settle(s *Schema) *Error {
+	if !ds.unsettled {
+		return nil
+	}
+	ds.unsettled = false
+	if !s.nested {
+		return nil
+	}
+	for _, outer := range ds.all {
+		for k, i := range outer.plan.encoded {
+			a := &outer.arrays[i]
+			inner := ds.all[a.step.dictionary]
+			a.dictionary = &inner.table
+			outer.generation = max(outer.generation, inner.generation)
+			switch size := uint64(inner.arrays[0].length); {
+			case !outer.loaded || outer.reach[k] <= size:
+			case !inner.loaded:
+				return errMissing(a.step)
+			default:
+				return invalid("dictionary index out of range: %d, and the dictionary has %d values", outer.reach[k]-1, size).in(a.step)
+			}
+		}
+	}
+	return nil
+}
+
+// link points a batch's dictionary-encoded arrays at their values.
+func (ds *dictionarySet) link(t *table, level Check) *Error {
+	for _, i := range t.plan.encoded {
+		a := &t.arrays[i]
+		d := ds.all[a.step.dictionary]
+		a.dictionary = &d.table
+		if !d.loaded && a.nulls < a.length {
+			return errMissing(a.step)
+		}
+		if level != CheckStructure {
+			if err := a.checkIndexes(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func errMissing(s *step) *Error {
+	return invalid("missing dictionary id %d: the column has values, and none was sent", s.field.Dictionary.ID).in(s)
+}

@@ -1,0 +1,147 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An [Error] about the data matches one of these with [errors.Is].
+var (
+	// ErrInvalid is data, or a request, that breaks the format's rules.
+	ErrInvalid = errors.New("invalid Arrow data")
+	// ErrTruncated is input that was cut short. It comes with
+	// [io.ErrUnexpectedEOF].
+	ErrTruncated = errors.New("truncated Arrow data")
+	// ErrUnsupported is data that may be valid, but that this package cannot use.
+	ErrUnsupported = errors.New("unsupported Arrow data")
+	// ErrLimit is data over one of the [Limits].
+	ErrLimit = errors.New("over a limit")
+)
+
+// Error says where reading or writing failed, and why.
+type Error struct {
+	// Offset is the byte at which the failing message starts, or at which a
+	// destination failed. It is -1 if there is none.
+	Offset int64
+	// Batch counts the record batches before the failing one, or is -1.
+	Batch int
+	// Column is the dotted path of the failing column, or empty.
+	Column string
+	// Err is the cause. It wraps any error of the source, the destination or the
+	// allocator.
+	Err error
+}
+
+// Error returns the place and the cause. Names from the data are quoted.
+func (e *Error) Error() string {
+	var place []string
+	if e.Batch >= 0 {
+		place = append(place, "batch "+strconv.Itoa(e.Batch))
+	}
+	if e.Offset >= 0 {
+		place = append(place, "at byte "+strconv.FormatInt(e.Offset, 10))
+	}
+	where := strings.Join(place, " ")
+	if e.Column != "" {
+		where = strings.TrimPrefix(where+", column "+strconv.Quote(e.Column), ", ")
+	}
+	if where == "" {
+		return "arrowwire: " + e.Err.Error()
+	}
+	return "arrowwire: " + where + ": " + e.Err.Error()
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// cause is a message that matches sentinels without repeating their text.
+type cause struct {
+	text    string
+	matches []error
+}
+
+func (c *cause) Error() string   { return c.text }
+func (c *cause) Unwrap() []error { return c.matches }
+
+func newError(text string, matches ...error) *Error {
+	return &Error{Offset: -1, Batch: -1, Err: &cause{text, matches}}
+}
+
+func invalid(format string, args ...any) *Error {
+	return newError(fmt.Sprintf(format, args...), ErrInvalid)
+}
+
+func unsupported(format string, args ...any) *Error {
+	return newError(fmt.Sprintf(format, args...), ErrUnsupported)
+}
+
+func truncated(format string, args ...any) *Error {
+	return newError(fmt.Sprintf(format, args...), ErrTruncated, io.ErrUnexpectedEOF)
+}
+
+// failure wraps an error that is not ours.
+func failure(doing string, err error) *Error {
+	return newError(doing+": "+err.Error(), err)
+}
+
+// overLimit names the limit as both packages set it.
+func overLimit(what string, size, limit int64, name string) *Error {
+	return newError(fmt.Sprintf("%s %d exceeds limit %d (raise Limits.%s, or ipc.With%[4]sLimit)", what, size, limit, name), ErrLimit)
+}
+
+func (l *Limits) checkMetadata(size int64) *Error {
+	if size > l.MetadataSize {
+		return overLimit("message metadata length", size, l.MetadataSize, "MetadataSize")
+	}
+	return nil
+}
+
+func (l *Limits) checkBody(size int64) *Error {
+	if size > l.BodySize {
+		return overLimit("message body length", size, l.BodySize, "BodySize")
+	}
+	return nil
+}
+
+// in names the column of step s.
+func (e *Error) in(s *step) *Error {
+	var names []string
+	for ; s != nil; s = s.parent {
+		names = append(names, s.field.Name)
+	}
+	slices.Reverse(names)
+	e.Column = strings.Join(names, ".")
+	return e
+}
+
+// under puts a parent's name before the column's, as an error rises through fields.
+func (e *Error) under(name string) *Error {
+	e.Column = strings.TrimSuffix(name+"."+e.Column, ".")
+	return e
+}
+
+// about starts the cause with the thing that it concerns.
+func (e *Error) about(format string, args ...any) *Error {
+	e.Err = fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), e.Err)
+	return e
+}
+
+func (e *Error) at(offset int64, batch int) *Error {
+	e.Offset, e.Batch = offset, batch
+	return e
+}
+
+// orNil keeps a nil *Error from becoming a non-nil error.
+func (e *Error) orNil() error {
+	if e == nil {
+		return nil
+	}
+	return e
+}

@@ -1,0 +1,154 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"math"
+	"slices"
+)
+
+// Field describes a column, or a child of one. An extension type is a field of
+// its storage type, with the ARROW:extension keys in its Metadata.
+type Field struct {
+	Name     string
+	Kind     Kind
+	Nullable bool
+
+	// KeysSorted says that each row of a Map is sorted by key.
+	KeysSorted bool
+	// Unit is that of a Time32, Time64, Timestamp or Duration.
+	Unit TimeUnit
+	// Precision and Scale are those of a decimal.
+	Precision, Scale int32
+	// Size counts the bytes of a FixedSizeBinary, or the items of a FixedSizeList.
+	Size int32
+	// TimeZone is that of a Timestamp, or empty for wall-clock time.
+	TimeZone string
+	// TypeIDs are the tags of a union's children; nil stands for 0, 1, 2 and so on.
+	TypeIDs []int8
+
+	// Children are the item of a list, the members of a struct or a union, the
+	// struct of key and value of a Map, or the run ends and values of a
+	// RunEndEncoded.
+	Children []Field
+	// Dictionary, unless zero, stores the column as indexes into a dictionary.
+	// The rest of the field describes the dictionary's values.
+	Dictionary Dictionary
+	Metadata   []KeyValue
+}
+
+// Dictionary describes a field's dictionary encoding.
+type Dictionary struct {
+	// Index is the integer kind of the indexes, or zero for no dictionary.
+	Index   Kind
+	Ordered bool
+	// ID ties the field to its dictionary messages. [NewSchema] assigns it.
+	ID int64
+}
+
+// KeyValue is one entry of metadata. Keys may repeat.
+type KeyValue struct{ Key, Value string }
+
+// Equal reports whether two fields agree in everything but dictionary IDs.
+func (f *Field) Equal(other *Field) bool { return f.matches(other, sameMetadata) }
+
+// strictness is what a comparison of fields covers beyond names and types.
+type strictness uint8
+
+const (
+	sameTypes strictness = iota
+	sameMetadata
+	sameDictionaries
+)
+
+func (f *Field) matches(g *Field, how strictness) bool {
+	return f.Name == g.Name && f.Nullable == g.Nullable &&
+		f.Dictionary.Index == g.Dictionary.Index && f.Dictionary.Ordered == g.Dictionary.Ordered &&
+		(how != sameDictionaries || f.Dictionary.ID == g.Dictionary.ID) &&
+		(how != sameMetadata || slices.Equal(f.Metadata, g.Metadata)) &&
+		f.valuesMatch(g, how)
+}
+
+func (f *Field) valuesMatch(g *Field, how strictness) bool {
+	return f.Kind == g.Kind && f.KeysSorted == g.KeysSorted && f.Unit == g.Unit &&
+		f.Precision == g.Precision && f.Scale == g.Scale && f.Size == g.Size &&
+		f.TimeZone == g.TimeZone && slices.Equal(f.TypeIDs, g.TypeIDs) &&
+		fieldsMatch(f.Children, g.Children, how)
+}
+
+func fieldsMatch(a, b []Field, how strictness) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if !a[i].matches(&b[i], how) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Field) encoded() bool { return f.Dictionary.Index != 0 }
+
+// complete verifies the field, whose children are complete already, and gives a
+// union its default tags.
+func (f *Field) complete() *Error {
+	if !f.Kind.known() {
+		return invalid("field has no known kind")
+	}
+	if f.encoded() && !f.Dictionary.Index.isInteger() {
+		return invalid("dictionary indexes cannot be %v", f.Dictionary.Index)
+	}
+	if f.Size < 0 {
+		return invalid("%v has size %d", f.Kind, f.Size)
+	}
+	if f.Unit > Nanosecond || f.Kind == Time32 && f.Unit > Millisecond || f.Kind == Time64 && f.Unit < Microsecond {
+		return invalid("%v cannot have unit %v", f.Kind, f.Unit)
+	}
+	children := 0
+	switch kinds[f.Kind].layout {
+	case layoutStruct:
+		return nil
+	case layoutSparseUnion, layoutDenseUnion:
+		return f.completeUnion()
+	case layoutList, layoutListView, layoutFixedList:
+		children = 1
+	case layoutRunEnd:
+		children = 2
+	}
+	if len(f.Children) != children {
+		return invalid("%v has %d child fields, not %d", f.Kind, len(f.Children), children)
+	}
+	switch f.Kind {
+	case Map:
+		if entries := &f.Children[0]; entries.Kind != Struct || entries.encoded() || len(entries.Children) != 2 {
+			return invalid("the child of a map must be a struct of key and value")
+		}
+	case RunEndEncoded:
+		if ends := &f.Children[0]; ends.Kind < Int16 || ends.Kind > Int64 || ends.encoded() {
+			return invalid("run ends must be int16, int32 or int64")
+		}
+	}
+	return nil
+}
+
+func (f *Field) completeUnion() *Error {
+	if len(f.Children) > math.MaxInt8+1 {
+		return invalid("union has %d children, and tags for only 128", len(f.Children))
+	}
+	if len(f.TypeIDs) == 0 {
+		for i := range f.Children {
+			f.TypeIDs = append(f.TypeIDs, int8(i))
+		}
+	}
+	if len(f.TypeIDs) != len(f.Children) {
+		return invalid("union has %d type ids for %d children", len(f.TypeIDs), len(f.Children))
+	}
+	for i, id := range f.TypeIDs {
+		if id < 0 || slices.Contains(f.TypeIDs[:i], id) {
+			return invalid("union type id %d is negative or repeated", id)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"errors"
+
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// A file:
+//
+//	ARROW1 00 00   a stream   footer   footer size (int32)   ARROW1
+//
+// Writers differ in how the stream starts, so a reader trusts only the footer.
+
+const (
+	fileHead    = fileMagic + "\x00\x00"
+	trailerSize = 4 + len(fileMagic)
+)
+
+// footer is a file's index. It aliases the bytes that it was parsed from.
+type footer struct {
+	start                 int64 // in the file; every block ends by here
+	version               int
+	dictionaries, batches flatbuf.BlockVector
+	metadata              []KeyValue
+}
+
+// readFooter finds the footer, and decodes the schema in it.
+func (f *File) readFooter() *Error {
+	if f.size < int64(len(fileMagic)+trailerSize) {
+		return f.explainNoFooter()
+	}
+	trailer, err := f.read("footer", f.size-int64(trailerSize), trailerSize, &f.footerBytes)
+	if err != nil {
+		return err
+	}
+	if string(trailer[4:]) != fileMagic {
+		return f.explainNoFooter()
+	}
+	size := int64(int32(le.Uint32(trailer)))
+	f.footer.start = f.size - int64(trailerSize) - size
+	if size <= 0 || f.footer.start < int64(len(fileMagic)) {
+		return invalid("corrupt footer: it declares %d bytes, in a file of %d", size, f.size)
+	}
+	if err := f.decoder.cfg.Limits.checkMetadata(size); err != nil {
+		return err.about("footer")
+	}
+	data, err := f.read("footer", f.footer.start, int(size), &f.footerBytes)
+	if err == nil {
+		err = f.parseFooter(data)
+	}
+	if err != nil {
+		return err.at(f.footer.start, -1)
+	}
+	return nil
+}
+
+func (f *File) explainNoFooter() *Error {
+	head, err := f.read("header", 0, int(min(max(f.size, 0), int64(len(fileHead)))), &f.footerBytes)
+	if err != nil {
+		return err
+	}
+	return nameWrongFile(head)
+}
+
+func (f *File) parseFooter(data []byte) *Error {
+	src, allowed := flatbuf.NewSource(data), allowanceFor(len(data))
+	root, ft := flatbuf.Footer(src.Root()), &f.footer
+	ft.version, ft.dictionaries, ft.batches = int(root.Version())+1, root.Dictionaries(), root.Batches()
+	ft.metadata = allowed.appendKeyValues(ft.metadata[:0], root.Metadata())
+	schema, ok := root.Schema()
+	if err := allowed.check(&src, "footer"); err != nil {
+		return err
+	}
+	if !ok {
+		return invalid("corrupt footer: it has no schema")
+	}
+	// Some old writers leave the version out, and each message has its own.
+	if err := checkVersion(ft.version); err != nil && ft.version != 1 {
+		return err
+	}
+	if err := ft.checkOverlap(); err != nil {
+		return err
+	}
+
+	// Files of one schema differ in their blocks, so the cache should see only the
+	// schema's part of the footer. Offsets lead forward, so that nearly always
+	// starts at its table and ends at any blocks after it. Parsing shows if so.
+	pos, first := flatbuf.Table(schema).Span()
+	end := len(data)
+	for _, blocks := range [...][]byte{ft.dictionaries, ft.batches} {
+		if at := int(mem.Address(blocks) - mem.Address(data)); len(blocks) > 0 && at-4 > pos {
+			end = min(end, at-4)
+		}
+	}
+	if f.wholeFooter == nil || f.wholeFooter.encoding != string(data) {
+		if err := f.decoder.decodeSchema(data[first:end], pos-first); !errors.Is(err.orNil(), ErrInvalid) {
+			return err
+		}
+	}
+	err := f.decoder.decodeSchema(data, pos)
+	f.wholeFooter = f.decoder.last
+	return err
+}
+
+// holds reports whether a block lies before the footer.
+func (ft *footer) holds(b flatbuf.Block) bool {
+	return b.Offset >= 0 && b.MetadataLength >= prefixSize && b.BodyLength >= 0 &&
+		b.Offset <= ft.start && b.BodyLength <= ft.start-b.Offset-int64(b.MetadataLength)
+}
+
+// checkOverlap stops a footer from multiplying the work by listing the same
+// bytes again and again. One damaged block does not trip it.
+func (ft *footer) checkOverlap() *Error {
+	var total int64
+	for _, blocks := range [...]flatbuf.BlockVector{ft.dictionaries, ft.batches} {
+		for i := range blocks.Len() {
+			if b := blocks.At(i); ft.holds(b) {
+				total += int64(b.MetadataLength) + b.BodyLength
+			}
+			if total/2 > ft.start {
+				return invalid("corrupt footer: its blocks overlap")
+			}
+		}
+	}
+	return nil
+}
+
+// footer finishes a file's footer, whose blocks are in the order written.
+func (m *metadataBuilder) footer(s *Schema, dictionaries, batches []flatbuf.Block, metadata []KeyValue) []byte {
+	m.reset()
+	schema := m.schema(s)
+	first, second := m.zeros(flatbuf.BlockSize, len(dictionaries)), m.zeros(flatbuf.BlockSize, len(batches))
+	custom := m.keyValues(metadata)
+	m.b.Finish(flatbuf.BuildFooter(m.b).Version(flatbuf.VersionV5).Schema(schema).
+		Dictionaries(first).Batches(second).Metadata(custom).End())
+
+	finished := m.b.FinishedBytes()
+	fill := func(vector ref, blocks []flatbuf.Block) {
+		dst := flatbuf.BlockVector(elements(finished, vector, len(blocks)*flatbuf.BlockSize))
+		for i, b := range blocks {
+			dst.Set(i, b)
+		}
+	}
+	fill(first, dictionaries)
+	fill(second, batches)
+	return finished
+}

@@ -1,0 +1,132 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+)
+
+var le = binary.LittleEndian
+
+// MessageKind is what a message carries, numbered as in the format.
+type MessageKind uint8
+
+// The kinds of message that streams and files are made of.
+const (
+	SchemaMessage MessageKind = iota + 1
+	DictionaryMessage
+	BatchMessage
+)
+
+// String returns "schema", "dictionary", "batch" or what else the kind is.
+func (k MessageKind) String() string {
+	names := [...]string{"empty", "schema", "dictionary", "batch", "tensor", "sparse tensor"}
+	if int(k) >= len(names) {
+		return fmt.Sprintf("MessageKind(%d)", uint8(k))
+	}
+	return names[k]
+}
+
+// Message is one unit of a stream or file: its metadata, and a body of buffers.
+type Message struct {
+	// These come from [Message.Parse].
+	Metadata     []byte
+	Kind         MessageKind
+	Version      int // of the metadata: 4 or 5, if it can be decoded
+	BodySize     int64
+	Rows         int64
+	Codec        Codec
+	DictionaryID int64
+	Delta        bool
+
+	// The rest is for the message's source to set.
+	Body []byte
+	// Offset is where the message starts in its input, or -1.
+	Offset int64
+	// Stable says that Body stays as it is, for as long as Owner is retained if
+	// there is one. Otherwise a [Decoder] copies whatever must outlive the
+	// source's next message.
+	Stable bool
+	Owner  Owner
+
+	header      int // where a schema's table starts
+	hasMetadata bool
+	nodes       flatbuf.FieldNodeVector
+	buffers     flatbuf.BufferVector
+	variadic    flatbuf.Int64Vector
+}
+
+// MessageSource yields the messages of a stream, and then [io.EOF]. Each is
+// valid until the next call.
+type MessageSource interface {
+	Next() (*Message, error)
+}
+
+// Parse resets m to describe metadata, which is a FlatBuffer without a length
+// prefix. m aliases it, and has no body yet.
+func (m *Message) Parse(metadata []byte) error { return m.parse(metadata).orNil() }
+
+func (m *Message) parse(metadata []byte) *Error {
+	src := flatbuf.NewSource(metadata)
+	root := flatbuf.Message(src.Root())
+	*m = Message{}
+	m.Metadata, m.Offset = metadata, -1
+	m.Kind, m.Version, m.BodySize = MessageKind(root.HeaderType()), int(root.Version())+1, root.BodyLength()
+	m.hasMetadata = root.Metadata().Len() > 0
+
+	var err *Error
+	header, ok := root.Header()
+	switch m.Kind {
+	case SchemaMessage:
+		m.header, _ = header.Span()
+	case DictionaryMessage:
+		dictionary := flatbuf.DictionaryBatch(header)
+		m.DictionaryID, m.Delta = dictionary.ID(), dictionary.Delta()
+		var batch flatbuf.RecordBatch
+		batch, ok = dictionary.Data()
+		err = m.parseBatch(batch)
+	case BatchMessage:
+		err = m.parseBatch(flatbuf.RecordBatch(header))
+	default:
+		ok = true
+	}
+	switch {
+	case src.Damaged() || !ok:
+		return invalid("corrupt message metadata: a table is missing, or an offset leads outside it")
+	case m.BodySize < 0:
+		return invalid("invalid message body length %d", m.BodySize)
+	}
+	return err
+}
+
+func (m *Message) parseBatch(batch flatbuf.RecordBatch) *Error {
+	m.Rows, m.nodes, m.buffers, m.variadic = batch.Length(), batch.Nodes(), batch.Buffers(), batch.VariadicCounts()
+	compression, ok := batch.Compression()
+	if !ok {
+		return nil
+	}
+	format := compression.Codec()
+	if format != flatbuf.CodecLZ4Frame && format != flatbuf.CodecZstd || compression.Method() != 0 {
+		return unsupported("unknown compression: codec %d, method %d", format, compression.Method())
+	}
+	m.Codec = LZ4 + Codec(format)
+	return nil
+}
+
+func checkVersion(version int) *Error {
+	if version != 4 && version != 5 {
+		return unsupported("unsupported metadata version V%d; V4 and V5 can be read", version)
+	}
+	return nil
+}
+
+// appendMetadata appends the message's custom metadata, which aliases m.Metadata.
+func (m *Message) appendMetadata(dst []KeyValue) ([]KeyValue, *Error) {
+	src, allowed := flatbuf.NewSource(m.Metadata), allowanceFor(len(m.Metadata))
+	dst = allowed.appendKeyValues(dst, flatbuf.Message(src.Root()).Metadata())
+	return dst, allowed.check(&src, "batch metadata")
+}

@@ -1,0 +1,244 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"errors"
+	"io"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// A message in a stream or file:
+//
+//	FF FF FF FF   size (int32)   metadata, padded to 8   body
+//
+// Before Arrow 0.15 the first word was absent. A size of zero ends the stream.
+
+const (
+	continuation = 0xFFFFFFFF
+	prefixSize   = 8
+	endMarker    = "\xFF\xFF\xFF\xFF\x00\x00\x00\x00"
+)
+
+// A declared size is believed up to trustedSize, or up to trustRatio times what
+// the input has proved to hold.
+const (
+	trustedSize = 1 << 20
+	trustRatio  = 4
+)
+
+// MessageReader splits a stream into messages, and never reads past the one
+// that it returns. The zero value needs Configure, and Reset or ResetBytes.
+type MessageReader struct {
+	// Detach, with an allocator and an [io.Reader], puts all of each message in one
+	// allocation, so that a copy of the [Message] lasts while its Owner is retained.
+	Detach bool
+
+	src    io.Reader
+	data   []byte // what is left of the input, if src is nil
+	offset int64
+
+	limits    Limits
+	allocator Allocator
+	proved    int // the largest part that has arrived whole
+
+	message        Message
+	word           [4]byte
+	metadata, body mem.Scratch
+}
+
+// Configure sets the limits and the allocator, which provides the bodies that
+// are not compressed.
+func (r *MessageReader) Configure(cfg ReadConfig) {
+	r.limits, r.allocator, r.proved = cfg.Limits.resolved(), cfg.Allocator, 0
+}
+
+// Reset starts on src. Reset(nil) lets go of the input and of large buffers.
+func (r *MessageReader) Reset(src io.Reader) {
+	r.ResetBytes(nil)
+	r.src = src
+	if src == nil {
+		r.message = Message{}
+		r.metadata.Trim()
+		r.body.Trim()
+	}
+}
+
+// ResetBytes starts on data, which the messages then alias.
+func (r *MessageReader) ResetBytes(data []byte) {
+	release(&r.message.Owner)
+	r.src, r.data, r.offset = nil, data, 0
+}
+
+// Offset returns how many bytes have been consumed.
+func (r *MessageReader) Offset() int64 { return r.offset }
+
+// Next returns the next message, which is valid until the next call. It returns
+// [io.EOF] at an end marker, and where the input ends between messages.
+func (r *MessageReader) Next() (*Message, error) {
+	start := r.offset
+	release(&r.message.Owner)
+	size, err := r.readPrefix()
+	if err == nil {
+		if size == 0 {
+			return nil, io.EOF
+		}
+		err = r.readMessage(size)
+	}
+	if err != nil {
+		release(&r.message.Owner)
+		return nil, err.at(start, -1)
+	}
+	r.message.Offset = start
+	return &r.message, nil
+}
+
+// readPrefix returns the size of the metadata, or zero at the end.
+func (r *MessageReader) readPrefix() (int, *Error) {
+	first := r.offset == 0
+	word, err := r.readWord()
+	if len(word) == 4 && le.Uint32(word) == continuation {
+		word, err = r.readWord()
+	} else if len(word) == 0 && errors.Is(err, io.EOF) {
+		return 0, nil
+	} else if first {
+		if wrong := nameWrongStream(word); wrong != nil && (err == nil || isEnd(err)) {
+			return 0, wrong
+		}
+	}
+	if err != nil {
+		return 0, readError("message prefix", len(word), len(r.word), err)
+	}
+	size := int32(le.Uint32(word))
+	if size < 0 || size > 0 && size < 4 {
+		return 0, invalid("invalid message metadata length %d", size)
+	}
+	return int(size), r.limits.checkMetadata(int64(size))
+}
+
+func (r *MessageReader) readWord() ([]byte, error) {
+	if r.src == nil {
+		return r.cut(len(r.word))
+	}
+	n, err := r.readFull(r.word[:])
+	return r.word[:n], err
+}
+
+func (r *MessageReader) readMessage(size int) *Error {
+	m := &r.message
+	metadata, err := r.read("metadata", 0, size, &r.metadata, nil)
+	if err != nil {
+		return err
+	}
+	if err := m.parse(metadata); err != nil {
+		return err
+	}
+	if err := r.limits.checkBody(m.BodySize); err != nil {
+		return err
+	}
+	if r.Detach && r.allocator != nil && r.src != nil {
+		return r.readDetached()
+	}
+	if m.BodySize == 0 {
+		m.Stable = true
+		return nil
+	}
+	allocator := r.allocator
+	if m.Codec != Uncompressed {
+		allocator = nil // no batch will point into it
+	}
+	m.Stable = r.src == nil || allocator != nil
+	m.Body, err = r.read("body", 0, int(m.BodySize), &r.body, allocator)
+	return err
+}
+
+func (r *MessageReader) readDetached() *Error {
+	m := &r.message
+	start := mem.Pad64(len(m.Metadata))
+	whole, err := r.read("body", start, int(m.BodySize), nil, r.allocator)
+	if err != nil {
+		return err
+	}
+	owner := m.Owner
+	err = m.parse(whole[:copy(whole, m.Metadata)])
+	m.Body, m.Stable, m.Owner = whole[start:], true, owner
+	return err
+}
+
+// read returns the next n bytes after skip bytes of room: in place, from the
+// allocator, or in scratch.
+func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, allocator Allocator) ([]byte, *Error) {
+	if r.src == nil {
+		data, err := r.cut(n)
+		if err != nil {
+			return nil, readError(part, len(data), n, err)
+		}
+		return data, nil
+	}
+
+	var staged mem.Scratch
+	defer staged.Free()
+	var head []byte
+	for n > trustedSize && n/trustRatio > max(len(head), r.proved) {
+		have := len(head)
+		head = staged.Grow(have, min(max(trustedSize, trustRatio*have), n/trustRatio))
+		if got, err := r.readFull(head[have:]); err != nil {
+			return nil, readError(part, have+got, n, err)
+		}
+	}
+	data, failed := allocate(allocator, scratch, skip+n, &r.message.Owner)
+	if failed != nil {
+		return nil, failed
+	}
+	have := copy(data[skip:], head)
+	if got, err := r.readFull(data[skip+have:]); err != nil {
+		return nil, readError(part, have+got, n, err)
+	}
+	r.proved = max(r.proved, n)
+	return data, nil
+}
+
+// allocate returns n bytes from the allocator and sets their owner, or takes
+// them from scratch if there is no allocator.
+func allocate(allocator Allocator, scratch *mem.Scratch, n int, owner *Owner) ([]byte, *Error) {
+	if allocator == nil {
+		return scratch.Take(n), nil
+	}
+	data, o, err := allocator.Allocate(n)
+	if err != nil {
+		return nil, failure("allocating", err)
+	}
+	*owner = o
+	return data, nil
+}
+
+func (r *MessageReader) cut(n int) (data []byte, err error) {
+	if n > len(r.data) {
+		n, err = len(r.data), io.EOF
+	}
+	data, r.data = r.data[:n:n], r.data[n:]
+	r.offset += int64(n)
+	return data, err
+}
+
+func (r *MessageReader) readFull(dst []byte) (int, error) {
+	n, err := io.ReadFull(r.src, dst)
+	r.offset += int64(n)
+	return n, err
+}
+
+func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+// readError never matches io.EOF, which callers take for a clean end.
+func readError(part string, got, want int, err error) *Error {
+	if !isEnd(err) {
+		return failure("reading "+part, err)
+	}
+	cut := truncated("truncated %s: the input ends after %d of its %d bytes", part, got, want)
+	if !errors.Is(err, io.EOF) {
+		cut.Err = &cause{cut.Err.Error(), []error{ErrTruncated, err}}
+	}
+	return cut
+}

@@ -1,0 +1,149 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// Schema is a list of fields, compiled for reading and writing. It never
+// changes, lives as long as it is held, and is safe for concurrent use. Readers
+// of the same bytes share one, so do not modify what its methods return.
+type Schema struct {
+	fields   []Field
+	metadata []KeyValue
+
+	plan         plan
+	dictionaries []*dictionaryPlan // each after those nested in it
+	byID         map[int64]int     // index into dictionaries
+	nested       bool              // some dictionary has a dictionary in it
+
+	depth, size int  // to hold against each reader's limits
+	swap        bool // the input is big-endian, and is converted
+	bigEndian   bool // batches are big-endian, and stay so
+
+	encoding string  // the metadata that the schema was parsed from
+	root     int     // where in it the schema's table starts
+	whole    *Schema // that this one is a view of, or nil
+	views    [4]atomic.Pointer[view]
+
+	built   sync.Once
+	message []byte
+}
+
+// NewSchema copies and verifies fields, and compiles them. It gives each
+// dictionary-encoded field a dictionary of its own, numbered depth first.
+func NewSchema(fields []Field, metadata []KeyValue) (*Schema, error) {
+	var c fieldCopier
+	copied, err := c.copy(fields, 1)
+	if err != nil {
+		return nil, err
+	}
+	s := &Schema{fields: copied, metadata: slices.Clone(metadata)}
+	if err := s.compile(copied, nil); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+type fieldCopier struct{ nextID int64 }
+
+func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
+	if len(fields) > 0 && depth > maxDepth {
+		return nil, unsupported("fields nest more than %d deep", maxDepth)
+	}
+	fields = slices.Clone(fields)
+	for i := range fields {
+		f := &fields[i]
+		f.Metadata, f.TypeIDs, f.Dictionary.ID = slices.Clone(f.Metadata), slices.Clone(f.TypeIDs), 0
+		if f.encoded() {
+			f.Dictionary.ID = c.nextID
+			c.nextID++
+		}
+		var err *Error
+		if f.Children, err = c.copy(f.Children, depth+1); err == nil {
+			err = f.complete()
+		}
+		if err != nil {
+			return nil, err.under(f.Name)
+		}
+	}
+	return fields, nil
+}
+
+// Fields returns the columns' fields.
+func (s *Schema) Fields() []Field { return s.fields }
+
+// Metadata returns the schema's own metadata.
+func (s *Schema) Metadata() []KeyValue { return s.metadata }
+
+// Index returns the position of the first column with the name, or -1.
+func (s *Schema) Index(name string) int {
+	for i := range s.fields {
+		if s.fields[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// Matches reports whether two schemas agree in all but metadata and dictionary
+// IDs. A batch of one can then be written, or queried, as one of the other.
+func (s *Schema) Matches(other *Schema) bool {
+	return s == other || s.bigEndian == other.bigEndian && fieldsMatch(s.fields, other.fields, sameTypes)
+}
+
+// Footprint returns about how many bytes the schema keeps alive, for bounding a
+// cache of them.
+func (s *Schema) Footprint() int {
+	if s.whole != nil {
+		return 2 * s.whole.Footprint()
+	}
+	return 512 + len(s.encoding) + footprint(s.fields, s.metadata)
+}
+
+func footprint(fields []Field, metadata []KeyValue) int {
+	size := 0
+	for _, kv := range metadata {
+		size += 32 + len(kv.Key) + len(kv.Value)
+	}
+	for i := range fields {
+		f := &fields[i]
+		size += 320 + len(f.Name) + len(f.TimeZone) + footprint(f.Children, f.Metadata)
+	}
+	return size
+}
+
+// BigEndian reports whether the values in batches are big-endian, which they
+// are only under [ReadConfig.KeepByteOrder] or [Schema.AsBigEndian].
+func (s *Schema) BigEndian() bool { return s.bigEndian }
+
+// AsBigEndian returns the schema for batches whose values are big-endian
+// already. Writers label them so, and convert nothing.
+func (s *Schema) AsBigEndian() *Schema {
+	return &Schema{
+		fields: s.fields, metadata: s.metadata, bigEndian: true,
+		plan: s.plan, dictionaries: s.dictionaries, byID: s.byID, nested: s.nested,
+	}
+}
+
+// dictionaryIndex returns the position in s.dictionaries of an ID.
+func (s *Schema) dictionaryIndex(id int64) (int, bool) {
+	if uint64(id) < uint64(len(s.dictionaries)) && s.dictionaries[id].id == id {
+		return int(id), true
+	}
+	i, ok := s.byID[id]
+	return i, ok
+}
+
+func checkHost() *Error {
+	if !mem.LittleEndian {
+		return unsupported("this host is big-endian; only little-endian hosts are supported")
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+const (
+	// gatherSize is the most that is gathered for one Write of the destination.
+	gatherSize = 256 << 10
+	// directSize is the size from which a buffer is worth a Write of its own.
+	directSize = 32 << 10
+)
+
+// Writer writes batches as a stream, or as a file. It holds nothing back: when
+// Write returns, the destination has every byte. It is not safe for concurrent use.
+type Writer struct {
+	dst     io.Writer
+	encoder Encoder
+	scratch mem.Scratch
+
+	err             error // of the destination
+	started, closed bool
+	offset          int64
+	written         int // batches
+
+	dictionaries, batches []flatbuf.Block
+	footerMetadata        []KeyValue
+}
+
+// NewWriter returns a writer of batches that match s. It writes nothing yet.
+func NewWriter(dst io.Writer, s *Schema, cfg WriteConfig) *Writer {
+	w := &Writer{dst: dst}
+	w.encoder.Reset(s, cfg)
+	return w
+}
+
+// Configure changes the configuration, and then needs a Reset.
+func (w *Writer) Configure(cfg WriteConfig) { w.encoder.Reset(nil, cfg) }
+
+// Reset starts a new stream or file, even after an error, and keeps the writer's
+// memory. It does not close the last one. Reset(nil, nil) lets go of the last
+// batch and of large buffers.
+func (w *Writer) Reset(dst io.Writer, s *Schema) {
+	w.encoder.Reset(s, w.encoder.cfg)
+	w.dst, w.err, w.started, w.closed, w.offset, w.written = dst, nil, false, false, 0, 0
+	w.dictionaries, w.batches, w.footerMetadata = w.dictionaries[:0], w.batches[:0], nil
+	if s == nil {
+		w.scratch.Trim()
+	}
+}
+
+// SetFooterMetadata sets what Close puts in a file's footer. It is not copied.
+func (w *Writer) SetFooterMetadata(metadata []KeyValue) { w.footerMetadata = metadata }
+
+// Write writes b, after the schema and any dictionaries that it needs. A batch
+// that is refused writes nothing, and the writer goes on. If the destination
+// fails, this and every later call returns that error.
+func (w *Writer) Write(b *Batch) error {
+	if w.err != nil {
+		return w.err
+	}
+	if w.closed {
+		return invalid("the writer is already closed")
+	}
+	if err := w.encoder.encode(b); err != nil {
+		return err.at(-1, w.written)
+	}
+	w.send(w.encoder.commit(), "", nil)
+	w.written++
+	return w.err
+}
+
+// Close ends the stream, or writes the file's footer. It does not close the
+// destination. Calling it again repeats its result.
+func (w *Writer) Close() error {
+	if w.err != nil || w.closed {
+		return w.err
+	}
+	s := w.encoder.schema
+	if s == nil {
+		return errNoSchema()
+	}
+	w.closed = true
+	var footer []byte
+	if w.encoder.cfg.File {
+		footer = w.encoder.builder.footer(s, w.dictionaries, w.batches, w.footerMetadata)
+	}
+	w.send(nil, endMarker, footer)
+	return w.err
+}
+
+// send writes the start of the output if that is due, the payloads, and the end.
+func (w *Writer) send(payloads []Payload, end string, footer []byte) {
+	var head string
+	var schema Payload
+	size, bodies := int64(len(end)), int64(0)
+	if !w.started {
+		if schema = w.encoder.schema.Payload(); w.encoder.cfg.File {
+			head = fileHead
+		}
+		size += int64(len(head)) + schema.Size()
+	}
+	for i := range payloads {
+		if w.encoder.cfg.File {
+			w.addBlock(&payloads[i], w.offset+size)
+		}
+		size += payloads[i].Size()
+		bodies += payloads[i].BodySize
+	}
+	if footer != nil {
+		size += int64(len(footer) + trailerSize)
+	}
+
+	out, whole := w.room(size, bodies)
+	if !w.started {
+		w.started = true
+		out = schema.AppendHead(append(out, head...))
+	}
+	for i := range payloads {
+		if out = payloads[i].AppendHead(out); whole {
+			out = payloads[i].AppendBody(out)
+		} else {
+			out = w.sendBody(out, &payloads[i])
+		}
+	}
+	if out = append(out, end...); footer != nil {
+		out = append(le.AppendUint32(append(out, footer...), uint32(len(footer))), fileMagic...)
+	}
+	w.flush(out)
+}
+
+func (w *Writer) addBlock(p *Payload, offset int64) {
+	block := flatbuf.Block{Offset: offset, MetadataLength: int32(p.headSize()), BodyLength: p.BodySize}
+	if p.Kind == BatchMessage {
+		w.batches = append(w.batches, block)
+	} else {
+		w.dictionaries = append(w.dictionaries, block)
+	}
+}
+
+// room returns where to gather size bytes, and whether the bodies among them fit.
+func (w *Writer) room(size, bodies int64) (out []byte, whole bool) {
+	if buffer, ok := w.dst.(*bytes.Buffer); ok && size < maxSize {
+		// Gathering in the buffer's own free space makes its Write copy nothing.
+		buffer.Grow(int(size))
+		return buffer.AvailableBuffer(), true
+	}
+	return w.scratch.Take(int(size - bodies + min(bodies, gatherSize)))[:0], bodies <= gatherSize
+}
+
+// sendBody gathers the small pieces of a body, and passes the large ones on.
+func (w *Writer) sendBody(out []byte, p *Payload) []byte {
+	for piece := range p.Body() {
+		if len(piece) >= directSize || len(out)+len(piece) > gatherSize {
+			w.flush(out)
+			out = out[:0]
+		}
+		if len(piece) >= directSize {
+			w.flush(piece)
+		} else {
+			out = append(out, piece...)
+		}
+	}
+	return out
+}
+
+func (w *Writer) flush(b []byte) {
+	if w.err != nil || len(b) == 0 {
+		return
+	}
+	if w.dst == nil {
+		w.err = invalid("the writer has no destination")
+		return
+	}
+	n, err := w.dst.Write(b)
+	if w.offset += int64(n); err == nil && n < len(b) {
+		err = io.ErrShortWrite
+	}
+	if err != nil {
+		w.err = failure("writing", err).at(w.offset, w.written)
+	}
+}
