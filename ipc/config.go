@@ -1,0 +1,163 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package ipc
+
+import (
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// Config holds what the options set, and makes readers and writers without
+// their cost. The zero value is the defaults. Readers ignore the fields for
+// writing, and writers those for reading.
+type Config struct {
+	// Schema is that of the batches to write, or the one that a reader must find.
+	Schema *arrow.Schema
+
+	// For reading.
+	Allocator             memory.Allocator // [WithAllocator]
+	Limits                wire.Limits      // in which zero is the default, and -1 no limit
+	Columns               []string         // [WithColumns]
+	FooterOffset          int64            // [WithFooterOffset]
+	DecompressConcurrency int              // [WithDecompressConcurrency]
+	Check                 wire.Check       // [WithCheck]
+	Reuse                 bool             // [WithReuse]
+	PrivateSchema         bool             // [WithPrivateSchema]
+	DelayReadSchema       bool             // [WithDelayReadSchema]
+	KeepByteOrder         bool             // the opposite of [WithEnsureNativeEndian]
+
+	// For writing.
+	Codec               wire.Codec // [WithLZ4], [WithZstd]
+	DictionaryDeltas    bool       // [WithDictionaryDeltas]
+	ZstdLevel           int        // [WithZstdLevel]
+	CompressConcurrency int        // [WithCompressConcurrency]
+	MinSpaceSavings     float64    // [WithMinSpaceSavings]
+}
+
+// Option sets a field of a [Config].
+type Option func(*Config)
+
+func (c *Config) apply(opts []Option) *Config {
+	for _, set := range opts {
+		set(c)
+	}
+	return c
+}
+
+func (c *Config) reading(allocator wire.Allocator) wire.ReadConfig {
+	return wire.ReadConfig{
+		Check: c.Check, Limits: c.Limits, Columns: c.Columns,
+		Concurrency: c.DecompressConcurrency, KeepByteOrder: c.KeepByteOrder, Allocator: allocator,
+	}
+}
+
+func (c *Config) writing(file bool) wire.WriteConfig {
+	cfg := wire.WriteConfig{
+		Codec: c.Codec, MinSavings: c.MinSpaceSavings, Concurrency: c.CompressConcurrency,
+		Deltas: c.DictionaryDeltas, File: file,
+	}
+	if c.Codec == wire.Zstd {
+		cfg.Level = c.ZstdLevel
+	}
+	return cfg
+}
+
+// WithSchema gives a writer its schema, or makes a reader refuse any other.
+func WithSchema(schema *arrow.Schema) Option { return func(c *Config) { c.Schema = schema } }
+
+// WithAllocator sets where a reader gets the memory of its batches. Writers use
+// pooled memory of their own.
+func WithAllocator(mem memory.Allocator) Option { return func(c *Config) { c.Allocator = mem } }
+
+// WithCheck sets how much a reader verifies. The default is [wire.CheckBounds].
+func WithCheck(level wire.Check) Option { return func(c *Config) { c.Check = level } }
+
+// WithReuse lets a reader recycle a batch, bytes and all, once it and its columns
+// are released. No slice or string taken from it may be used after that.
+func WithReuse(v bool) Option { return func(c *Config) { c.Reuse = v } }
+
+// WithColumns reads only the named columns, in that order, as
+// [wire.ReadConfig.Columns] does.
+func WithColumns(names ...string) Option {
+	if names == nil {
+		names = []string{}
+	}
+	return func(c *Config) { c.Columns = names }
+}
+
+// WithPrivateSchema gives a reader a schema that no other shares, at the cost of
+// building it anew.
+func WithPrivateSchema(v bool) Option { return func(c *Config) { c.PrivateSchema = v } }
+
+// WithDelayReadSchema puts off reading the schema until it, or a batch, is asked for.
+func WithDelayReadSchema(v bool) Option { return func(c *Config) { c.DelayReadSchema = v } }
+
+// WithEnsureNativeEndian, true by default, converts big-endian input. Without
+// it, batches that hold offsets or dictionary indexes are refused.
+func WithEnsureNativeEndian(v bool) Option { return func(c *Config) { c.KeepByteOrder = !v } }
+
+// WithFooterOffset says where a file ends, if that is before the end of its source.
+func WithFooterOffset(offset int64) Option { return func(c *Config) { c.FooterOffset = offset } }
+
+// WithDecompressConcurrency sets the most goroutines that decompress one batch.
+func WithDecompressConcurrency(n int) Option {
+	return func(c *Config) { c.DecompressConcurrency = n }
+}
+
+// limit turns an option's way to lift a limit into that of [wire.Limits].
+func limit[T int | int64](n T) T {
+	if n <= 0 {
+		return -1
+	}
+	return n
+}
+
+// WithMetadataSizeLimit bounds one message's metadata, 64 MiB by default. Zero
+// or less lifts this limit, as it does each of the others.
+func WithMetadataSizeLimit(size int64) Option {
+	return func(c *Config) { c.Limits.MetadataSize = limit(size) }
+}
+
+// WithBodySizeLimit bounds one message's body, before and after decompression.
+// The default is 2 GiB.
+func WithBodySizeLimit(size int64) Option { return func(c *Config) { c.Limits.BodySize = limit(size) } }
+
+// WithDictionarySizeLimit bounds all dictionaries held at once, 2 GiB by default.
+func WithDictionarySizeLimit(size int64) Option {
+	return func(c *Config) { c.Limits.DictionarySize = limit(size) }
+}
+
+// WithDepthLimit bounds how deep fields nest, 128 by default.
+func WithDepthLimit(depth int) Option { return func(c *Config) { c.Limits.Depth = limit(depth) } }
+
+// WithFieldsLimit bounds the fields of a schema, 1,000,000 by default.
+func WithFieldsLimit(n int) Option { return func(c *Config) { c.Limits.Fields = limit(n) } }
+
+// WithLZ4 compresses each buffer as an LZ4 frame.
+func WithLZ4() Option { return func(c *Config) { c.Codec = wire.LZ4 } }
+
+// WithZstd compresses each buffer as a zstd frame.
+func WithZstd() Option { return func(c *Config) { c.Codec = wire.Zstd } }
+
+// WithZstdLevel is [WithZstd] at a level from 1 to 22; zero or less selects 3.
+// The encoder has four speeds, which start at levels 1, 3, 6 and 10.
+func WithZstdLevel(level int) Option {
+	return func(c *Config) { c.Codec, c.ZstdLevel = wire.Zstd, level }
+}
+
+// WithCompressConcurrency sets the most goroutines that compress one batch. A
+// small batch uses one regardless.
+func WithCompressConcurrency(n int) Option { return func(c *Config) { c.CompressConcurrency = n } }
+
+// WithMinSpaceSavings stores a buffer as it is unless compression takes this
+// share off it, from 0 to 1. Readers older than Arrow 12 may fail on such buffers.
+func WithMinSpaceSavings(savings float64) Option {
+	return func(c *Config) { c.MinSpaceSavings = savings }
+}
+
+// WithDictionaryDeltas makes a stream carry only the new values of a dictionary
+// that grew. A file always does.
+func WithDictionaryDeltas(v bool) Option { return func(c *Config) { c.DictionaryDeltas = v } }

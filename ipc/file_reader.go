@@ -1,0 +1,195 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package ipc
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"sync"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// Magic is what an Arrow file starts and ends with. Changing it has no effect.
+var Magic = []byte("ARROW1")
+
+// ReadAtSeeker is the source of a [FileReader], which seeks only to find its size.
+type ReadAtSeeker interface {
+	io.Reader
+	io.Seeker
+	io.ReaderAt
+}
+
+// FileReader reads the record batches of an Arrow file, in any order. Only
+// RecordBatchAt is safe for concurrent use.
+type FileReader struct {
+	file      *wire.File
+	allocator allocator
+	assembler assembler
+	schema    *arrow.Schema
+	metadata  arrow.Metadata
+	version   MetadataVersion
+
+	batch arrow.RecordBatch
+	next  int // for Read
+}
+
+// NewFileReader reads the footer and the dictionaries of the file in r.
+func NewFileReader(r ReadAtSeeker, opts ...Option) (*FileReader, error) {
+	return new(Config).apply(opts).NewFileReader(r)
+}
+
+// NewMappedFileReader is [NewFileReader] for a file in memory, or mapped there.
+// Batches point into data, unless it is compressed, big-endian or not aligned.
+func NewMappedFileReader(data []byte, opts ...Option) (*FileReader, error) {
+	return new(Config).apply(opts).NewMappedFileReader(data)
+}
+
+// NewFileReader is the function of that name, with c for its options.
+func (c Config) NewFileReader(r ReadAtSeeker) (*FileReader, error) {
+	size := c.FooterOffset
+	if size <= 0 {
+		var err error
+		if size, err = r.Seek(0, io.SeekEnd); err != nil {
+			return nil, &wire.Error{Offset: -1, Batch: -1, Err: fmt.Errorf("finding the file's size: %w", err)}
+		}
+	}
+	return c.openFile(func(cfg wire.ReadConfig) (*wire.File, error) { return wire.OpenFile(r, size, cfg) })
+}
+
+// NewMappedFileReader is the function of that name, with c for its options.
+func (c Config) NewMappedFileReader(data []byte) (*FileReader, error) {
+	if c.FooterOffset > int64(len(data)) {
+		return nil, invalidf("footer offset %d is beyond the %d bytes of data", c.FooterOffset, len(data))
+	}
+	if c.FooterOffset > 0 {
+		data = data[:c.FooterOffset]
+	}
+	return c.openFile(func(cfg wire.ReadConfig) (*wire.File, error) { return wire.OpenFileBytes(data, cfg) })
+}
+
+func (c *Config) openFile(open func(wire.ReadConfig) (*wire.File, error)) (*FileReader, error) {
+	f := &FileReader{allocator: c.allocator()}
+	var err error
+	if f.file, err = open(c.reading(&f.allocator)); err != nil {
+		return nil, err
+	}
+	if f.schema, err = f.assembler.open(f.file.Schema(), c); err != nil {
+		f.file.Close()
+		return nil, err
+	}
+	f.metadata, f.version = importMetadata(f.file.Metadata()), MetadataVersion(f.file.Version()-1)
+	return f, nil
+}
+
+// Schema returns the file's schema.
+func (f *FileReader) Schema() *arrow.Schema { return f.schema }
+
+// FooterMetadata returns the metadata of the file as a whole.
+func (f *FileReader) FooterMetadata() arrow.Metadata { return f.metadata }
+
+// Version returns the version of the footer.
+func (f *FileReader) Version() MetadataVersion { return f.version }
+
+// NumRecords returns the number of record batches.
+func (f *FileReader) NumRecords() int { return f.file.NumBatches() }
+
+// NumDictionaries returns the number of dictionary messages, deltas included.
+func (f *FileReader) NumDictionaries() int { return f.file.NumDictionaries() }
+
+// Close releases the current batch and the dictionaries. It leaves the source
+// open, and batches that the caller holds stay valid.
+func (f *FileReader) Close() error {
+	f.setBatch(nil)
+	f.assembler.close()
+	f.file.Close()
+	return nil
+}
+
+func (f *FileReader) setBatch(b arrow.RecordBatch) {
+	if f.batch != nil {
+		f.batch.Release()
+	}
+	f.batch = b
+}
+
+var views = sync.Pool{New: func() any { return new(wire.Batch) }}
+
+// RecordBatchAt returns batch i, for the caller to release.
+func (f *FileReader) RecordBatchAt(i int) (arrow.RecordBatch, error) {
+	if err := f.checkIndex(int64(i)); err != nil {
+		return nil, err
+	}
+	view := views.Get().(*wire.Batch)
+	defer views.Put(view)
+	defer view.Release()
+	if err := f.file.ReadBatch(i, view); err != nil {
+		return nil, err
+	}
+	batch, refused := f.assembler.record(view)
+	if refused != nil {
+		refused.Batch = i
+		return nil, refused
+	}
+	return batch, nil
+}
+
+func (f *FileReader) checkIndex(i int64) error {
+	if i < 0 || i >= int64(f.NumRecords()) {
+		return invalidf("%w: there is no batch %d in a file of %d", arrow.ErrIndex, i, f.NumRecords())
+	}
+	return nil
+}
+
+// RecordBatch returns batch i. It is valid until another is read by any method
+// but RecordBatchAt, unless it is retained.
+func (f *FileReader) RecordBatch(i int) (arrow.RecordBatch, error) {
+	batch, err := f.RecordBatchAt(i)
+	if err == nil {
+		f.setBatch(batch)
+	}
+	return batch, err
+}
+
+// ReadAt is [FileReader.RecordBatch] with a 64-bit index.
+func (f *FileReader) ReadAt(i int64) (arrow.RecordBatch, error) {
+	if err := f.checkIndex(i); err != nil {
+		return nil, err
+	}
+	return f.RecordBatch(int(i))
+}
+
+// Read returns the batches in order, as RecordBatch does, and then [io.EOF].
+func (f *FileReader) Read() (arrow.RecordBatch, error) {
+	if f.next >= f.NumRecords() {
+		return nil, io.EOF
+	}
+	f.next++
+	return f.RecordBatch(f.next - 1)
+}
+
+// All yields every batch in order, each valid for one turn of the loop unless it
+// is retained. If reading fails, the last pair is a nil batch and the error.
+func (f *FileReader) All() iter.Seq2[arrow.RecordBatch, error] {
+	return func(yield func(arrow.RecordBatch, error) bool) {
+		for i := range f.NumRecords() {
+			if batch, err := f.RecordBatch(i); !yield(batch, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Record is an older name.
+//
+// Deprecated: Use [FileReader.RecordBatch].
+func (f *FileReader) Record(i int) (arrow.RecordBatch, error) { return f.RecordBatch(i) }
+
+// RecordAt is an older name.
+//
+// Deprecated: Use [FileReader.RecordBatchAt].
+func (f *FileReader) RecordAt(i int) (arrow.RecordBatch, error) { return f.RecordBatchAt(i) }

@@ -1,0 +1,145 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package ipc
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// record is our arrow.RecordBatch. It is one allocation with its slab's header,
+// and needs no validation.
+type record struct {
+	refs     atomic.Int64
+	plan     *plan
+	rows     int64
+	metadata arrow.Metadata
+	columns  []arrow.Array // what callers see, and may rearrange
+	arrays   []arrow.Array // the same, in the plan's order
+	shown    []arrow.Array // backs columns, if the record is recycled
+	slab
+}
+
+var _ arrow.RecordBatchWithMetadata = (*record)(nil)
+
+func (p *plan) newRecord(recycled bool) *record {
+	if recycled {
+		if r, ok := p.spare.Get().(*record); ok {
+			return r
+		}
+	}
+	var r *record
+	if p.batch.cells == 1 {
+		whole := new(struct {
+			record
+			room   single
+			column [1]arrow.Array
+		})
+		r = &whole.record
+		r.adopt(&whole.room)
+		r.arrays = whole.column[:]
+	} else {
+		r = &record{arrays: make([]arrow.Array, len(p.batch.roots))}
+	}
+	r.plan = p
+	if recycled {
+		r.shown = make([]arrow.Array, len(r.arrays))
+	}
+	for _, g := range p.classes {
+		g.class.allocate(r.arrays, g.columns)
+	}
+	return r
+}
+
+func (r *record) publish(b *wire.Batch) {
+	r.rows, r.metadata, r.columns = int64(b.Len()), importMetadata(b.Metadata()), r.arrays
+	if r.shown != nil {
+		r.columns = r.shown[:copy(r.shown, r.arrays)]
+	}
+	r.refs.Store(1)
+}
+
+func (r *record) Retain() { r.refs.Add(1) }
+
+func (r *record) Release() {
+	if r.refs.Add(-1) != 0 {
+		return
+	}
+	if r.shown != nil {
+		r.recycle()
+		return
+	}
+	r.releaseColumns()
+	r.lease.drop(1)
+}
+
+func (r *record) releaseColumns() {
+	for _, column := range r.columns {
+		column.Release()
+	}
+	r.columns = nil
+}
+
+// recycle pools the record only if this goroutine made the last Release of every
+// buffer. arrow-go writes to an array after its buffers report, so one that
+// another goroutine released may be in use for a moment yet. The bytes have no
+// such problem, and go back whenever their last buffer does.
+func (r *record) recycle() {
+	l := &r.lease
+	l.own = 0
+	l.releaser.Enter()
+	r.releaseColumns()
+	alone := l.releaser.Leave() && l.own == r.leased
+	l.drop(l.own + 1)
+	if alone {
+		l.owner = nil
+		r.plan.spare.Put(r)
+	}
+}
+
+func (r *record) Schema() *arrow.Schema    { return r.plan.schema }
+func (r *record) Metadata() arrow.Metadata { return r.metadata }
+func (r *record) NumRows() int64           { return r.rows }
+func (r *record) NumCols() int64           { return int64(len(r.columns)) }
+func (r *record) Columns() []arrow.Array   { return r.columns }
+func (r *record) Column(i int) arrow.Array { return r.columns[i] }
+func (r *record) ColumnName(i int) string  { return r.plan.schema.Field(i).Name }
+
+// The rarer methods go through arrow-go's own batch, and so behave as its do.
+
+func (r *record) stock() arrow.RecordBatch {
+	return array.NewRecordBatchWithMetadata(r.plan.schema, r.columns, r.rows, r.metadata)
+}
+
+func (r *record) SetColumn(i int, column arrow.Array) (arrow.RecordBatch, error) {
+	stock := r.stock()
+	defer stock.Release()
+	return stock.SetColumn(i, column)
+}
+
+func (r *record) NewSlice(i, j int64) arrow.RecordBatch {
+	stock := r.stock()
+	defer stock.Release()
+	return stock.NewSlice(i, j)
+}
+
+func (r *record) MarshalJSON() ([]byte, error) {
+	stock := r.stock()
+	defer stock.Release()
+	return stock.MarshalJSON()
+}
+
+func (r *record) String() string {
+	if r.refs.Load() <= 0 {
+		return "record: released"
+	}
+	stock := r.stock()
+	defer stock.Release()
+	return fmt.Sprint(stock)
+}
