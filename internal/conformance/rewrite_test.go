@@ -1,0 +1,187 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package conformance
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	stock "github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// rewrite is one way to write an input again.
+type rewrite struct {
+	cfg           wire.WriteConfig
+	byIPC, sliced bool
+}
+
+func (r rewrite) String() string {
+	return fmt.Sprintf("%v_file=%v_ipc=%v_sliced=%v", r.cfg.Codec, r.cfg.File, r.byIPC, r.sliced)
+}
+
+func rewrites(in fixture.Input) (all []rewrite) {
+	for i := range 8 {
+		for _, codec := range codecs {
+			r := rewrite{wire.WriteConfig{Codec: codec, File: i&1 != 0}, i&2 != 0, i&4 != 0}
+			if !r.cfg.File || !strings.Contains(in.Name, "replacement") {
+				all = append(all, r)
+			}
+		}
+	}
+	return all
+}
+
+// cuts returns slices that cover n rows, start at odd bits, and include an empty one.
+func (r rewrite) cuts(n int) []int {
+	if !r.sliced {
+		return []int{0, n}
+	}
+	return []int{0, min(1, n), min(1, n), min(4, n), min(13, n), n}
+}
+
+type batchWriter interface {
+	Write(arrow.RecordBatch) error
+	Close() error
+}
+
+func ipcWriter(t testing.TB, dst io.Writer, schema *arrow.Schema, cfg wire.WriteConfig) batchWriter {
+	c := ipc.Config{Schema: schema, Codec: cfg.Codec, DictionaryDeltas: cfg.Deltas, MinSpaceSavings: cfg.MinSavings}
+	if !cfg.File {
+		return c.NewWriter(dst)
+	}
+	w, err := c.NewFileWriter(dst)
+	fixture.Must(t, err)
+	return w
+}
+
+func stockWriter(t testing.TB, dst io.Writer, schema *arrow.Schema, cfg wire.WriteConfig) batchWriter {
+	if !cfg.File {
+		return stock.NewWriter(dst, stock.WithSchema(schema), stock.WithDictionaryDeltas(cfg.Deltas))
+	}
+	w, err := stock.NewFileWriter(dst, stock.WithSchema(schema))
+	fixture.Must(t, err)
+	return w
+}
+
+func writeAll(w batchWriter, records []arrow.RecordBatch) error {
+	for _, b := range records {
+		if err := w.Write(b); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+func (r rewrite) apply(t testing.TB, data []byte) []byte {
+	var out bytes.Buffer
+	if r.byIPC {
+		schema, records := ipcRecords(t, data)
+		var slices []arrow.RecordBatch
+		for _, b := range records {
+			for cuts := r.cuts(int(b.NumRows())); len(cuts) > 1; cuts = cuts[1:] {
+				slices = append(slices, b.NewSlice(int64(cuts[0]), int64(cuts[1])))
+			}
+		}
+		fixture.Must(t, writeAll(ipcWriter(t, &out, schema, r.cfg), slices))
+		return out.Bytes()
+	}
+	// Hiding the buffer's type takes the path that any other destination does.
+	w := wire.NewWriter(struct{ io.Writer }{&out}, wireSchema(t, data), r.cfg)
+	for b, err := range wireBatches(data, wire.ReadConfig{}, false) {
+		fixture.Must(t, err)
+		for cuts := r.cuts(b.Len()); len(cuts) > 1; cuts = cuts[1:] {
+			fixture.Must(t, w.Write(b.Slice(cuts[0], cuts[1])))
+		}
+	}
+	fixture.Must(t, w.Close())
+	return out.Bytes()
+}
+
+func TestRewrittenReadsBackEqual(t *testing.T) {
+	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
+		want, stockErr := mustRead(t, in.Data), readStock(in.Data).err
+		for _, r := range rewrites(in) {
+			out := r.apply(t, in.Data)
+			got := mustRead(t, out)
+			same(t, r.String(), got.columns(), want.columns())
+			if got.rows != want.rows {
+				t.Fatalf("%v: %d rows, want %d", r, got.rows, want.rows)
+			}
+			if stockErr == nil {
+				theirs := readStock(out)
+				fixture.Must(t, theirs.err)
+				same(t, r.String()+" in arrow-go", theirs.columns(), want.columns())
+			}
+		}
+	})
+}
+
+func TestOtherLibrariesReadWhatWeWrite(t *testing.T) {
+	python, dir := fixture.Python(t), t.TempDir()
+	var lines strings.Builder
+	count := 0
+	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
+		readers := "pyarrow"
+		if strings.HasPrefix(in.Name, "everyday_") {
+			readers += " arro3"
+			// polars cannot read these originals either: it has no unions, and refuses
+			// the index -1 that pandas puts under a null.
+			if !strings.Contains(in.Name, "duckdb") && !strings.Contains(in.Name, "pandas") {
+				readers += " polars"
+			}
+		}
+		for _, r := range rewrites(in) {
+			path := filepath.Join(dir, in.Name+"_"+r.String())
+			fixture.Must(t, os.WriteFile(path, r.apply(t, in.Data), 0o600))
+			fmt.Fprintf(&lines, "%s\t%s\t%s\n", in.Path, path, readers)
+			count += len(strings.Fields(readers))
+		}
+	})
+	cmd := exec.Command(python, fixture.Path(t, "testdata/peers.py"), "compare")
+	cmd.Stdin = strings.NewReader(lines.String())
+	if out, err := cmd.CombinedOutput(); err != nil || string(out) != fmt.Sprintln(count, "comparisons passed") {
+		t.Fatalf("%v, of %d comparisons:\n%s", err, count, out)
+	}
+}
+
+func TestBytesEqualArrowGos(t *testing.T) {
+	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
+		schema, records, err := stockRecords(in.Data)
+		if err != nil {
+			t.Skip("arrow-go cannot read it:", err)
+		}
+		for _, cfg := range []wire.WriteConfig{{}, {Deltas: true}, {File: true}} {
+			var ours, theirs bytes.Buffer
+			if writeAll(stockWriter(t, &theirs, schema, cfg), records) != nil || readStock(theirs.Bytes()).text() != resultOf(records).text() {
+				continue // arrow-go refuses, or writes other values
+			}
+			fixture.Must(t, writeAll(ipcWriter(t, &ours, schema, cfg), records))
+			sameButForPadding(t, ours.Bytes(), theirs.Bytes(), in.Name)
+		}
+	})
+}
+
+// sameButForPadding wants equal bytes. Where the original's writer left its
+// neighbouring rows in the padding, arrow-go passes them on, and we have zeros.
+func sameButForPadding(t *testing.T, ours, theirs []byte, name string) {
+	t.Helper()
+	if dirty := strings.HasPrefix(name, "sliced_layouts"); dirty && len(ours) == len(theirs) {
+		theirs = bytes.Clone(theirs)
+		for i := range theirs {
+			theirs[i] &= ours[i]
+		}
+	}
+	same(t, "output", string(ours), string(theirs))
+}
