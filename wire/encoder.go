@@ -247,7 +247,7 @@ func (e *Encoder) compress(segments []segment) {
 	total := 0
 	for i := range segments {
 		s := &segments[i]
-		if s.size = 0; len(s.bytes) == 0 {
+		if s.size = 0; len(s.bytes) == 0 && !s.framed {
 			continue
 		}
 		dst := e.flat.arena.Take(sizePrefix + codec.Bound(len(s.bytes)))
@@ -262,6 +262,6 @@ func (e *Encoder) compress(segments []segment) {
 			stored := int64(storedSize)
 			out = append(le.AppendUint64(out[:0], uint64(stored)), job.Src...)
 		}
-		segments[job.Tag] = segment{out, len(out), true}
+		segments[job.Tag] = segment{bytes: out, size: len(out), own: true}
 	}
 }

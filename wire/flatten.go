@@ -16,6 +16,9 @@ type segment struct {
 	bytes []byte
 	size  int
 	own   bool // the bytes are the encoder's, not the batch's
+	// framed is set on the data buffers of views. polars fails on a compressed one
+	// that has no length prefix, even if it is empty.
+	framed bool
 }
 
 // flattener lists the nodes and buffers of columns in message order. It points
@@ -38,22 +41,19 @@ func (f *flattener) add(b []byte) { f.segments = append(f.segments, segment{byte
 // rewrite adds a buffer of n bytes for the caller to fill.
 func (f *flattener) rewrite(n int) []byte {
 	b := f.arena.Take(n)
-	f.segments = append(f.segments, segment{b, n, true})
+	f.segments = append(f.segments, segment{bytes: b, size: n, own: true})
 	return b
 }
 
 // declare sets the size of the last buffer as arrow-go does, so that our bytes
 // equal its: a buffer that starts with its rows keeps up to 64 bytes of slack,
-// and a longer one gets the trimmed size. Our slack is always zeros.
+// and any other gets the trimmed size. Our slack is always zeros.
 func (f *flattener) declare(c Column, have, trimmed int) {
 	s := &f.segments[len(f.segments)-1]
-	switch {
-	case c.offset != 0:
-	case have > mem.Pad64(s.size):
-		s.size = trimmed
-	default:
-		s.size = have
+	if c.offset != 0 || have > mem.Pad64(s.size) {
+		have = trimmed
 	}
+	s.size = have
 }
 
 // addSlots adds the rows' entries of a buffer.
@@ -66,7 +66,7 @@ func (f *flattener) addSlots(c Column, buffer []byte, width int, pad func(int) i
 		f.add(buffer)
 	default:
 		f.add(buffer[c.offset*width:][:size])
-		f.declare(c, len(buffer), pad(size))
+		f.declare(c, len(buffer), min(pad(size), len(buffer)-c.offset*width))
 	}
 }
 
@@ -173,14 +173,17 @@ func (f *flattener) views(c Column) *Error {
 	f.addSlots(c, a.values, viewSize, mem.Pad8)
 	f.variadic = append(f.variadic, int64(len(a.variadic)))
 	for _, b := range a.variadic {
-		f.add(b)
+		f.segments = append(f.segments, segment{bytes: b, size: len(b), framed: true})
 	}
 	return nil
 }
 
 func (f *flattener) gatherViews(c Column, size int) *Error {
-	views, data := f.rewrite(c.n*viewSize), f.rewrite(size)[:0]
-	f.variadic = append(f.variadic, 1)
+	views := f.rewrite(c.n * viewSize)
+	var data []byte
+	if f.variadic = append(f.variadic, int64(min(size, 1))); size > 0 {
+		data = f.rewrite(size)[:0]
+	}
 	for i := range c.n {
 		var value []byte
 		if !c.IsNull(i) {
@@ -238,7 +241,9 @@ func (f *flattener) denseMembers(c Column) *Error {
 			return err
 		}
 		c.shiftMembers(f.rewrite(4*c.n), &used, func(int) int { return 0 })
-		f.declare(c, len(a.data), mem.Pad64(4*c.n))
+		if c.offset == 0 {
+			f.declare(c, len(a.data), mem.Pad64(4*c.n))
+		}
 	}
 	for k := range a.children {
 		if err := f.column(used[k].of(&a.children[k])); err != nil {
