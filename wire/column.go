@@ -97,13 +97,16 @@ func (c Column) Len() int { return c.n }
 
 // NullCount returns the number of rows for which IsNull is true.
 func (c Column) NullCount() int {
-	if c.a.nulls == 0 || c.n == c.a.length {
+	if c.n == c.a.length {
 		return c.a.nulls
 	}
 	return c.countNulls()
 }
 
 func (c Column) countNulls() int {
+	if c.a.nulls == 0 {
+		return 0
+	}
 	if c.a.step.layout == layoutNull {
 		return c.n
 	}

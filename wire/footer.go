@@ -80,8 +80,10 @@ func (f *File) parseFooter(data []byte) *Error {
 		return invalid("corrupt footer: it has no schema")
 	}
 	// Some old writers leave the version out, and each message has its own.
-	if err := checkVersion(ft.version); err != nil && ft.version != 1 {
-		return err
+	if ft.version != 1 {
+		if err := checkVersion(ft.version); err != nil {
+			return err
+		}
 	}
 	if err := ft.checkOverlap(); err != nil {
 		return err

@@ -195,10 +195,7 @@ func (g *growth) append(i int, c Column) *Error {
 	if uint64(to.length)+uint64(c.n) > s.maxRows {
 		return errOverflow(s)
 	}
-	nulls := 0
-	if c.a.nulls > 0 {
-		nulls = c.countNulls()
-	}
+	nulls := c.countNulls()
 	if s.hasValidity && to.nulls+nulls > 0 {
 		// Rows without buffers cost nothing to declare, and would here buy a bitmap.
 		if int64(bitmap.Size(to.length+c.n)) > g.size+trustedSize {

@@ -50,7 +50,8 @@ func (c *Coder) compressZstd(level int, dst, src []byte) []byte {
 	return c.zstdEncoder[speed].EncodeAll(src, dst)
 }
 
-// decodeZstd decodes into dst's capacity, and never into a larger buffer.
+// decodeZstd decodes into dst's capacity, and never into a larger buffer. With an
+// error it returns what it had decoded.
 func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
 	if c.zstdDecoder == nil {
 		// Decoding a whole buffer keeps no window, so any size of one is free.
@@ -62,12 +63,12 @@ func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
 	case err == nil:
 		return out, nil
 	case errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return nil, errTooLong
+		return out, errTooLong
 	case errors.Is(err, zstd.ErrCRCMismatch):
 		return nil, errors.New("zstd checksum mismatch")
 	}
 	// Not wrapped: a cut frame must not pass for io.ErrUnexpectedEOF, a cut stream.
-	return nil, errors.New("zstd frame is corrupt: " + err.Error())
+	return out, errors.New("zstd frame is corrupt: " + err.Error())
 }
 
 func (c *Coder) decompressZstd(dst, src []byte) error {
@@ -176,8 +177,8 @@ func (c *Coder) vouchZstd(src []byte, declared, need int) error {
 		switch {
 		case err == nil:
 			return checkLength(declared, int64(len(out)))
-		case !errors.Is(err, errTooLong):
-			return err
+		case !errors.Is(err, errTooLong) && len(out)+zstdBlockMax < size:
+			return err // in the last block, the library may report an overflow as corruption
 		case size >= need:
 			return nil
 		}

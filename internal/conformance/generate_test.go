@@ -199,6 +199,9 @@ func (m maker) layout(t arrow.DataType, n int) (buffers [][]byte, children []arr
 		for len(ends) > 1 && ends[len(ends)-2] >= n {
 			ends = ends[:len(ends)-1]
 		}
+		if n > 0 {
+			ends[len(ends)-1] = n
+		}
 		values := memory.NewBufferBytes(integers(t.RunEnds().(arrow.FixedWidthDataType).Bytes(), ends))
 		return nil, append([]arrow.ArrayData{array.NewData(t.RunEnds(), len(ends), []*memory.Buffer{nil, values}, nil, 0, 0)}, m.data(t.Encoded(), len(ends), true))
 	case arrow.UnionType:

@@ -1,0 +1,81 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package scan
+
+import (
+	"fmt"
+	"math"
+	"testing"
+)
+
+// sweep runs a kernel and its twin on every length and alignment: on plain
+// values, and with one odd value in each place. More odd values lie all around,
+// where neither may look.
+func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T, kernel, twin func([]T) R, plain func(int) T, odd ...T) {
+	for _, odd := range odd {
+		backing, seen := make([]T, 400), map[R]bool{}
+		for start := range 32 {
+			for n := range 300 / (1 + start%2) {
+				for i := range backing {
+					backing[i] = odd
+				}
+				s := backing[1+start:][:n]
+				for i := range s {
+					s[i] = plain(i)
+				}
+				for at := -1; at < n; at += 1 + start%5 {
+					if at >= 0 {
+						s[at] = odd
+					}
+					if got, want := kernel(s), twin(s); got != want {
+						t.Fatalf("start %d, length %d, %v at %d: got %v, want %v", start, n, odd, at, got, want)
+					} else if seen[got] = true; at >= 0 {
+						s[at] = plain(at)
+					}
+				}
+			}
+		}
+		if len(seen) < 2 {
+			t.Fatalf("%v never changed the result", odd)
+		}
+	}
+}
+
+func TestKernelsEqualTheirTwins(t *testing.T) {
+	sweep(t, Ascending32, ascendingGo[int32], func(i int) int32 { return int32(i/2 - 9) }, math.MinInt32, math.MaxInt32)
+	sweep(t, Ascending64, ascendingGo[int64], func(i int) int64 { return int64(i/2-9) << 31 }, math.MinInt64, math.MaxInt64)
+	sweep(t, Max8, maxGo[uint8], func(i int) uint8 { return uint8(i % 100) }, 200)
+	sweep(t, Max16, maxGo[uint16], func(i int) uint16 { return uint16(i * 7 % 999) }, 40_000)
+	sweep(t, Max32, maxGo[uint32], func(i int) uint32 { return uint32(i * 7919 % 70_000) }, 1<<31)
+	sweep(t, ASCII, asciiGo, func(i int) byte { return byte(i % 128) }, 0x80)
+}
+
+func TestTwins(t *testing.T) {
+	if !ascendingGo([]int32{-1, 0, 0, 5}) || ascendingGo([]int64{1, 0}) || Max64([]uint64{3, 1 << 63, 7}) != 1<<63 ||
+		!asciiGo([]byte("plain text that is longer than one stride\x7f")) || asciiGo([]byte("naïve")) {
+		t.Error("a twin gave a wrong answer")
+	}
+}
+
+func race[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B, name string, kernel, twin func([]T) R) {
+	for _, n := range []int{65, 65536} {
+		for which, f := range []func([]T) R{kernel, twin} {
+			b.Run(fmt.Sprintf("%s/n=%d/%s", name, n, []string{"kernel", "twin"}[which]), func(b *testing.B) {
+				s := make([]T, n)
+				for b.Loop() {
+					f(s)
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkKernels(b *testing.B) {
+	race(b, "Ascending32", Ascending32, ascendingGo[int32])
+	race(b, "Ascending64", Ascending64, ascendingGo[int64])
+	race(b, "Max8", Max8, maxGo[uint8])
+	race(b, "Max16", Max16, maxGo[uint16])
+	race(b, "Max32", Max32, maxGo[uint32])
+	race(b, "ASCII", ASCII, asciiGo)
+}

@@ -1,0 +1,182 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package ipc_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/workload"
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+func TestValuesOutliveReleaseAndNext(t *testing.T) {
+	for name, codec := range codecs {
+		r, err := ipc.NewReader(bytes.NewReader(workload.Ticks(codec, 20, 16)))
+		fixture.Must(t, err)
+		var kept [][]int64
+		var words []string
+		var want string
+		for r.Next() {
+			b := r.RecordBatch()
+			kept = append(kept, b.Column(0).(*array.Int64).Int64Values())
+			words = append(words, b.Column(8).(*array.String).Value(3), b.Column(2).(*array.Dictionary).Dictionary().(*array.String).Value(1))
+			want = fmt.Sprint(want, kept[len(kept)-1], words[len(words)-2:])
+		}
+		r.Release()
+		drain(t, bytes.NewReader(workload.Wide(codec, 3, 30)), ipc.WithReuse(true))
+		var got string
+		for i := range kept {
+			got = fmt.Sprint(got, kept[i], words[2*i:2*i+2])
+		}
+		if got != want || len(kept) != 20 {
+			t.Errorf("%s: values changed", name)
+		}
+	}
+}
+
+func TestBatchMetadataIsNotScratch(t *testing.T) {
+	data := fixture.Read(t, "valid/metadata_batch.arrows")
+	r, err := ipc.NewReader(bytes.NewReader(data), ipc.WithReuse(true))
+	fixture.Must(t, err)
+	var kept []arrow.Metadata
+	var want []string
+	for r.Next() {
+		kept = append(kept, r.RecordBatch().(arrow.RecordBatchWithMetadata).Metadata())
+		want = append(want, kept[len(kept)-1].String())
+	}
+	r.Release()
+	drain(t, bytes.NewReader(workload.Tiny(wire.Uncompressed)))
+	if got := fmt.Sprint(kept); got != fmt.Sprint(want) || kept[0].Len() == 0 {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// holds are the ways to keep part of a batch. Each returns how to read the part,
+// and how to let it go.
+var holds = map[string]func(arrow.RecordBatch) (read func() string, release func()){
+	"batch": func(b arrow.RecordBatch) (func() string, func()) {
+		b.Retain()
+		return func() string { return values(b) }, b.Release
+	},
+	"batch slice": func(b arrow.RecordBatch) (func() string, func()) {
+		slice := b.NewSlice(1, 5)
+		return func() string { return values(slice) }, slice.Release
+	},
+	"column": func(b arrow.RecordBatch) (func() string, func()) { return holdArray(b.Column(15)) },
+	"list items": func(b arrow.RecordBatch) (func() string, func()) {
+		return holdArray(b.Column(10).(*array.List).ListValues())
+	},
+	"dictionary": func(b arrow.RecordBatch) (func() string, func()) {
+		return holdArray(b.Column(2).(*array.Dictionary).Dictionary())
+	},
+	"buffer": func(b arrow.RecordBatch) (func() string, func()) {
+		buffer := b.Column(9).Data().Buffers()[2]
+		buffer.Retain()
+		return func() string { return string(slices.Clone(buffer.Bytes())) }, buffer.Release
+	},
+}
+
+func holdArray(a arrow.Array) (func() string, func()) {
+	a.Retain()
+	return func() string { return strings.Clone(a.String()) }, a.Release
+}
+
+func TestWhatIsRetainedIsNeitherFreedNorRecycled(t *testing.T) {
+	data := workload.Ticks(wire.LZ4, 6, 16)
+	for name, hold := range holds {
+		allocator := checked(t)
+		for _, cfg := range []ipc.Config{{Reuse: true}, {Allocator: allocator}, {Allocator: allocator, Reuse: true}} {
+			r, err := cfg.NewReader(bytes.NewReader(data))
+			if fixture.Must(t, err); !r.Next() {
+				t.Fatal(r.Err())
+			}
+			read, release := hold(r.RecordBatch())
+			want := read()
+			r.Release()
+			drain(t, bytes.NewReader(workload.Ticks(wire.Uncompressed, 6, 17)), ipc.WithReuse(true))
+			if read() != want || cfg.Allocator != nil && allocator.CurrentAlloc() == 0 {
+				t.Errorf("%s, with %+v: changed or freed", name, cfg)
+			}
+			release()
+			allocator.AssertSize(t, 0)
+		}
+	}
+}
+
+func TestReuseWhileOthersReleaseTheirParts(t *testing.T) {
+	type part struct {
+		read    func() string
+		release func()
+		want    string
+	}
+	parts := make(chan part)
+	var workers sync.WaitGroup
+	for range 3 {
+		workers.Go(func() {
+			for p := range parts {
+				if p.read() != p.want {
+					t.Error("a part changed while it was held")
+				}
+				p.release()
+			}
+		})
+	}
+	data := workload.Ticks(wire.Uncompressed, 200, 8)
+	for _, hold := range holds {
+		r, err := ipc.NewReader(bytes.NewReader(data), ipc.WithReuse(true))
+		fixture.Must(t, err)
+		for r.Next() {
+			read, release := hold(r.RecordBatch())
+			parts <- part{read, release, read()}
+		}
+		r.Release()
+	}
+	close(parts)
+	workers.Wait()
+}
+
+func TestReaderNeitherReadsAheadNorAliases(t *testing.T) {
+	want := records(t, workload.Ticks(wire.Uncompressed, 3, 4))
+	blob, err := ipc.AppendSchema(make([]byte, 0, 1<<16), want[0].Schema())
+	fixture.Must(t, err)
+	src := bytes.NewReader(blob)
+	r, err := ipc.NewReader(src)
+	fixture.Must(t, err)
+	defer r.Release()
+	for _, b := range want {
+		blob, err = ipc.AppendBatch(blob[:0], b)
+		fixture.Must(t, err)
+		if src.Reset(append(blob, "more"...)); !r.Next() || src.Len() != len("more") {
+			t.Fatalf("%d bytes are left: %v", src.Len(), r.Err())
+		}
+		if clear(blob); values(r.RecordBatch()) != values(b) {
+			t.Error("the batch changed with its source")
+		}
+	}
+}
+
+func TestMappedFilesAreNotCopied(t *testing.T) {
+	file := fixture.Read(t, "valid/everyday_pyarrow.arrow")
+	data := mem.Aligned(len(file) + 5)
+	copy(data, file)
+	f, err := ipc.NewMappedFileReader(data, ipc.WithFooterOffset(int64(len(file))), ipc.WithAllocator(checked(t)))
+	fixture.Must(t, err)
+	b, err := f.RecordBatch(2)
+	fixture.Must(t, err)
+	if at := mem.Address(b.Column(0).Data().Buffers()[1].Bytes()); at-mem.Address(data) >= uintptr(len(data)) {
+		t.Error("the values were copied")
+	}
+	fixture.Must(t, f.Close())
+}
