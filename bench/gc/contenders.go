@@ -1,0 +1,124 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package main
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	stock "github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// server is one worker's way to handle requests.
+type server interface {
+	// serve decodes a request, and encodes its batches as the reply.
+	serve(request []byte)
+	// keep decodes a request, and holds on to its batches.
+	keep(request []byte)
+}
+
+type contender struct {
+	name      string
+	newServer func() server
+}
+
+type batchWriter interface {
+	Write(arrow.RecordBatch) error
+	Close() error
+}
+
+var contenders = []contender{
+	{"arrow-go", func() server {
+		return &arrowServer{
+			open:   func(r io.Reader) (array.RecordReader, error) { return stock.NewReader(r) },
+			create: func(w io.Writer) batchWriter { return stock.NewWriter(w) },
+		}
+	}},
+	{"ipc", func() server { return newIPCServer(ipc.Config{}) }},
+	{"ipc with reuse", func() server { return newIPCServer(ipc.Config{Reuse: true}) }},
+	{"wire", func() server {
+		return &wireServer{reader: wire.NewReader(nil, wire.ReadConfig{}), writer: wire.NewWriter(nil, nil, wire.WriteConfig{})}
+	}},
+}
+
+// arrowServer makes a new reader and a new writer for each request.
+type arrowServer struct {
+	open   func(io.Reader) (array.RecordReader, error)
+	create func(io.Writer) batchWriter
+	src    bytes.Reader
+	reply  bytes.Buffer
+	kept   []arrow.RecordBatch
+}
+
+func newIPCServer(cfg ipc.Config) server {
+	return &arrowServer{
+		open:   func(r io.Reader) (array.RecordReader, error) { return cfg.NewReader(r) },
+		create: func(w io.Writer) batchWriter { return cfg.NewWriter(w) },
+	}
+}
+
+func (s *arrowServer) each(request []byte, use func(arrow.RecordBatch)) {
+	s.src.Reset(request)
+	r, err := s.open(&s.src)
+	must(err)
+	defer r.Release()
+	for r.Next() {
+		use(r.RecordBatch())
+	}
+	must(r.Err())
+}
+
+func (s *arrowServer) serve(request []byte) {
+	s.reply.Reset()
+	w := s.create(&s.reply)
+	s.each(request, func(b arrow.RecordBatch) { must(w.Write(b)) })
+	must(w.Close())
+}
+
+func (s *arrowServer) keep(request []byte) {
+	s.each(request, func(b arrow.RecordBatch) {
+		b.Retain()
+		s.kept = append(s.kept, b)
+	})
+}
+
+// wireServer keeps its reader and its writer.
+type wireServer struct {
+	reader *wire.Reader
+	writer *wire.Writer
+	src    bytes.Reader
+	reply  bytes.Buffer
+	kept   []*wire.Batch
+}
+
+func (s *wireServer) start(request []byte) {
+	s.src.Reset(request)
+	s.reader.Reset(&s.src)
+}
+
+func (s *wireServer) serve(request []byte) {
+	s.start(request)
+	schema, err := s.reader.Schema()
+	must(err)
+	s.reply.Reset()
+	s.writer.Reset(&s.reply, schema)
+	for b, err := range s.reader.All() {
+		must(err)
+		must(s.writer.Write(b))
+	}
+	must(s.writer.Close())
+}
+
+func (s *wireServer) keep(request []byte) {
+	s.start(request)
+	for b, err := range s.reader.All() {
+		must(err)
+		s.kept = append(s.kept, b.Clone())
+	}
+}

@@ -1,0 +1,157 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	stock "github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// op handles one whole stream, and returns the rows read or the bytes written.
+type op func() int
+
+func newOp(name, path string, data []byte) (op, error) {
+	codec := wire.Uncompressed
+	for _, c := range []wire.Codec{wire.LZ4, wire.Zstd} {
+		if strings.HasSuffix(path, "."+c.String()+".arrows") {
+			codec = c
+		}
+	}
+	switch name {
+	case "go.read":
+		return arrowRead(data, func(r io.Reader) (array.RecordReader, error) { return stock.NewReader(r) }), nil
+	case "ipc.read":
+		return arrowRead(data, func(r io.Reader) (array.RecordReader, error) { return ipc.NewReader(r) }), nil
+	case "ipc.read-reuse":
+		return arrowRead(data, func(r io.Reader) (array.RecordReader, error) { return ipc.NewReader(r, ipc.WithReuse(true)) }), nil
+	case "go.write":
+		opts := [][]stock.Option{nil, {stock.WithLZ4()}, {stock.WithZstd()}}[codec]
+		return arrowWrite(data, func(w io.Writer) batchWriter { return stock.NewWriter(w, opts...) }), nil
+	case "ipc.write":
+		opts := [][]ipc.Option{nil, {ipc.WithLZ4()}, {ipc.WithZstd()}}[codec]
+		return arrowWrite(data, func(w io.Writer) batchWriter { return ipc.NewWriter(w, opts...) }), nil
+	case "wire.read", "wire.read-wall":
+		return wireRead(data, wire.ReadConfig{}), nil
+	case "wire.read-structure":
+		return wireRead(data, wire.ReadConfig{Check: wire.CheckStructure}), nil
+	case "wire.read-full":
+		return wireRead(data, wire.ReadConfig{Check: wire.CheckFull}), nil
+	case "wire.read-threads":
+		return wireRead(data, wire.ReadConfig{Concurrency: 2}), nil
+	case "wire.write", "wire.write-wall":
+		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1}), nil
+	case "wire.write-threads":
+		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Concurrency: 2}), nil
+	case "flight.doget", "go-flight.doget":
+		return doGet(data, name == "flight.doget"), nil
+	}
+	return nil, fmt.Errorf("no operation %q", name)
+}
+
+// sink keeps the compiler from dropping the visits to columns.
+var sink int
+
+func drain(r array.RecordReader, err error) (rows int) {
+	must(err)
+	defer r.Release()
+	for r.Next() {
+		b := r.RecordBatch()
+		for _, column := range b.Columns() {
+			sink += column.Len()
+		}
+		rows += int(b.NumRows())
+	}
+	must(r.Err())
+	return rows
+}
+
+func arrowRead(data []byte, open func(io.Reader) (array.RecordReader, error)) op {
+	var src bytes.Reader
+	return func() int {
+		src.Reset(data)
+		return drain(open(&src))
+	}
+}
+
+// records are read by arrow-go, so that both writers get the very same batches.
+func records(data []byte) (all []arrow.RecordBatch) {
+	r, err := stock.NewReader(bytes.NewReader(data))
+	must(err)
+	for r.Next() {
+		r.RecordBatch().Retain()
+		all = append(all, r.RecordBatch())
+	}
+	must(r.Err())
+	return all
+}
+
+type batchWriter interface {
+	Write(arrow.RecordBatch) error
+	Close() error
+}
+
+func writeAll(w batchWriter, batches []arrow.RecordBatch) error {
+	for _, b := range batches {
+		if err := w.Write(b); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+func arrowWrite(data []byte, create func(io.Writer) batchWriter) op {
+	batches := records(data)
+	var out bytes.Buffer
+	return func() int {
+		out.Reset()
+		must(writeAll(create(&out), batches))
+		return out.Len()
+	}
+}
+
+func wireRead(data []byte, cfg wire.ReadConfig) op {
+	r := wire.NewReader(nil, cfg)
+	return func() (rows int) {
+		for r.ResetBytes(data); r.Next(); {
+			b, total := r.Batch(), 0
+			for i := range b.NumColumns() {
+				total += b.Column(i).Len() + b.Column(i).NullCount()
+			}
+			sink += total
+			rows += b.Len()
+		}
+		must(r.Err())
+		return rows
+	}
+}
+
+func wireWrite(data []byte, cfg wire.WriteConfig) op {
+	var batches []*wire.Batch
+	for b, err := range wire.NewReader(bytes.NewReader(data), wire.ReadConfig{}).All() {
+		must(err)
+		batches = append(batches, b.Clone())
+	}
+	var out bytes.Buffer
+	w := wire.NewWriter(nil, nil, cfg)
+	return func() int {
+		out.Reset()
+		w.Reset(&out, batches[0].Schema())
+		for _, b := range batches {
+			must(w.Write(b))
+		}
+		must(w.Close())
+		return out.Len()
+	}
+}

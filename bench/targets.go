@@ -1,0 +1,115 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// target holds when op is speedup times as fast as the fastest of versus, and
+// allocates at most maxAllocs times.
+type target struct {
+	op, workload       string
+	versus             []string
+	speedup, maxAllocs float64
+}
+
+func readTargets(path string) ([]target, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var rows []target
+	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
+		cells := strings.Split(line, "\t")
+		if len(cells) != 5 {
+			return nil, fmt.Errorf("%s: %q is not five cells", path, line)
+		}
+		t := target{op: cells[0], workload: cells[1], versus: strings.Fields(cells[2])}
+		if _, err := fmt.Sscan(cells[3]+" "+cells[4], &t.speedup, &t.maxAllocs); err != nil {
+			return nil, fmt.Errorf("%s: %q: %w", path, line, err)
+		}
+		rows = append(rows, t)
+	}
+	return rows, nil
+}
+
+// threadTargets set two threads against one, in wall time.
+func threadTargets() (rows []target) {
+	for _, verb := range []string{"read", "write"} {
+		for _, workload := range []string{"bulk.lz4", "bulk.zstd"} {
+			rows = append(rows, target{"wire." + verb + "-threads", workload, []string{"wire." + verb + "-wall"}, 1.6, 0})
+		}
+	}
+	return rows
+}
+
+func (t target) threaded() bool { return strings.HasSuffix(t.op, "-threads") }
+
+// copySubject is the physical limit: one copy of the workload's uncompressed bytes.
+func (t target) copySubject() subject {
+	name, _, _ := strings.Cut(t.workload, ".")
+	return subject{"cpp.memcpy", name + ".plain"}
+}
+
+// inCpp is a threaded row's subject as Arrow C++ does it.
+func (t target) inCpp(op string) subject {
+	return subject{strings.Replace(op, "wire.", "cpp.", 1), t.workload}
+}
+
+func (t target) subjects() []subject {
+	all := []subject{{t.op, t.workload}}
+	for _, op := range t.versus {
+		all = append(all, subject{op, t.workload})
+	}
+	if t.threaded() {
+		return append(all, t.inCpp(t.op), t.inCpp(t.versus[0]))
+	}
+	return append(all, t.copySubject())
+}
+
+// results keeps the fastest time of each subject, and its most allocations.
+type results map[subject]measurement
+
+func (r results) add(s subject, m measurement) {
+	if old, ok := r[s]; ok {
+		m.ns, m.allocs = min(m.ns, old.ns), max(m.allocs, old.allocs)
+	}
+	r[s] = m
+}
+
+// verdict is how one target came out.
+type verdict struct {
+	ours, peer measurement
+	peerOp     string
+	ratio      float64
+	misses     []string
+}
+
+// maxGrowth is how much larger than the peer's our output may be.
+const maxGrowth = 1.2
+
+func (r results) judge(t target) verdict {
+	v := verdict{ours: r[subject{t.op, t.workload}]}
+	for _, op := range t.versus {
+		if m := r[subject{op, t.workload}]; v.peerOp == "" || m.ns < v.peer.ns {
+			v.peer, v.peerOp = m, op
+		}
+	}
+	v.ratio = v.peer.ns / v.ours.ns
+	miss := func(missed bool, what string) {
+		if missed {
+			v.misses = append(v.misses, what)
+		}
+	}
+	miss(v.ratio < t.speedup, "speed")
+	miss(v.ours.allocs > t.maxAllocs, "allocations")
+	miss(v.ours.outBytes > maxGrowth*v.peer.outBytes, "size")
+	miss(v.ours.rows != v.peer.rows, "rows")
+	return v
+}
