@@ -1,0 +1,179 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package bench
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	arrowipc "github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// A library that works with arrow-go's batches. Each call makes a new reader or
+// writer, as a program does that has only changed its import.
+type library struct {
+	name  string
+	read  func(w *Workload, src *bytes.Reader, visit func(arrow.RecordBatch)) error
+	write func(w *Workload, dst io.Writer, schema *arrow.Schema, batches []arrow.RecordBatch) error
+	// guard runs a piece of work that uses the library or its batches.
+	guard func(work func() error) error
+}
+
+// Baseline is the library that the others are compared with.
+const Baseline = "arrow-go"
+
+var libraries = [...]library{
+	{Baseline, readArrowGo, writeArrowGo, survive},
+	{"ipc", readIPC, writeIPC, unguarded},
+}
+
+func unguarded(work func() error) error { return work() }
+
+// survive turns a panic into an error, as arrow-go panics on some valid data.
+func survive(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return work()
+}
+
+type batchReader interface {
+	Read() (arrow.RecordBatch, error)
+}
+
+type batchWriter interface {
+	Write(arrow.RecordBatch) error
+	Close() error
+}
+
+func drain(r batchReader, visit func(arrow.RecordBatch)) error {
+	for {
+		b, err := r.Read()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		visit(b)
+	}
+}
+
+func fill(w batchWriter, batches []arrow.RecordBatch) error {
+	for _, b := range batches {
+		if err := w.Write(b); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+func readArrowGo(w *Workload, src *bytes.Reader, visit func(arrow.RecordBatch)) error {
+	if w.isFile {
+		f, err := arrowipc.NewFileReader(src)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(drain(f, visit), f.Close())
+	}
+	r, err := arrowipc.NewReader(src)
+	if err != nil {
+		return err
+	}
+	defer r.Release()
+	return drain(r, visit)
+}
+
+func readIPC(w *Workload, src *bytes.Reader, visit func(arrow.RecordBatch)) error {
+	cfg := ipc.Config{Limits: w.limits}
+	if w.isFile {
+		f, err := cfg.NewFileReader(src)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(drain(f, visit), f.Close())
+	}
+	r, err := cfg.NewReader(src)
+	if err != nil {
+		return err
+	}
+	defer r.Release()
+	return drain(r, visit)
+}
+
+func writeArrowGo(w *Workload, dst io.Writer, schema *arrow.Schema, batches []arrow.RecordBatch) error {
+	options := append(make([]arrowipc.Option, 0, 2), arrowipc.WithSchema(schema))
+	switch w.Codec {
+	case wire.LZ4:
+		options = append(options, arrowipc.WithLZ4())
+	case wire.Zstd:
+		options = append(options, arrowipc.WithZstd())
+	}
+	if !w.isFile {
+		return fill(arrowipc.NewWriter(dst, options...), batches)
+	}
+	f, err := arrowipc.NewFileWriter(dst, options...)
+	if err != nil {
+		return err
+	}
+	return fill(f, batches)
+}
+
+func writeIPC(w *Workload, dst io.Writer, schema *arrow.Schema, batches []arrow.RecordBatch) error {
+	cfg := ipc.Config{Schema: schema, Codec: w.Codec}
+	if !w.isFile {
+		return fill(cfg.NewWriter(dst), batches)
+	}
+	f, err := cfg.NewFileWriter(dst)
+	if err != nil {
+		return err
+	}
+	return fill(f, batches)
+}
+
+// arrowSchema returns the workload's schema as arrow-go's.
+func (w *Workload) arrowSchema() (*arrow.Schema, error) {
+	return ipc.DecodeSchema(wire.AppendSchema(nil, w.schema), func(c *ipc.Config) { c.Limits = w.limits })
+}
+
+// wireReader is kept and reset, as package wire means its readers to be. It reads
+// through an [io.Reader] like the others, and so pays for the same copy.
+type wireReader struct {
+	src    bytes.Reader
+	stream *wire.Reader
+	file   *wire.File
+	batch  wire.Batch
+}
+
+func (r *wireReader) read(w *Workload, data []byte, visit func(*wire.Batch)) (err error) {
+	cfg := wire.ReadConfig{Limits: w.limits}
+	r.src.Reset(data)
+	if !w.isFile {
+		if r.stream == nil {
+			r.stream = wire.NewReader(nil, cfg)
+		}
+		for r.stream.Reset(&r.src); r.stream.Next(); {
+			visit(r.stream.Batch())
+		}
+		return r.stream.Err()
+	}
+	if r.file == nil {
+		r.file, err = wire.OpenFile(&r.src, r.src.Size(), cfg)
+	} else {
+		err = r.file.Reset(&r.src, r.src.Size())
+	}
+	for i := 0; err == nil && i < r.file.NumBatches(); i++ {
+		if err = r.file.ReadBatch(i, &r.batch); err == nil {
+			visit(&r.batch)
+		}
+	}
+	return err
+}

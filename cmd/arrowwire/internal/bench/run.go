@@ -1,0 +1,198 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package bench
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+const (
+	// Steps is how many results a workload has: reading and writing, by three libraries.
+	Steps = 6
+	// maxHeld bounds the decoded batches that are held for writing.
+	maxHeld = 256 << 20
+)
+
+// Cost is the mean of one pass over a workload.
+type Cost struct{ Seconds, Bytes, Allocations float64 }
+
+// Result is how one library did at one job.
+type Result struct {
+	Job, Library string
+	// Cost is nil if arrow-go failed or disagreed, and a note then says how.
+	Cost *Cost
+}
+
+// Outcome is all that was learned from a workload.
+type Outcome struct {
+	Results []Result
+	Notes   []string
+}
+
+type runner struct {
+	Outcome
+	w     *Workload
+	ref   *reference
+	least time.Duration
+	step  func()
+}
+
+// Run spends at least the given time on each result, and calls step after it. It
+// fails if ipc or wire does, or if they disagree.
+func (w *Workload) Run(least time.Duration, step func()) (*Outcome, error) {
+	ref, err := newReference(w)
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{w: w, ref: ref, least: least, step: step}
+	if err := r.reading(); err != nil {
+		return nil, err
+	}
+	if err := r.writing(); err != nil {
+		return nil, err
+	}
+	who, what := "all three agree", "every value"
+	if r.Results[0].Cost == nil || r.Results[Steps/2].Cost == nil {
+		who = "ipc and wire agree"
+	}
+	if ref.compared < w.Rows {
+		what = fmt.Sprintf("the first %d rows; the rest expands to too much to compare", ref.compared)
+	}
+	r.Notes = append(r.Notes, who+" on "+what)
+	return &r.Outcome, nil
+}
+
+// try measures pass, if check first finds that it gives the right values.
+func (r *runner) try(job, name string, guard func(func() error) error, check, pass func() error) error {
+	defer r.step()
+	result := Result{Job: job, Library: name}
+	err := guard(func() (err error) {
+		if err = check(); err == nil {
+			result.Cost, err = measure(pass, r.least)
+		}
+		return err
+	})
+	r.Results = append(r.Results, result)
+	if err = input.Wrap(name+" cannot "+job+" this", err); err != nil && name == Baseline {
+		r.Notes = append(r.Notes, err.Error())
+		return nil
+	}
+	return err
+}
+
+func (r *runner) reading() error {
+	w := r.w
+	for _, l := range libraries {
+		var src bytes.Reader
+		read := func(visit func(arrow.RecordBatch)) error {
+			src.Reset(w.Data)
+			return l.read(w, &src, visit)
+		}
+		check := func() error {
+			c := comparison{reference: r.ref, want: w.Batches}
+			return cmp.Or(read(c.visitArrow), c.verdict())
+		}
+		if err := r.try("read", l.name, l.guard, check, func() error { return read(func(arrow.RecordBatch) {}) }); err != nil {
+			return err
+		}
+	}
+	var reader wireReader
+	pass := func() error { return reader.read(w, w.Data, func(*wire.Batch) {}) }
+	return r.try("read", "wire", unguarded, pass, pass)
+}
+
+func (r *runner) writing() error {
+	w := r.w
+	ours, theirs, err := w.hold()
+	if err != nil {
+		return err
+	}
+	if len(ours) < w.Batches {
+		r.Notes = append(r.Notes, fmt.Sprintf("writing covers the first %d batches, to bound memory", len(ours)))
+	}
+	schema, err := w.arrowSchema()
+	if err != nil {
+		return err
+	}
+	var dst bytes.Buffer
+	try := func(name string, guard func(func() error) error, write func() error) error {
+		pass := func() error {
+			dst.Reset()
+			return write()
+		}
+		return r.try("write", name, guard, func() error {
+			if err := pass(); err != nil {
+				return err
+			}
+			c := comparison{reference: r.ref, want: len(ours)}
+			return input.Wrap("in its output", cmp.Or(new(wireReader).read(w, dst.Bytes(), c.visitWire), c.verdict()))
+		}, pass)
+	}
+	for _, l := range libraries {
+		if err := try(l.name, l.guard, func() error { return l.write(w, &dst, schema, theirs) }); err != nil {
+			return err
+		}
+	}
+	writer := wire.NewWriter(nil, nil, wire.WriteConfig{Codec: w.Codec, File: w.isFile})
+	return try("wire", unguarded, func() error {
+		writer.Reset(&dst, w.schema)
+		for _, b := range ours {
+			if err := writer.Write(b); err != nil {
+				return err
+			}
+		}
+		return writer.Close()
+	})
+}
+
+// hold returns the batches to write, as wire's and as arrow-go's.
+func (w *Workload) hold() (ours []*wire.Batch, theirs []arrow.RecordBatch, err error) {
+	var held int64
+	var sizeErr error
+	err = new(wireReader).read(w, w.Data, func(b *wire.Batch) {
+		if held < maxHeld {
+			size, dictionaries, err := wire.EncodedSize(b)
+			ours, held, sizeErr = append(ours, b.Clone()), held+size+dictionaries, cmp.Or(sizeErr, err)
+		}
+	})
+	err = cmp.Or(err, sizeErr, readIPC(w, bytes.NewReader(w.Data), func(b arrow.RecordBatch) {
+		if len(theirs) < len(ours) {
+			b.Retain()
+			theirs = append(theirs, b)
+		}
+	}))
+	return ours, theirs, err
+}
+
+// measure repeats pass for at least the given time, after one pass to warm up.
+func measure(pass func() error, least time.Duration) (*Cost, error) {
+	runtime.GC()
+	if err := pass(); err != nil {
+		return nil, err
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start, passes, elapsed := time.Now(), 0, time.Duration(0)
+	for ; elapsed < least; elapsed = time.Since(start) {
+		// Rounds grow, so that the clock is read seldom beside a short pass.
+		for range 1 + passes/8 {
+			if err := pass(); err != nil {
+				return nil, err
+			}
+			passes++
+		}
+	}
+	runtime.ReadMemStats(&after)
+	n := float64(passes)
+	return &Cost{elapsed.Seconds() / n, float64(after.TotalAlloc-before.TotalAlloc) / n, float64(after.Mallocs-before.Mallocs) / n}, nil
+}

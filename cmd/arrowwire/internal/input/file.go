@@ -1,0 +1,132 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package input
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"iter"
+
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// trailerSize covers the footer's size and the closing magic.
+const trailerSize = int64(4 + len(fileMagic))
+
+// file reads a file through its footer.
+type file struct {
+	in   *Input
+	file *wire.File
+	part *Part
+}
+
+func (in *Input) fileParts(yield func(*Part, error) bool) {
+	in.Bar.Restart(in.file.Size())
+	opened, err := wire.OpenFile(countingReaderAt{in.file, in.Bar}, in.file.Size(), in.Read)
+	if err != nil {
+		if in.Salvage && IsDamage(err) {
+			yield(in.salvage(err))
+		} else {
+			yield(nil, err)
+		}
+		return
+	}
+	footer, err := in.locateFooter()
+	if err != nil {
+		yield(nil, err)
+		return
+	}
+	footer.Metadata = opened.Metadata()
+	f := &file{in: in, file: opened}
+	f.part = &Part{Number: 1, IsFile: true, Schema: opened.Schema(), Footer: footer, Batches: f.batches, Messages: f.messages}
+	yield(f.part, nil)
+}
+
+// locateFooter needs a footer that package wire has accepted.
+func (in *Input) locateFooter() (*Footer, error) {
+	var word [4]byte
+	end := in.file.Size() - trailerSize
+	if _, err := in.file.ReadAt(word[:], end); err != nil {
+		return nil, err
+	}
+	data := make([]byte, min(int64(binary.LittleEndian.Uint32(word[:])), end))
+	footer := &Footer{Offset: end - int64(len(data)), Size: int64(len(data))}
+	if _, err := in.file.ReadAt(data, footer.Offset); err != nil {
+		return nil, err
+	}
+
+	src, used := flatbuf.NewSource(data), int64(0)
+	root := flatbuf.Footer(src.Root())
+	for _, blocks := range []flatbuf.BlockVector{root.Dictionaries(), root.Batches()} {
+		for i := range blocks.Len() {
+			b := blocks.At(i)
+			used = max(used, b.Offset+int64(b.MetadataLength)+b.BodyLength)
+		}
+	}
+	return footer, in.refuseJoined(used, footer.Offset)
+}
+
+// refuseJoined looks for the seam of two files in bytes that no block covers. The
+// last footer of such an input points into the first file, and may well fit it.
+func (in *Input) refuseJoined(from, to int64) error {
+	seam, chunk := []byte(fileMagic+fileMagic+"\x00\x00"), make([]byte, bufferSize)
+	for ; from < to; from += int64(len(chunk) - len(seam)) {
+		n, err := in.file.ReadAt(chunk[:min(int64(len(chunk)), to-from)], from)
+		if err != nil && err != io.EOF {
+			return err
+		}
+		if at := bytes.Index(chunk[:n], seam); at >= 0 {
+			return invalid(from+int64(at+len(fileMagic)), "a second file starts here, and only streams can be joined end to end")
+		}
+	}
+	return nil
+}
+
+func (f *file) batches(yield func(*wire.Batch, error) bool) {
+	for m, err := range f.file.Messages() {
+		// The loop below meets any error again.
+		if err == nil && m.Kind == wire.BatchMessage {
+			f.part.Codec = m.Codec
+			break
+		}
+	}
+	f.in.Bar.Restart(f.in.file.Size())
+	var b wire.Batch
+	for i := range f.file.NumBatches() {
+		if err := f.file.ReadBatch(i, &b); err != nil {
+			if !yield(nil, err) || !f.in.Salvage {
+				return
+			}
+		} else if !yield(&b, nil) {
+			return
+		}
+	}
+}
+
+func (f *file) messages(decode bool) iter.Seq2[*wire.Message, error] {
+	return func(yield func(*wire.Message, error) bool) {
+		// Readers ignore the leading schema, so one that is missing is no damage.
+		if m, _, err := f.in.leadingSchema(); err == nil && !yield(m, nil) {
+			return
+		}
+		var b wire.Batch
+		batches := 0
+		for m, err := range f.file.Messages() {
+			if !yield(m, err) || err != nil {
+				return
+			}
+			if !decode || m.Kind != wire.BatchMessage {
+				continue
+			}
+			f.in.Bar.Add(-int(m.BodySize)) // it is about to be read again
+			if err := f.file.ReadBatch(batches, &b); err != nil {
+				yield(nil, err)
+				return
+			}
+			batches++
+		}
+	}
+}

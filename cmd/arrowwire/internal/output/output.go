@@ -1,0 +1,95 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+// Package output replaces a file only once all of its new content is written.
+package output
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a destination that Commit makes final.
+type File struct {
+	file   *os.File
+	name   string // as the user gave it
+	target string // what the temporary file becomes
+}
+
+// Create starts a temporary file beside path, or beside the file that path links
+// to. It has the mode of the file that it will replace.
+func Create(path string) (*File, error) {
+	f := &File{name: path}
+	old, err := os.Stat(path)
+	mode := fs.FileMode(0o666)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, err
+	default:
+		mode = old.Mode().Perm()
+	}
+
+	f.target = followLinks(path)
+	dir, _ := filepath.Split(f.target)
+	// Unlike os.CreateTemp, this leaves the mode of a new file to the umask.
+	f.file, err = os.OpenFile(dir+".arrowwire-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err == nil && old != nil {
+		if err = f.file.Chmod(mode); err != nil {
+			f.Discard()
+		}
+	}
+	return f, f.named(err)
+}
+
+// followLinks differs from filepath.EvalSymlinks in allowing a last link that
+// leads nowhere yet. It joins without cleaning, as ".." may follow a link.
+func followLinks(path string) string {
+	for range 255 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.Split(path)
+			target = dir + target
+		}
+		path = target
+	}
+	return path
+}
+
+// named keeps the temporary name, which means nothing to the user, out of an error.
+func (f *File) named(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		failed.Path = f.name
+	}
+	return err
+}
+
+// Write adds p to the new content.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, f.named(err)
+}
+
+// Commit puts the new content in place, once it is on the disk.
+func (f *File) Commit() error {
+	if err := f.file.Sync(); err != nil {
+		return f.named(err)
+	}
+	if err := f.file.Close(); err != nil {
+		return f.named(err)
+	}
+	return os.Rename(f.file.Name(), f.target)
+}
+
+// Discard drops the new content, unless it was committed. It is safe to call
+// from another goroutine at any time.
+func (f *File) Discard() {
+	_ = f.file.Close()
+	_ = os.Remove(f.file.Name())
+}

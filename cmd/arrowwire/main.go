@@ -1,0 +1,157 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+// Arrowwire shows, checks, converts and benchmarks Apache Arrow IPC streams and
+// files. Run "arrowwire help" for its commands.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/escape"
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/progress"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+	exitSignal  = 128 // plus the signal, as shells report it
+)
+
+var (
+	errClosedPipe = errors.New("standard output was closed")
+	// errEnough stops the reading of an input early.
+	errEnough = errors.New("no more is wanted")
+	// errReported ends a command that has already said what went wrong.
+	errReported = errors.New("already reported")
+)
+
+// usageError is a mistake in the command line that cobra cannot see.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// app is what the commands share.
+type app struct {
+	// out is standard output. It keeps its first error for Flush to return.
+	out    *bufio.Writer
+	limits wire.Limits
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	survivePipes()
+	a := &app{out: bufio.NewWriterSize(standardOutput{}, 64<<10)}
+	root, parsed := a.rootCommand(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	cmd, err := root.ExecuteC()
+	if flushed := a.out.Flush(); err == nil {
+		err = flushed
+	}
+
+	_, isUsage := errors.AsType[usageError](err)
+	stopped, isStopped := errors.AsType[interrupted](err)
+	switch {
+	case isStopped:
+		return exitSignal + int(stopped)
+	case err == nil || errors.Is(err, errClosedPipe):
+		return 0
+	case isUsage || !parsed:
+		// cobra's suggestions take several lines.
+		say(strings.Join(strings.Fields(err.Error()), " "))
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	case !errors.Is(err, errReported):
+		say(explain(err))
+	}
+	return exitFailure
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "arrowwire",
+		Short: "Show, check, convert and benchmark Arrow IPC data",
+		Long: `Show, check, convert and benchmark Apache Arrow IPC data.
+
+Each command takes a stream or a file, tells them apart by their first bytes, and
+reads standard input for "-". The exit status is 0 for success, 1 for bad data or
+failed I/O, and 2 for bad usage.`,
+		Example: `  arrowwire schema trips.arrow
+  arrowwire cat --limit 10 trips.arrow
+  arrowwire convert --codec zstd trips.arrow trips.arrows`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(*cobra.Command, []string) error {
+			return usageError("name a command: schema, cat, inspect, validate, convert or bench")
+		},
+	}
+	addLimitFlags(root, &a.limits)
+	root.AddCommand(a.schemaCommand(), a.catCommand(), a.inspectCommand(), a.validateCommand(), a.convertCommand(), a.benchCommand())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// say prints a message on standard error. Any of it may come from the data.
+func say(message string) { fmt.Fprintln(os.Stderr, "arrowwire:", escape.Terminal(message)) }
+
+// read opens an input, hands each of its parts to each, and names it in any error.
+func (a *app) read(path string, options input.Options, each func(*input.Part) error) error {
+	options.Read.Limits = a.limits
+	in, err := input.Open(path, options)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	for part, err := range in.Parts() {
+		if err == nil {
+			err = each(part)
+		}
+		if err != nil {
+			return input.Wrap(input.Name(path), err)
+		}
+	}
+	return nil
+}
+
+// barBesideOutput returns a bar for a command that prints as it goes, unless what
+// it prints could reach the same terminal, even through a pipe.
+func barBesideOutput() *progress.Bar {
+	if info, err := os.Stdout.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return progress.New("reading", true)
+}
+
+// standardOutput tells a reader that has had enough from a write that failed.
+type standardOutput struct{}
+
+func (standardOutput) Write(p []byte) (int, error) {
+	n, err := os.Stdout.Write(p)
+	if isClosedPipe(err) {
+		err = errClosedPipe
+	}
+	return n, err
+}
+
+// print sends text to standard output at once.
+func (a *app) print(text string) error {
+	_, _ = a.out.WriteString(text)
+	return a.out.Flush()
+}

@@ -1,0 +1,86 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package main
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/output"
+)
+
+// replace gives path what write writes, or leaves it as it was if write fails or
+// a signal stops the process.
+func replace(path string, write func(io.Writer) error) error {
+	if isStandardOutput(path) {
+		if term.IsTerminal(int(os.Stdout.Fd())) {
+			return usageError("standard output is a terminal: redirect it, or use cat to see the rows")
+		}
+		return write(standardOutput{})
+	}
+
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		// A device or a pipe cannot be replaced.
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(write(device), device.Close())
+	}
+
+	// Listening starts first, so that no signal can fall between it and the file.
+	stop := make(chan os.Signal, 1)
+	for _, s := range stopSignals {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(stop, s)
+		}
+	}
+	out, err := output.Create(path)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+
+	// The work may be stuck in a read, which nothing can cancel.
+	done := make(chan error, 1)
+	go func() { done <- write(out) }()
+	select {
+	case s := <-stop:
+		return interrupted(s.(syscall.Signal))
+	case err := <-done:
+		if err != nil {
+			return err
+		}
+	}
+	// The signal that ended a pipe's writer must not pass for the end of its data.
+	if len(stop) > 0 {
+		return interrupted((<-stop).(syscall.Signal))
+	}
+	return out.Commit()
+}
+
+// interrupted is the signal that stopped the work.
+type interrupted syscall.Signal
+
+func (s interrupted) Error() string { return syscall.Signal(s).String() }
+
+// isStandardOutput also knows links such as /dev/stdout, behind which a file that
+// the shell holds open must not be replaced.
+func isStandardOutput(path string) bool {
+	if path == "-" {
+		return true
+	}
+	if link, err := os.Lstat(path); err != nil || link.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	target, _ := os.Stat(path)
+	stdout, _ := os.Stdout.Stat()
+	return os.SameFile(target, stdout)
+}
