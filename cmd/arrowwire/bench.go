@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -73,7 +74,7 @@ func (a *app) workloads(args []string) ([]*bench.Workload, error) {
 		return nil, err
 	}
 	name := input.Name(args[0])
-	workloads, err := bench.Split(name, data, a.limits)
+	workloads, err := bench.Split(name, data, a.limits())
 	return workloads, input.Wrap(name, err)
 }
 
@@ -91,7 +92,7 @@ func (a *app) showOutcome(w *bench.Workload, outcome *bench.Outcome, first bool)
 		}
 		cells := []string{r.Job, r.Library, "-", "-", "-", "-"}
 		if c := r.Cost; c != nil {
-			cells[2], cells[3], cells[4] = formatSeconds(c.Seconds), fmt.Sprintf("%.0f", c.Bytes), fmt.Sprintf("%.0f", c.Allocations)
+			cells[2], cells[3], cells[4] = formatSeconds(c.Seconds), strconv.FormatUint(c.Bytes, 10), strconv.FormatUint(c.Allocations, 10)
 			if baseline != nil {
 				cells[5] = fmt.Sprintf("%.1fx", baseline.Seconds/c.Seconds)
 			}

@@ -126,6 +126,8 @@ func (c *converter) copyAll(path string) error {
 		note := "saved " + countRows(c.batches, c.rows)
 		if c.skipped > 0 {
 			note += fmt.Sprintf("; skipped %d as damaged", c.skipped)
+		} else if c.damage != nil {
+			note += "; whatever follows them is left out"
 		}
 		c.notes = append(c.notes, note)
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/escape"
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/progress"
-	"github.com/arrowwire/arrowwire/wire"
 )
 
 const (
@@ -43,8 +42,8 @@ func (e usageError) Error() string { return string(e) }
 // app is what the commands share.
 type app struct {
 	// out is standard output. It keeps its first error for Flush to return.
-	out    *bufio.Writer
-	limits wire.Limits
+	out      *bufio.Writer
+	noLimits bool
 }
 
 func main() { os.Exit(run()) }
@@ -63,7 +62,7 @@ func run() int {
 	stopped, isStopped := errors.AsType[interrupted](err)
 	switch {
 	case isStopped:
-		return exitSignal + int(stopped)
+		return stopped.raise()
 	case err == nil || errors.Is(err, errClosedPipe):
 		return 0
 	case isUsage || !parsed:
@@ -96,9 +95,30 @@ failed I/O, and 2 for bad usage.`,
 			return usageError("name a command: schema, cat, inspect, validate, convert or bench")
 		},
 	}
-	addLimitFlags(root, &a.limits)
+	root.PersistentFlags().BoolVar(&a.noLimits, "no-limits", false, "lift the limits on sizes and nesting, for data that you trust")
 	root.AddCommand(a.schemaCommand(), a.catCommand(), a.inspectCommand(), a.validateCommand(), a.convertCommand(), a.benchCommand())
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes bad usage of what cobra's own commands would answer with
+// their help and a success, which a script would save as its completion.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error {
+				return usageError("name a shell: bash, zsh, fish or powershell")
+			}
+		}
+	}
 }
 
 func version() string {
@@ -113,7 +133,7 @@ func say(message string) { fmt.Fprintln(os.Stderr, "arrowwire:", escape.Terminal
 
 // read opens an input, hands each of its parts to each, and names it in any error.
 func (a *app) read(path string, options input.Options, each func(*input.Part) error) error {
-	options.Read.Limits = a.limits
+	options.Read.Limits = a.limits()
 	in, err := input.Open(path, options)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -50,18 +51,25 @@ func replace(path string, write func(io.Writer) error) error {
 
 	// The work may be stuck in a read, which nothing can cancel.
 	done := make(chan error, 1)
-	go func() { done <- write(out) }()
+	go func() {
+		err := write(out)
+		if err == nil {
+			err = out.Close()
+		}
+		done <- err
+	}()
 	select {
 	case s := <-stop:
 		return interrupted(s.(syscall.Signal))
-	case err := <-done:
-		if err != nil {
-			return err
-		}
+	case err = <-done:
 	}
-	// The signal that ended a pipe's writer must not pass for the end of its data.
-	if len(stop) > 0 {
+	// A signal that also ended a pipe's writer must not pass for the end of its data.
+	// Stop waits for one that is on its way.
+	if signal.Stop(stop); len(stop) > 0 {
 		return interrupted((<-stop).(syscall.Signal))
+	}
+	if err != nil {
+		return err
 	}
 	return out.Commit()
 }
@@ -70,6 +78,16 @@ func replace(path string, write func(io.Writer) error) error {
 type interrupted syscall.Signal
 
 func (s interrupted) Error() string { return syscall.Signal(s).String() }
+
+// raise ends the process by the signal itself, as only that stops a shell's loop.
+// Where a process cannot signal itself, it returns the status to exit with.
+func (s interrupted) raise() int {
+	signal.Reset(syscall.Signal(s))
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(syscall.Signal(s)) == nil {
+		time.Sleep(time.Second) // another thread may be the one to take it
+	}
+	return exitSignal + int(s)
+}
 
 // isStandardOutput also knows links such as /dev/stdout, behind which a file that
 // the shell holds open must not be replaced.

@@ -6,7 +6,6 @@ package bench
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -22,28 +21,14 @@ type library struct {
 	name  string
 	read  func(w *Workload, src *bytes.Reader, visit func(arrow.RecordBatch)) error
 	write func(w *Workload, dst io.Writer, schema *arrow.Schema, batches []arrow.RecordBatch) error
-	// guard runs a piece of work that uses the library or its batches.
-	guard func(work func() error) error
 }
 
 // Baseline is the library that the others are compared with.
 const Baseline = "arrow-go"
 
 var libraries = [...]library{
-	{Baseline, readArrowGo, writeArrowGo, survive},
-	{"ipc", readIPC, writeIPC, unguarded},
-}
-
-func unguarded(work func() error) error { return work() }
-
-// survive turns a panic into an error, as arrow-go panics on some valid data.
-func survive(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return work()
+	{Baseline, readArrowGo, writeArrowGo},
+	{"ipc", readIPC, writeIPC},
 }
 
 type batchReader interface {

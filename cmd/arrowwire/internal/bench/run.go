@@ -7,7 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"runtime"
+	"io"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -22,9 +22,6 @@ const (
 	// maxHeld bounds the decoded batches that are held for writing.
 	maxHeld = 256 << 20
 )
-
-// Cost is the mean of one pass over a workload.
-type Cost struct{ Seconds, Bytes, Allocations float64 }
 
 // Result is how one library did at one job.
 type Result struct {
@@ -41,10 +38,11 @@ type Outcome struct {
 
 type runner struct {
 	Outcome
-	w     *Workload
-	ref   *reference
-	least time.Duration
-	step  func()
+	w         *Workload
+	rehearsal *Workload // nil unless w is a file
+	ref       *reference
+	least     time.Duration
+	step      func()
 }
 
 // Run spends at least the given time on each result, and calls step after it. It
@@ -55,6 +53,11 @@ func (w *Workload) Run(least time.Duration, step func()) (*Outcome, error) {
 		return nil, err
 	}
 	r := &runner{w: w, ref: ref, least: least, step: step}
+	if w.isFile {
+		if r.rehearsal, err = w.rehearsal(); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.reading(); err != nil {
 		return nil, err
 	}
@@ -73,15 +76,13 @@ func (w *Workload) Run(least time.Duration, step func()) (*Outcome, error) {
 }
 
 // try measures pass, if check first finds that it gives the right values.
-func (r *runner) try(job, name string, guard func(func() error) error, check, pass func() error) error {
+func (r *runner) try(job, name string, check, pass func() error) error {
 	defer r.step()
 	result := Result{Job: job, Library: name}
-	err := guard(func() (err error) {
-		if err = check(); err == nil {
-			result.Cost, err = measure(pass, r.least)
-		}
-		return err
-	})
+	err := check()
+	if err == nil {
+		result.Cost, err = measure(pass, r.least)
+	}
 	r.Results = append(r.Results, result)
 	if err = input.Wrap(name+" cannot "+job+" this", err); err != nil && name == Baseline {
 		r.Notes = append(r.Notes, err.Error())
@@ -99,17 +100,24 @@ func (r *runner) reading() error {
 			return l.read(w, &src, visit)
 		}
 		check := func() error {
+			if r.rehearsal != nil {
+				if err := l.read(r.rehearsal, bytes.NewReader(r.rehearsal.Data), ignore); err != nil {
+					return err
+				}
+			}
 			c := comparison{reference: r.ref, want: w.Batches}
 			return cmp.Or(read(c.visitArrow), c.verdict())
 		}
-		if err := r.try("read", l.name, l.guard, check, func() error { return read(func(arrow.RecordBatch) {}) }); err != nil {
+		if err := r.try("read", l.name, check, func() error { return read(ignore) }); err != nil {
 			return err
 		}
 	}
 	var reader wireReader
 	pass := func() error { return reader.read(w, w.Data, func(*wire.Batch) {}) }
-	return r.try("read", "wire", unguarded, pass, pass)
+	return r.try("read", "wire", pass, pass)
 }
+
+func ignore(arrow.RecordBatch) {}
 
 func (r *runner) writing() error {
 	w := r.w
@@ -125,26 +133,33 @@ func (r *runner) writing() error {
 		return err
 	}
 	var dst bytes.Buffer
-	try := func(name string, guard func(func() error) error, write func() error) error {
-		pass := func() error {
-			dst.Reset()
-			return write()
+	check := func(pass func() error) error {
+		if err := pass(); err != nil {
+			return err
 		}
-		return r.try("write", name, guard, func() error {
-			if err := pass(); err != nil {
-				return err
-			}
-			c := comparison{reference: r.ref, want: len(ours)}
-			return input.Wrap("in its output", cmp.Or(new(wireReader).read(w, dst.Bytes(), c.visitWire), c.verdict()))
-		}, pass)
+		c := comparison{reference: r.ref, want: len(ours)}
+		return input.Wrap("in its output", cmp.Or(new(wireReader).read(w, dst.Bytes(), c.visitWire), c.verdict()))
 	}
 	for _, l := range libraries {
-		if err := try(l.name, l.guard, func() error { return l.write(w, &dst, schema, theirs) }); err != nil {
+		pass := func() error {
+			dst.Reset()
+			return l.write(w, &dst, schema, theirs)
+		}
+		err := r.try("write", l.name, func() error {
+			if r.rehearsal != nil {
+				if err := l.write(r.rehearsal, io.Discard, schema, theirs); err != nil {
+					return err
+				}
+			}
+			return check(pass)
+		}, pass)
+		if err != nil {
 			return err
 		}
 	}
 	writer := wire.NewWriter(nil, nil, wire.WriteConfig{Codec: w.Codec, File: w.isFile})
-	return try("wire", unguarded, func() error {
+	pass := func() error {
+		dst.Reset()
 		writer.Reset(&dst, w.schema)
 		for _, b := range ours {
 			if err := writer.Write(b); err != nil {
@@ -152,7 +167,8 @@ func (r *runner) writing() error {
 			}
 		}
 		return writer.Close()
-	})
+	}
+	return r.try("write", "wire", func() error { return check(pass) }, pass)
 }
 
 // hold returns the batches to write, as wire's and as arrow-go's.
@@ -172,27 +188,4 @@ func (w *Workload) hold() (ours []*wire.Batch, theirs []arrow.RecordBatch, err e
 		}
 	}))
 	return ours, theirs, err
-}
-
-// measure repeats pass for at least the given time, after one pass to warm up.
-func measure(pass func() error, least time.Duration) (*Cost, error) {
-	runtime.GC()
-	if err := pass(); err != nil {
-		return nil, err
-	}
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	start, passes, elapsed := time.Now(), 0, time.Duration(0)
-	for ; elapsed < least; elapsed = time.Since(start) {
-		// Rounds grow, so that the clock is read seldom beside a short pass.
-		for range 1 + passes/8 {
-			if err := pass(); err != nil {
-				return nil, err
-			}
-			passes++
-		}
-	}
-	runtime.ReadMemStats(&after)
-	n := float64(passes)
-	return &Cost{elapsed.Seconds() / n, float64(after.TotalAlloc-before.TotalAlloc) / n, float64(after.Mallocs-before.Mallocs) / n}, nil
 }

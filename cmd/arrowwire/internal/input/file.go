@@ -26,17 +26,16 @@ type file struct {
 func (in *Input) fileParts(yield func(*Part, error) bool) {
 	in.Bar.Restart(in.file.Size())
 	opened, err := wire.OpenFile(countingReaderAt{in.file, in.Bar}, in.file.Size(), in.Read)
+	var footer *Footer
+	if err == nil {
+		footer, err = in.locateFooter()
+	}
 	if err != nil {
 		if in.Salvage && IsDamage(err) {
 			yield(in.salvage(err))
 		} else {
 			yield(nil, err)
 		}
-		return
-	}
-	footer, err := in.locateFooter()
-	if err != nil {
-		yield(nil, err)
 		return
 	}
 	footer.Metadata = opened.Metadata()
@@ -79,10 +78,14 @@ func (in *Input) refuseJoined(from, to int64) error {
 			return err
 		}
 		if at := bytes.Index(chunk[:n], seam); at >= 0 {
-			return invalid(from+int64(at+len(fileMagic)), "a second file starts here, and only streams can be joined end to end")
+			return joinedFile(from + int64(at+len(fileMagic)))
 		}
 	}
 	return nil
+}
+
+func joinedFile(offset int64) error {
+	return invalid(offset, "a file starts here, and only streams can be joined end to end")
 }
 
 func (f *file) batches(yield func(*wire.Batch, error) bool) {

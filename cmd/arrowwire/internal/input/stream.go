@@ -63,10 +63,14 @@ func (in *Input) streamParts(yield func(*Part, error) bool) {
 		if !yield(s.part, nil) {
 			return
 		}
-		if _, err := in.stream.Peek(1); err != nil {
-			if err != io.EOF {
-				yield(nil, err)
-			}
+		switch next, err := in.stream.Peek(len(fileMagic)); {
+		case string(next) == fileMagic:
+			yield(nil, joinedFile(s.offset()))
+			return
+		case err != nil && err != io.EOF:
+			yield(nil, err)
+			return
+		case len(next) == 0:
 			return
 		}
 		s.first = nil

@@ -5,6 +5,7 @@
 package output
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -76,16 +77,11 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, f.named(err)
 }
 
-// Commit puts the new content in place, once it is on the disk.
-func (f *File) Commit() error {
-	if err := f.file.Sync(); err != nil {
-		return f.named(err)
-	}
-	if err := f.file.Close(); err != nil {
-		return f.named(err)
-	}
-	return os.Rename(f.file.Name(), f.target)
-}
+// Close waits until the new content is on the disk.
+func (f *File) Close() error { return f.named(cmp.Or(f.file.Sync(), f.file.Close())) }
+
+// Commit puts the new content in place. It follows Close.
+func (f *File) Commit() error { return os.Rename(f.file.Name(), f.target) }
 
 // Discard drops the new content, unless it was committed. It is safe to call
 // from another goroutine at any time.

@@ -10,8 +10,6 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-
-	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/escape"
 )
 
 // delay keeps quick work from flashing a bar.
@@ -33,7 +31,7 @@ func New(label string, inBytes bool) *Bar {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil
 	}
-	return &Bar{label: escape.Terminal(label), inBytes: inBytes, total: -1, start: time.Now()}
+	return &Bar{label: label, inBytes: inBytes, total: -1, start: time.Now()}
 }
 
 // Restart counts from zero again, towards total.
