@@ -4,6 +4,7 @@
 package flightio
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -33,6 +34,10 @@ type frame struct {
 	parts [][]byte          // the encoding: pieces of block, and of batch
 	batch arrow.RecordBatch // retained while any part is its memory
 	taken atomic.Bool       // by the codec
+
+	// When a connection breaks, gRPC drops what it had queued and does not say so.
+	// The collector then ends the loan.
+	dropped runtime.Cleanup
 
 	// What the FlightData's fields point to. A lent body is in no one place.
 	header, app, body []byte
@@ -90,8 +95,8 @@ func newFrame(p *wire.Payload, app []byte, lender arrow.RecordBatch) *frame {
 		return f
 	}
 
-	f.batch = lender
 	lender.Retain()
+	f.batch, f.dropped = lender, runtime.AddCleanup(f, arrow.RecordBatch.Release, lender)
 	for piece, ofBatch := range p.Body() {
 		if lendable(piece, ofBatch) {
 			f.parts, out = append(f.parts, out, piece), out[len(out):]
@@ -135,6 +140,7 @@ func (f *frame) release() {
 		return
 	}
 	if f.batch != nil {
+		f.dropped.Stop()
 		f.batch.Release()
 	}
 	f.block.Release()

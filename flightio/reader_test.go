@@ -1,0 +1,146 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package flightio_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/arrowwire/arrowwire/flightio"
+	"github.com/arrowwire/arrowwire/internal/canon"
+	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/workload"
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+func TestMetadataMayComeAtAnyPoint(t *testing.T) {
+	r := resultOf(t, fixture.Read(t, "valid/dict_delta.arrows"))
+	var mixed tape
+	var want, got []string
+	note := func() {
+		want = append(want, fmt.Sprint("note ", len(want)))
+		mixed.messages = append(mixed.messages, &flight.FlightData{AppMetadata: []byte(want[len(want)-1])}, &flight.FlightData{})
+	}
+	for _, data := range record(t, r, ipc.WithDictionaryDeltas(true)).messages {
+		note()
+		mixed.messages = append(mixed.messages, data)
+	}
+	note()
+
+	wantSame(t, "ignored", transcribe(flightio.NewRecordReader(&tape{mixed.messages})), r.spelled())
+	heard := flightio.OnMetadata(&tape{mixed.messages}, func(app []byte) error { got = append(got, string(app)); return nil })
+	wantSame(t, "heard", transcribe(flightio.NewRecordReader(heard)), r.spelled())
+	if !slices.Equal(got, want) {
+		t.Errorf("heard %q, want %q", got, want)
+	}
+
+	refusal := errors.New("enough")
+	if _, err := flightio.NewRecordReader(flightio.OnMetadata(&mixed, func([]byte) error { return refusal })); !errors.Is(err, refusal) {
+		t.Errorf("the handler's error became %v", err)
+	}
+}
+
+func TestADelayedReaderShowsTheFirstDescriptor(t *testing.T) {
+	var stream tape
+	w := flightio.NewRecordWriter(&stream)
+	w.SetFlightDescriptor(&flight.FlightDescriptor{Path: []string{"trips"}})
+	fixture.Must(t, w.WriteMetadata([]byte("hello")))
+	r, err := flightio.NewRecordReader(&stream, ipc.WithDelayReadSchema(true))
+	fixture.Must(t, err)
+	defer r.Release()
+	wantSame(t, "first message", fmt.Sprintf("%s %s", r.LatestFlightDescriptor().GetPath(), r.LatestAppMetadata()), "[trips] hello")
+
+	fixture.Must(t, w.Write(stringBatch(memory.DefaultAllocator, 2)))
+	if !r.Next() || r.RecordBatch().Column(0).ValueStr(0) != "aa" || r.LatestAppMetadata() != nil {
+		t.Errorf("the batch is %v, with %q and error %v", r.RecordBatch(), r.LatestAppMetadata(), r.Err())
+	}
+}
+
+func TestAStreamWithNoSchemaMatchesEOF(t *testing.T) {
+	for _, stream := range []*tape{{}, {[]*flight.FlightData{{AppMetadata: []byte("only")}}}} {
+		if _, err := flightio.NewRecordReader(stream); !errors.Is(err, io.EOF) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestBodiesComeFromTheAllocator(t *testing.T) {
+	r := resultOf(t, workload.Ticks(wire.Uncompressed, 3, 500))
+	for _, opts := range [][]ipc.Option{nil, {ipc.WithLZ4()}} {
+		mem := memory.NewCheckedAllocator(memory.NewGoAllocator())
+		reader, err := flightio.NewRecordReader(record(t, r, opts...), ipc.WithAllocator(mem))
+		fixture.Must(t, err)
+		if size, _, _ := ipc.EncodedSize(r.batches[0]); !reader.Next() || int64(mem.CurrentAlloc()) < size*9/10 {
+			t.Errorf("the allocator holds %d bytes, for a message of %d", mem.CurrentAlloc(), size)
+		}
+		reader.Release()
+		mem.AssertSize(t, 0)
+	}
+}
+
+func TestLimitsAndChecksApply(t *testing.T) {
+	r := result{batches: []arrow.RecordBatch{stringBatch(memory.DefaultAllocator, 3, 5000)}}
+	r.schema = r.batches[0].Schema()
+	for _, c := range []struct {
+		option ipc.Option
+		harm   func(*flight.FlightData)
+		kind   error
+		text   string
+	}{
+		{ipc.WithBodySizeLimit(1000), func(*flight.FlightData) {}, wire.ErrLimit, "BodySize"},
+		{ipc.WithMetadataSizeLimit(130), func(*flight.FlightData) {}, wire.ErrLimit, "MetadataSize"},
+		{ipc.WithCheck(wire.CheckFull), func(d *flight.FlightData) { d.DataBody[16] = 0xFF }, wire.ErrInvalid, "UTF-8"},
+		{ipc.WithCheck(wire.CheckBounds), func(d *flight.FlightData) { d.DataBody[7] = 0x70 }, wire.ErrInvalid, "offset 2 decreases"},
+		{ipc.WithCheck(wire.CheckStructure), func(d *flight.FlightData) { d.DataBody = d.DataBody[:99] }, wire.ErrInvalid, "outside the body"},
+		{ipc.WithCheck(wire.CheckStructure), func(d *flight.FlightData) { d.DataHeader = nil }, wire.ErrInvalid, "metadata"},
+	} {
+		stream := record(t, r)
+		c.harm(stream.messages[1])
+		reader, err := flightio.NewRecordReader(stream, c.option)
+		if err == nil {
+			_, err = reader.Read()
+			reader.Release()
+		}
+		if !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.text) {
+			t.Errorf("got %v, want %q", err, c.text)
+		}
+	}
+}
+
+func TestWireViewsHoldTheSameValues(t *testing.T) {
+	reader := flightio.NewWireReader(nil, wire.ReadConfig{Check: wire.CheckFull})
+	for name, r := range results(t) {
+		reader.Reset(record(t, r, ipc.WithZstd(), ipc.WithDictionaryDeltas(true)))
+		schema, err := reader.Schema()
+		fixture.Must(t, err)
+		if len(schema.Fields()) != r.schema.NumFields() {
+			t.Errorf("%s has %d fields", name, len(schema.Fields()))
+		}
+		text := fmt.Appendln(nil, r.schema)
+		for b, err := range reader.All() {
+			fixture.Must(t, err)
+			text = canon.AppendWire(fmt.Appendf(text, "%s\n", reader.LatestAppMetadata()), b)
+		}
+		wantSame(t, name, string(text), r.spelled())
+	}
+}
+
+func TestSchemasSerializeAsArrowGos(t *testing.T) {
+	for name, r := range results(t) {
+		info := flightio.SerializeSchema(r.schema, nil)
+		wantSame(t, name, string(info), string(flight.SerializeSchema(r.schema, memory.DefaultAllocator)))
+		if schema, err := flightio.DeserializeSchema(info, nil); err != nil || !schema.Equal(r.schema) {
+			t.Errorf("%s came back as %v, %v", name, schema, err)
+		}
+	}
+}
