@@ -190,10 +190,14 @@ func (c *converter) join(part *input.Part) error {
 		return fmt.Errorf("stream %d, at byte %d, has another schema than the first, so they cannot be joined", part.Number, part.Offset)
 	}
 	const note = "the schemas of the joined streams differ in their metadata, and the first one's is kept"
-	same := slices.Equal(want.Metadata(), got.Metadata()) &&
-		slices.EqualFunc(want.Fields(), got.Fields(), func(f, g wire.Field) bool { return f.Equal(&g) })
+	same := slices.Equal(want.Metadata(), got.Metadata()) && sameFields(want, got)
 	if !same && !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)
 	}
 	return nil
+}
+
+// sameFields compares the fields' metadata too.
+func sameFields(a, b *wire.Schema) bool {
+	return slices.EqualFunc(a.Fields(), b.Fields(), func(f, g wire.Field) bool { return f.Equal(&g) })
 }

@@ -95,6 +95,7 @@ failed I/O, and 2 for bad usage.`,
 			return usageError("name a command: schema, cat, inspect, validate, convert or bench")
 		},
 	}
+	root.SetOut(a.out)
 	root.PersistentFlags().BoolVar(&a.noLimits, "no-limits", false, "lift the limits on sizes and nesting, for data that you trust")
 	root.AddCommand(a.schemaCommand(), a.catCommand(), a.inspectCommand(), a.validateCommand(), a.convertCommand(), a.benchCommand())
 	refuseUnknownTopics(root)

@@ -1,0 +1,102 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
+	"github.com/arrowwire/arrowwire/internal/canon"
+	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// hostileStream has terminal commands in every kind of text that is printed.
+func hostileStream(t *testing.T) []byte {
+	metadata := []wire.KeyValue{{Key: "k\x1b[2J", Value: "line\nbreak\xff"}}
+	schema, err := wire.NewSchema([]wire.Field{
+		{Name: "a\x1b[31m\"b", Kind: wire.String, Metadata: metadata},
+		{Name: "at", Kind: wire.Timestamp, TimeZone: "U\aTC"},
+	}, metadata)
+	fixture.Must(t, err)
+	builder := wire.NewBuilder(schema)
+	builder.Column(0).SetStrings([]string{"x\r\ny\t\u009b\u202e", "caf\xe9", "日本語"})
+	wire.SetValues(builder.Column(1), []int64{0, 1, 2})
+	batch, err := builder.Batch(3, wire.CheckBounds)
+	fixture.Must(t, err)
+	data, err := wire.AppendBatch(wire.AppendSchema(nil, schema), batch, wire.WriteConfig{})
+	fixture.Must(t, err)
+	return data
+}
+
+// content is all that a conversion must keep of the first stream or file in data.
+type content struct {
+	schema *wire.Schema
+	text   []byte
+	codec  wire.Codec
+	isFile bool
+}
+
+func contentOf(t *testing.T, data []byte) (c content) {
+	for part, err := range input.FromBytes(data, input.Options{}).Parts() {
+		fixture.Must(t, err)
+		c.text = fmt.Appendf(c.text, "%q", part.Schema.Metadata())
+		if part.Footer != nil && len(part.Footer.Metadata) > 0 {
+			c.text = fmt.Appendf(c.text, "%q", part.Footer.Metadata)
+		}
+		for b, err := range part.Batches {
+			fixture.Must(t, err)
+			c.text = canon.AppendWire(fmt.Appendf(c.text, "%d%q", b.Len(), b.Metadata()), b)
+		}
+		c.schema, c.codec, c.isFile = part.Schema, part.Codec, part.IsFile
+	}
+	return c
+}
+
+func TestConvertKeepsEverything(t *testing.T) {
+	for i, in := range fixture.Corpus(t, "valid") {
+		if strings.Contains(in.Name, "concatenated") {
+			continue // its schemas differ
+		}
+		t.Run(in.Name, func(t *testing.T) {
+			t.Parallel()
+			// Each becomes the other format, unless that cannot hold it.
+			isFile := !fixture.IsFile(in.Data) && !strings.Contains(in.Name, "dict_replacement") || strings.Contains(in.Name, "metadata_footer")
+			format, codec := map[bool]string{false: "stream", true: "file"}[isFile], wire.Codec(i%3)
+			want := contentOf(t, in.Data)
+			got := contentOf(t, arrowwire(t, in.Data, "convert", "--format", format, "--codec", codec.String(), "-", "-"))
+			if !bytes.Equal(got.text, want.text) || !sameFields(got.schema, want.schema) {
+				t.Error("the values, the fields or the metadata changed")
+			}
+			if got.isFile != isFile || in.Batches > 0 && got.codec != codec {
+				t.Errorf("got file=%v with %v, want a %s with %v", got.isFile, got.codec, format, codec)
+			}
+		})
+	}
+}
+
+func TestEveryRowIsAJSONObject(t *testing.T) {
+	for _, in := range fixture.Corpus(t, "valid") {
+		t.Run(in.Name, func(t *testing.T) {
+			t.Parallel()
+			rows := 0
+			for line := range bytes.Lines(arrowwire(t, nil, "cat", "--format", "jsonl", in.Path)) {
+				if rows++; line[0] != '{' || !json.Valid(line) {
+					t.Fatalf("row %d is %s", rows, line)
+				}
+			}
+			want := in.Rows
+			if strings.Contains(in.Name, "concatenated") {
+				want = 42 // both streams
+			}
+			if rows != want {
+				t.Errorf("got %d rows, want %d", rows, want)
+			}
+		})
+	}
+}
