@@ -33,7 +33,7 @@ type feed struct {
 }
 
 // startFeed sends the schema. Each batch has 1 MiB of values.
-func startFeed(t *testing.T, stdout, stderr io.Writer, args ...string) *feed {
+func startFeed(t *testing.T, stderr io.Writer, args ...string) *feed {
 	schema, err := wire.NewSchema([]wire.Field{{Name: "n", Kind: wire.Int64}}, nil)
 	fixture.Must(t, err)
 	builder, values := wire.NewBuilder(schema), make([]int64, 1<<17)
@@ -42,7 +42,7 @@ func startFeed(t *testing.T, stdout, stderr io.Writer, args ...string) *feed {
 	fixture.Must(t, err)
 
 	f := &feed{Cmd: exec.CommandContext(t.Context(), "arrowwire", args...), t: t}
-	f.Stdout, f.Stderr = stdout, stderr
+	f.Stderr = stderr
 	f.batch, err = wire.AppendBatch(nil, batch, wire.WriteConfig{})
 	fixture.Must(t, err)
 	f.stdin, err = f.StdinPipe()
@@ -80,7 +80,7 @@ func TestSignalKeepsTheOldOutput(t *testing.T) {
 			dir := t.TempDir()
 			out := filepath.Join(dir, "out.arrow")
 			fixture.Must(t, os.WriteFile(out, []byte("old"), 0o666))
-			f := startFeed(t, nil, nil, "convert", "-", out)
+			f := startFeed(t, nil, "convert", "-", out)
 			f.send(f.batch) // more than a pipe holds, so the command is at work
 			fixture.Must(t, f.Process.Signal(s))
 			_ = f.Wait()
@@ -136,7 +136,7 @@ func TestFullDiskIsAFailure(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	defer full.Close()
+	t.Cleanup(func() { _ = full.Close() })
 	for _, command := range []string{"schema", "cat", "inspect", "validate"} {
 		var stderr bytes.Buffer
 		cmd := exec.CommandContext(t.Context(), "arrowwire", command, fixture.Path(t, "testdata/corpus/valid/dict_delta.arrow"))
@@ -149,7 +149,7 @@ func TestFullDiskIsAFailure(t *testing.T) {
 
 func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 	for _, args := range [][]string{{"schema", "-"}, {"inspect", "-"}, {"validate", "-"}, {"convert", "--format", "file", "-", "-"}} {
-		f := startFeed(t, nil, nil, args...)
+		f := startFeed(t, nil, args...)
 		peakAfter := func(batches int) int {
 			for range batches {
 				f.send(f.batch)
@@ -181,7 +181,7 @@ func openTerminal(t *testing.T) (screen, terminal *os.File) {
 func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 	screen, terminal := openTerminal(t)
 	var piped bytes.Buffer
-	feeds := []*feed{startFeed(t, nil, terminal, "validate", "-"), startFeed(t, nil, &piped, "validate", "-")}
+	feeds := []*feed{startFeed(t, terminal, "validate", "-"), startFeed(t, &piped, "validate", "-")}
 	fixture.Must(t, terminal.Close())
 	for range 2 {
 		for _, f := range feeds {
@@ -203,7 +203,7 @@ func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 
 func TestConvertRefusesATerminal(t *testing.T) {
 	_, terminal := openTerminal(t)
-	defer terminal.Close()
+	t.Cleanup(func() { _ = terminal.Close() })
 	cmd := exec.CommandContext(t.Context(), "arrowwire", "convert", fixture.Path(t, "testdata/corpus/valid/dict_delta.arrow"), "-")
 	cmd.Stdout = terminal
 	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != exitUsage {

@@ -6,6 +6,7 @@ package bench
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -43,7 +44,7 @@ type batchWriter interface {
 func drain(r batchReader, visit func(arrow.RecordBatch)) error {
 	for {
 		b, err := r.Read()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

@@ -6,6 +6,7 @@ package input
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"iter"
 
@@ -74,7 +75,7 @@ func (in *Input) refuseJoined(from, to int64) error {
 	seam, chunk := []byte(fileMagic+fileMagic+"\x00\x00"), make([]byte, bufferSize)
 	for ; from < to; from += int64(len(chunk) - len(seam)) {
 		n, err := in.file.ReadAt(chunk[:min(int64(len(chunk)), to-from)], from)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		if at := bytes.Index(chunk[:n], seam); at >= 0 {

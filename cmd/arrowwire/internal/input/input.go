@@ -8,6 +8,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -105,7 +106,7 @@ func (in *Input) sniff() error {
 	}
 	in.stream = bufio.NewReaderSize(countingReader{in.source, in.Bar}, bufferSize)
 	head, err := in.stream.Peek(len(fileMagic))
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	if string(head) != fileMagic {

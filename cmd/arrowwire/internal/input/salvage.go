@@ -80,7 +80,7 @@ func (in *Input) leadingSchema() (*wire.Message, int64, error) {
 	switch {
 	case err == nil && m.Kind == wire.SchemaMessage:
 		return m, f.offset(), nil
-	case err == nil || err == io.EOF:
+	case err == nil || errors.Is(err, io.EOF):
 		return nil, 0, errNoLeadingSchema
 	case bytes.HasPrefix(head[start:], []byte(continuation)):
 		return nil, 0, err
@@ -143,7 +143,7 @@ func (w *wreck) messages(bool) iter.Seq2[*wire.Message, error] {
 
 // end returns the error to report after the last message.
 func (w *wreck) end(err error) error {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return w.cause
 	}
 	return Wrap("the file has no usable footer", err)
@@ -151,7 +151,7 @@ func (w *wreck) end(err error) error {
 
 func (w *wreck) batches(yield func(*wire.Batch, error) bool) {
 	end, err := w.readDictionaries()
-	if IsDamage(err) || err == io.EOF {
+	if IsDamage(err) || errors.Is(err, io.EOF) {
 		err = decodeAll(w.part, &w.decoder, &batchesOnly{w.in.frame(w.start), end, err}, yield)
 	}
 	if err != nil {

@@ -67,7 +67,7 @@ func (in *Input) streamParts(yield func(*Part, error) bool) {
 		case string(next) == fileMagic:
 			yield(nil, joinedFile(s.offset()))
 			return
-		case err != nil && err != io.EOF:
+		case err != nil && !errors.Is(err, io.EOF):
 			yield(nil, err)
 			return
 		case len(next) == 0:
@@ -101,7 +101,7 @@ func (s *stream) explain(number int, err error) error {
 
 // end returns what to report of the error that ended a stream.
 func (s *stream) end(err error) error {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		s.part.EndMarker = s.endMarker
 		return nil
 	}
