@@ -61,7 +61,7 @@ func newOp(name, path string, data []byte) (op, error) {
 }
 
 // sink keeps the compiler from dropping the visits to columns.
-var sink int
+var sink int //nolint:unused // it is only ever written
 
 func drain(r array.RecordReader, err error) (rows int) {
 	must(err)

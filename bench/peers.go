@@ -72,7 +72,7 @@ func (s subject) measure() (m measurement, err error) {
 		return m, fmt.Errorf("%s on %s: %w", s.op, s.workload, err)
 	}
 	fields := map[string]*float64{"ns_per_op": &m.ns, "allocs": &m.allocs, "rows": &m.rows, "out_bytes": &m.outBytes}
-	for _, pair := range strings.Fields(string(out)) {
+	for pair := range strings.FieldsSeq(string(out)) {
 		name, value, _ := strings.Cut(pair, "=")
 		if field, ok := fields[name]; ok && err == nil {
 			*field, err = strconv.ParseFloat(value, 64)

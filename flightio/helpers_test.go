@@ -123,8 +123,8 @@ type result struct {
 	batches []arrow.RecordBatch
 }
 
-func resultOf(t testing.TB, stream []byte, opts ...ipc.Option) result {
-	r, err := ipc.NewReader(bytes.NewReader(stream), opts...)
+func resultOf(t testing.TB, stream []byte) result {
+	r, err := ipc.NewReader(bytes.NewReader(stream))
 	fixture.Must(t, err)
 	defer r.Release()
 	all := result{schema: r.Schema()}

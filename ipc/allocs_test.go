@@ -136,7 +136,8 @@ func BenchmarkNewSchema(b *testing.B) {
 		fields[0].Name = "????????"
 		blob, err := ipc.AppendSchema(nil, arrow.NewSchema(fields, nil))
 		fixture.Must(b, err)
-		unique := blob[bytes.Index(blob, []byte(fields[0].Name)):]
+		before, _, _ := bytes.Cut(blob, []byte(fields[0].Name))
+		unique := blob[len(before):]
 		for library, open := range map[string]func(io.Reader) (array.RecordReader, error){
 			"ipc":      func(r io.Reader) (array.RecordReader, error) { return ipc.NewReader(r) },
 			"arrow-go": func(r io.Reader) (array.RecordReader, error) { return stock.NewReader(r) },

@@ -95,7 +95,7 @@ func WithPrivateSchema(v bool) Option { return func(c *Config) { c.PrivateSchema
 // WithDelayReadSchema puts off reading the schema until it, or a batch, is asked for.
 func WithDelayReadSchema(v bool) Option { return func(c *Config) { c.DelayReadSchema = v } }
 
-// WithEnsureNativeEndian, true by default, converts big-endian input. Without
+// WithEnsureNativeEndian converts big-endian input, and is true by default. Without
 // it, batches that hold offsets or dictionary indexes are refused.
 func WithEnsureNativeEndian(v bool) Option { return func(c *Config) { c.KeepByteOrder = !v } }
 

@@ -84,3 +84,12 @@ func wantError(t testing.TB, err, kind error, text string) {
 		t.Errorf("got %v\nwant %v, with %q", err, kind, text)
 	}
 }
+
+// remaining spells the batches that r has yet to read.
+func remaining(r *ipc.Reader) string {
+	var text []byte
+	for r.Next() {
+		text = canon.AppendArrow(text, r.RecordBatch())
+	}
+	return string(text)
+}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"strings"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -82,19 +83,17 @@ func TestContinueFromAndReset(t *testing.T) {
 	r, err := ipc.NewReader(bytes.NewReader(parts[0]), ipc.WithAllocator(checked(t)))
 	fixture.Must(t, err)
 	defer r.Release()
-	var got string
+	var got strings.Builder
 	for i, part := range parts[1:] {
 		if i%2 == 0 {
 			fixture.Must(t, r.ContinueFrom(bytes.NewReader(part)))
 		} else {
 			fixture.Must(t, r.ContinueFromMessageReader(ipc.NewMessageReader(bytes.NewReader(part), ipc.WithAllocator(checked(t)))))
 		}
-		for r.Next() {
-			got += values(r.RecordBatch())
-		}
+		got.WriteString(remaining(r))
 	}
-	if got != values(records(t, data)...) {
-		t.Errorf("read %q", got)
+	if got.String() != values(records(t, data)...) {
+		t.Errorf("read %q", got.String())
 	}
 
 	if fixture.Must(t, r.ContinueFrom(bytes.NewReader(data))); r.Next() {
@@ -163,10 +162,7 @@ func TestRetainedMessagesStayIntact(t *testing.T) {
 
 		r, err := ipc.NewReaderFromMessageReader(kept)
 		fixture.Must(t, err)
-		var got string
-		for r.Next() {
-			got += values(r.RecordBatch())
-		}
+		got := remaining(r)
 		if r.Release(); got != values(records(t, data)...) || kept.refs != 0 {
 			t.Errorf("%s: other values, or %d references: %v", name, kept.refs, r.Err())
 		}

@@ -177,17 +177,18 @@ func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body [
 		if shifted {
 			k = l.first(s)
 		}
-		if s.hasValidity {
+		switch {
+		case s.hasValidity:
 			b := buffers.At(k)
 			if a.validity, ok = window(b, body); !ok {
 				return false, errOutside(b, body, s)
 			}
 			total += b.Length
 			k++
-		} else if s.layout == layoutNull {
+		case s.layout == layoutNull:
 			a.nulls = a.length
 			continue
-		} else if l.legacy == 0 {
+		case l.legacy == 0:
 			a.nulls = 0 // whatever was declared, there is no bitmap to mark any
 		}
 		if s.buffers > 0 {

@@ -99,11 +99,12 @@ func (r *MessageReader) Next() (*Message, error) {
 func (r *MessageReader) readPrefix() (int, *Error) {
 	first := r.offset == 0
 	word, err := r.readWord()
-	if len(word) == 4 && le.Uint32(word) == continuation {
+	switch {
+	case len(word) == 4 && le.Uint32(word) == continuation:
 		word, err = r.readWord()
-	} else if len(word) == 0 && errors.Is(err, io.EOF) {
+	case len(word) == 0 && errors.Is(err, io.EOF):
 		return 0, nil
-	} else if first {
+	case first:
 		if wrong := nameWrongStream(word); wrong != nil && (err == nil || isEnd(err)) {
 			return 0, wrong
 		}
