@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	arrowipc "github.com/apache/arrow-go/v18/arrow/ipc"
@@ -30,6 +31,17 @@ const Baseline = "arrow-go"
 var libraries = [...]library{
 	{Baseline, readArrowGo, writeArrowGo},
 	{"ipc", readIPC, writeIPC},
+}
+
+var errUnionInDictionary = errors.New("it misreads a union inside a dictionary")
+
+// hasUnionInDictionary finds what arrow-go must not be given, as it then panics in
+// its file reader or in an accessor, where it returns no error.
+func hasUnionInDictionary(fields []wire.Field, inDictionary bool) bool {
+	return slices.ContainsFunc(fields, func(f wire.Field) bool {
+		inside := inDictionary || f.Dictionary.Index != 0
+		return inside && (f.Kind == wire.SparseUnion || f.Kind == wire.DenseUnion) || hasUnionInDictionary(f.Children, inside)
+	})
 }
 
 type batchReader interface {

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -38,11 +37,10 @@ type Outcome struct {
 
 type runner struct {
 	Outcome
-	w         *Workload
-	rehearsal *Workload // nil unless w is a file
-	ref       *reference
-	least     time.Duration
-	step      func()
+	w     *Workload
+	ref   *reference
+	least time.Duration
+	step  func()
 }
 
 // Run spends at least the given time on each result, and calls step after it. It
@@ -53,11 +51,6 @@ func (w *Workload) Run(least time.Duration, step func()) (*Outcome, error) {
 		return nil, err
 	}
 	r := &runner{w: w, ref: ref, least: least, step: step}
-	if w.isFile {
-		if r.rehearsal, err = w.rehearsal(); err != nil {
-			return nil, err
-		}
-	}
 	if err := r.reading(); err != nil {
 		return nil, err
 	}
@@ -100,15 +93,13 @@ func (r *runner) reading() error {
 			return l.read(w, &src, visit)
 		}
 		check := func() error {
-			if r.rehearsal != nil {
-				if err := l.read(r.rehearsal, bytes.NewReader(r.rehearsal.Data), ignore); err != nil {
-					return err
-				}
+			if l.name == Baseline && hasUnionInDictionary(w.schema.Fields(), false) {
+				return errUnionInDictionary
 			}
 			c := comparison{reference: r.ref, want: w.Batches}
 			return cmp.Or(read(c.visitArrow), c.verdict())
 		}
-		if err := r.try("read", l.name, check, func() error { return read(ignore) }); err != nil {
+		if err := r.try("read", l.name, check, func() error { return read(func(arrow.RecordBatch) {}) }); err != nil {
 			return err
 		}
 	}
@@ -116,8 +107,6 @@ func (r *runner) reading() error {
 	pass := func() error { return reader.read(w, w.Data, func(*wire.Batch) {}) }
 	return r.try("read", "wire", pass, pass)
 }
-
-func ignore(arrow.RecordBatch) {}
 
 func (r *runner) writing() error {
 	w := r.w
@@ -145,15 +134,7 @@ func (r *runner) writing() error {
 			dst.Reset()
 			return l.write(w, &dst, schema, theirs)
 		}
-		err := r.try("write", l.name, func() error {
-			if r.rehearsal != nil {
-				if err := l.write(r.rehearsal, io.Discard, schema, theirs); err != nil {
-					return err
-				}
-			}
-			return check(pass)
-		}, pass)
-		if err != nil {
+		if err := r.try("write", l.name, func() error { return check(pass) }, pass); err != nil {
 			return err
 		}
 	}

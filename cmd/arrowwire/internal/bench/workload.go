@@ -6,8 +6,6 @@
 package bench
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
@@ -51,26 +49,6 @@ func Split(name string, data []byte, limits wire.Limits) ([]*Workload, error) {
 		workloads = append(workloads, w)
 	}
 	return workloads, nil
-}
-
-// rehearsal returns a file's first batch and its dictionaries as a stream. On some
-// valid data arrow-go's file reader and writer panic where those for streams return
-// an error, so a library is given a file only once it has coped with this.
-func (w *Workload) rehearsal() (*Workload, error) {
-	f, err := wire.OpenFileBytes(w.Data, wire.ReadConfig{Limits: w.limits})
-	if err != nil {
-		return nil, err
-	}
-	var data bytes.Buffer
-	writer := wire.NewWriter(&data, w.schema, wire.WriteConfig{})
-	if f.NumBatches() > 0 {
-		var first wire.Batch
-		if err = f.ReadBatch(0, &first); err == nil {
-			err = writer.Write(&first)
-		}
-	}
-	err = cmp.Or(err, writer.Close())
-	return &Workload{Data: data.Bytes(), limits: w.limits}, err
 }
 
 // BuiltIn returns workloads that are small enough to measure in a few seconds.
