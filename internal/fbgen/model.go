@@ -102,6 +102,9 @@ func (s scalar) Load(typ, data, pos string) string {
 // Bits is the scalar's width.
 func (s scalar) Bits() int { return 8 * s.Size }
 
+// VtableOffset is where a vtable holds the field's entry, after its two sizes.
+func (f field) VtableOffset() int { return 4 + 2*f.Slot }
+
 // Literal is the field's default value in Go.
 func (f field) Literal() string {
 	if f.Type == "bool" {

@@ -237,14 +237,14 @@ func (v FieldNodeVector) Set(i int, x FieldNode) {
 type BodyCompression Table
 
 func (t BodyCompression) Codec() Codec {
-	if pos := Table(t).field(0, 1); pos != 0 {
+	if pos := Table(t).field(4, 1); pos != 0 {
 		return Codec(t.src.data[pos])
 	}
 	return 0
 }
 
 func (t BodyCompression) Method() int8 {
-	if pos := Table(t).field(1, 1); pos != 0 {
+	if pos := Table(t).field(6, 1); pos != 0 {
 		return int8(t.src.data[pos])
 	}
 	return 0
@@ -273,7 +273,7 @@ func (t BodyCompressionBuilder) End() flatbuffers.UOffsetT { return t.b.EndObjec
 type Date Table
 
 func (t Date) Unit() DateUnit {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return DateUnit(le.Uint16(t.src.data[pos:]))
 	}
 	return 1
@@ -297,21 +297,21 @@ func (t DateBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Decimal Table
 
 func (t Decimal) Precision() int32 {
-	if pos := Table(t).field(0, 4); pos != 0 {
+	if pos := Table(t).field(4, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t Decimal) Scale() int32 {
-	if pos := Table(t).field(1, 4); pos != 0 {
+	if pos := Table(t).field(6, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t Decimal) BitWidth() int32 {
-	if pos := Table(t).field(2, 4); pos != 0 {
+	if pos := Table(t).field(8, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 128
@@ -345,19 +345,19 @@ func (t DecimalBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type DictionaryBatch Table
 
 func (t DictionaryBatch) ID() int64 {
-	if pos := Table(t).field(0, 8); pos != 0 {
+	if pos := Table(t).field(4, 8); pos != 0 {
 		return int64(le.Uint64(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t DictionaryBatch) Data() (RecordBatch, bool) {
-	child, ok := Table(t).table(1)
+	child, ok := Table(t).table(6)
 	return RecordBatch(child), ok
 }
 
 func (t DictionaryBatch) Delta() bool {
-	if pos := Table(t).field(2, 1); pos != 0 {
+	if pos := Table(t).field(8, 1); pos != 0 {
 		return t.src.data[pos] != 0
 	}
 	return false
@@ -391,26 +391,26 @@ func (t DictionaryBatchBuilder) End() flatbuffers.UOffsetT { return t.b.EndObjec
 type DictionaryEncoding Table
 
 func (t DictionaryEncoding) ID() int64 {
-	if pos := Table(t).field(0, 8); pos != 0 {
+	if pos := Table(t).field(4, 8); pos != 0 {
 		return int64(le.Uint64(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t DictionaryEncoding) Index() (Int, bool) {
-	child, ok := Table(t).table(1)
+	child, ok := Table(t).table(6)
 	return Int(child), ok
 }
 
 func (t DictionaryEncoding) Ordered() bool {
-	if pos := Table(t).field(2, 1); pos != 0 {
+	if pos := Table(t).field(8, 1); pos != 0 {
 		return t.src.data[pos] != 0
 	}
 	return false
 }
 
 func (t DictionaryEncoding) Kind() int16 {
-	if pos := Table(t).field(3, 2); pos != 0 {
+	if pos := Table(t).field(10, 2); pos != 0 {
 		return int16(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
@@ -449,7 +449,7 @@ func (t DictionaryEncodingBuilder) End() flatbuffers.UOffsetT { return t.b.EndOb
 type Duration Table
 
 func (t Duration) Unit() TimeUnit {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return TimeUnit(le.Uint16(t.src.data[pos:]))
 	}
 	return 1
@@ -472,35 +472,35 @@ func (t DurationBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 
 type Field Table
 
-func (t Field) Name() []byte { return Table(t).inline(0, 1) }
+func (t Field) Name() []byte { return Table(t).inline(4, 1) }
 
 func (t Field) Nullable() bool {
-	if pos := Table(t).field(1, 1); pos != 0 {
+	if pos := Table(t).field(6, 1); pos != 0 {
 		return t.src.data[pos] != 0
 	}
 	return false
 }
 
 func (t Field) TypeType() Type {
-	if pos := Table(t).field(2, 1); pos != 0 {
+	if pos := Table(t).field(8, 1); pos != 0 {
 		return Type(t.src.data[pos])
 	}
 	return 0
 }
 
 func (t Field) Type() (Table, bool) {
-	child, ok := Table(t).table(3)
+	child, ok := Table(t).table(10)
 	return Table(child), ok
 }
 
 func (t Field) Dictionary() (DictionaryEncoding, bool) {
-	child, ok := Table(t).table(4)
+	child, ok := Table(t).table(12)
 	return DictionaryEncoding(child), ok
 }
 
-func (t Field) Children() FieldVector { return FieldVector(Table(t).tables(5)) }
+func (t Field) Children() FieldVector { return FieldVector(Table(t).tables(14)) }
 
-func (t Field) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(6)) }
+func (t Field) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(16)) }
 
 // FieldVector is a vector of Field, indexed in place.
 type FieldVector tableVector
@@ -558,7 +558,7 @@ func (t FieldBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type FixedSizeBinary Table
 
 func (t FixedSizeBinary) ByteWidth() int32 {
-	if pos := Table(t).field(0, 4); pos != 0 {
+	if pos := Table(t).field(4, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 0
@@ -582,7 +582,7 @@ func (t FixedSizeBinaryBuilder) End() flatbuffers.UOffsetT { return t.b.EndObjec
 type FixedSizeList Table
 
 func (t FixedSizeList) ListSize() int32 {
-	if pos := Table(t).field(0, 4); pos != 0 {
+	if pos := Table(t).field(4, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 0
@@ -606,7 +606,7 @@ func (t FixedSizeListBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject(
 type FloatingPoint Table
 
 func (t FloatingPoint) Precision() Precision {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return Precision(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
@@ -630,22 +630,22 @@ func (t FloatingPointBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject(
 type Footer Table
 
 func (t Footer) Version() Version {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return Version(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t Footer) Schema() (Schema, bool) {
-	child, ok := Table(t).table(1)
+	child, ok := Table(t).table(6)
 	return Schema(child), ok
 }
 
-func (t Footer) Dictionaries() BlockVector { return Table(t).inline(2, 24) }
+func (t Footer) Dictionaries() BlockVector { return Table(t).inline(8, 24) }
 
-func (t Footer) Batches() BlockVector { return Table(t).inline(3, 24) }
+func (t Footer) Batches() BlockVector { return Table(t).inline(10, 24) }
 
-func (t Footer) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(4)) }
+func (t Footer) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(12)) }
 
 // FooterBuilder adds the fields of one Footer, in the order of the calls.
 type FooterBuilder struct{ b *flatbuffers.Builder }
@@ -685,14 +685,14 @@ func (t FooterBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Int Table
 
 func (t Int) BitWidth() int32 {
-	if pos := Table(t).field(0, 4); pos != 0 {
+	if pos := Table(t).field(4, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t Int) Signed() bool {
-	if pos := Table(t).field(1, 1); pos != 0 {
+	if pos := Table(t).field(6, 1); pos != 0 {
 		return t.src.data[pos] != 0
 	}
 	return false
@@ -721,7 +721,7 @@ func (t IntBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Interval Table
 
 func (t Interval) Unit() IntervalUnit {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return IntervalUnit(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
@@ -744,9 +744,9 @@ func (t IntervalBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 
 type KeyValue Table
 
-func (t KeyValue) Key() []byte { return Table(t).inline(0, 1) }
+func (t KeyValue) Key() []byte { return Table(t).inline(4, 1) }
 
-func (t KeyValue) Value() []byte { return Table(t).inline(1, 1) }
+func (t KeyValue) Value() []byte { return Table(t).inline(6, 1) }
 
 // KeyValueVector is a vector of KeyValue, indexed in place.
 type KeyValueVector tableVector
@@ -779,7 +779,7 @@ func (t KeyValueBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Map Table
 
 func (t Map) KeysSorted() bool {
-	if pos := Table(t).field(0, 1); pos != 0 {
+	if pos := Table(t).field(4, 1); pos != 0 {
 		return t.src.data[pos] != 0
 	}
 	return false
@@ -803,32 +803,32 @@ func (t MapBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Message Table
 
 func (t Message) Version() Version {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return Version(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
 }
 
 func (t Message) HeaderType() Header {
-	if pos := Table(t).field(1, 1); pos != 0 {
+	if pos := Table(t).field(6, 1); pos != 0 {
 		return Header(t.src.data[pos])
 	}
 	return 0
 }
 
 func (t Message) Header() (Table, bool) {
-	child, ok := Table(t).table(2)
+	child, ok := Table(t).table(8)
 	return Table(child), ok
 }
 
 func (t Message) BodyLength() int64 {
-	if pos := Table(t).field(3, 8); pos != 0 {
+	if pos := Table(t).field(10, 8); pos != 0 {
 		return int64(le.Uint64(t.src.data[pos:]))
 	}
 	return 0
 }
 
-func (t Message) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(4)) }
+func (t Message) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(12)) }
 
 // MessageBuilder adds the fields of one Message, in the order of the calls.
 type MessageBuilder struct{ b *flatbuffers.Builder }
@@ -868,22 +868,22 @@ func (t MessageBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type RecordBatch Table
 
 func (t RecordBatch) Length() int64 {
-	if pos := Table(t).field(0, 8); pos != 0 {
+	if pos := Table(t).field(4, 8); pos != 0 {
 		return int64(le.Uint64(t.src.data[pos:]))
 	}
 	return 0
 }
 
-func (t RecordBatch) Nodes() FieldNodeVector { return Table(t).inline(1, 16) }
+func (t RecordBatch) Nodes() FieldNodeVector { return Table(t).inline(6, 16) }
 
-func (t RecordBatch) Buffers() BufferVector { return Table(t).inline(2, 16) }
+func (t RecordBatch) Buffers() BufferVector { return Table(t).inline(8, 16) }
 
 func (t RecordBatch) Compression() (BodyCompression, bool) {
-	child, ok := Table(t).table(3)
+	child, ok := Table(t).table(10)
 	return BodyCompression(child), ok
 }
 
-func (t RecordBatch) VariadicCounts() Int64Vector { return Table(t).inline(4, 8) }
+func (t RecordBatch) VariadicCounts() Int64Vector { return Table(t).inline(12, 8) }
 
 // RecordBatchBuilder adds the fields of one RecordBatch, in the order of the calls.
 type RecordBatchBuilder struct{ b *flatbuffers.Builder }
@@ -923,17 +923,17 @@ func (t RecordBatchBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() 
 type Schema Table
 
 func (t Schema) Endianness() Endianness {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return Endianness(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
 }
 
-func (t Schema) Fields() FieldVector { return FieldVector(Table(t).tables(1)) }
+func (t Schema) Fields() FieldVector { return FieldVector(Table(t).tables(6)) }
 
-func (t Schema) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(2)) }
+func (t Schema) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(8)) }
 
-func (t Schema) Features() Int64Vector { return Table(t).inline(3, 8) }
+func (t Schema) Features() Int64Vector { return Table(t).inline(10, 8) }
 
 // SchemaBuilder adds the fields of one Schema, in the order of the calls.
 type SchemaBuilder struct{ b *flatbuffers.Builder }
@@ -968,14 +968,14 @@ func (t SchemaBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Time Table
 
 func (t Time) Unit() TimeUnit {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return TimeUnit(le.Uint16(t.src.data[pos:]))
 	}
 	return 1
 }
 
 func (t Time) BitWidth() int32 {
-	if pos := Table(t).field(1, 4); pos != 0 {
+	if pos := Table(t).field(6, 4); pos != 0 {
 		return int32(le.Uint32(t.src.data[pos:]))
 	}
 	return 32
@@ -1004,13 +1004,13 @@ func (t TimeBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Timestamp Table
 
 func (t Timestamp) Unit() TimeUnit {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return TimeUnit(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
 }
 
-func (t Timestamp) TimeZone() []byte { return Table(t).inline(1, 1) }
+func (t Timestamp) TimeZone() []byte { return Table(t).inline(6, 1) }
 
 // TimestampBuilder adds the fields of one Timestamp, in the order of the calls.
 type TimestampBuilder struct{ b *flatbuffers.Builder }
@@ -1035,13 +1035,13 @@ func (t TimestampBuilder) End() flatbuffers.UOffsetT { return t.b.EndObject() }
 type Union Table
 
 func (t Union) Mode() UnionMode {
-	if pos := Table(t).field(0, 2); pos != 0 {
+	if pos := Table(t).field(4, 2); pos != 0 {
 		return UnionMode(le.Uint16(t.src.data[pos:]))
 	}
 	return 0
 }
 
-func (t Union) TypeIDs() Int32Vector { return Table(t).inline(1, 4) }
+func (t Union) TypeIDs() Int32Vector { return Table(t).inline(6, 4) }
 
 // UnionBuilder adds the fields of one Union, in the order of the calls.
 type UnionBuilder struct{ b *flatbuffers.Builder }

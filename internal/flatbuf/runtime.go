@@ -8,7 +8,11 @@
 // caller reads all that it needs and asks once, at the end.
 package flatbuf
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
 
 //go:generate go run ../fbgen arrow.fbs arrow_gen.go
 
@@ -39,11 +43,11 @@ func (s *Source) Root() Table {
 func (s *Source) TableAt(pos int) Table {
 	data := s.data
 	if pos >= 0 && pos <= len(data)-4 {
-		vtable := int64(pos) - int64(int32(le.Uint32(data[pos:])))
+		vtable := int64(pos) - int64(int32(le.Uint32(data[pos:pos+4:pos+4])))
 		if vtable >= 0 && vtable <= int64(len(data)-4) {
-			size := int(le.Uint16(data[vtable:]))
-			if size >= 4 && size <= len(data)-int(vtable) {
-				return Table{src: s, pos: pos, vtable: int(vtable), slots: size/2 - 2}
+			size := int64(le.Uint16(data[vtable : vtable+2 : vtable+2]))
+			if size >= 4 && size <= int64(len(data))-vtable {
+				return Table{s, pos, mem.String(data[vtable:])[:size]}
 			}
 		}
 	}
@@ -54,7 +58,7 @@ func (s *Source) TableAt(pos int) Table {
 // follow returns where the forward offset stored at pos leads, or -1 if four
 // bytes do not fit there. The offset itself must lie in the buffer.
 func (s *Source) follow(pos int) int {
-	step := uint64(le.Uint32(s.data[pos:]))
+	step := uint64(le.Uint32(s.data[pos : pos+4 : pos+4]))
 	if step < 4 || step > uint64(len(s.data)-4-pos) {
 		s.damaged = true
 		return -1
@@ -63,32 +67,37 @@ func (s *Source) follow(pos int) int {
 }
 
 // Table is any table; convert it to the generated type that it holds. In the
-// zero Table every field is absent. Its four words let it live in registers.
+// zero Table every field is absent. Its four words let it live in registers,
+// which is why the vtable is a string and not a slice.
 type Table struct {
 	src    *Source
 	pos    int
-	vtable int
-	slots  int
+	vtable string
 }
 
 // Span returns the table's position and the lowest byte that it occupies, which
 // is earlier when its vtable comes first.
-func (t Table) Span() (pos, first int) { return t.pos, min(t.pos, t.vtable) }
+func (t Table) Span() (pos, first int) {
+	if t.src == nil {
+		return 0, 0
+	}
+	return t.pos, t.pos - max(0, int(int32(le.Uint32(t.src.data[t.pos:]))))
+}
 
-// field returns the position of a slot's value, or 0 if it is absent.
+// field returns the position of a value, or 0 if it is absent. slot is where the
+// vtable holds its offset. The accessors inline only while this stays as short.
 func (t Table) field(slot, size int) int {
-	if slot >= t.slots {
-		return 0
+	if slot+1 < len(t.vtable) {
+		pos := t.pos + int(uint16(t.vtable[slot])|uint16(t.vtable[slot+1])<<8)
+		if pos <= len(t.src.data)-size {
+			if pos != t.pos {
+				return pos
+			}
+		} else {
+			t.src.damaged = true
+		}
 	}
-	offset := int(le.Uint16(t.src.data[t.vtable+4+2*slot:]))
-	if offset == 0 {
-		return 0
-	}
-	if offset+size > len(t.src.data)-t.pos {
-		t.src.damaged = true
-		return 0
-	}
-	return t.pos + offset
+	return 0
 }
 
 func (t Table) table(slot int) (Table, bool) {
@@ -100,30 +109,22 @@ func (t Table) table(slot int) (Table, bool) {
 	return child, child.src != nil
 }
 
-// vector returns where a vector's elements start, and how many there are.
-func (t Table) vector(slot, size int) (start, n int) {
+// inline returns the bytes of a string, or of the elements of a vector.
+func (t Table) inline(slot, size int) []byte {
 	pos := t.field(slot, 4)
 	if pos == 0 {
-		return 0, 0
-	}
-	if pos = t.src.follow(pos); pos < 0 {
-		return 0, 0
-	}
-	count := uint64(le.Uint32(t.src.data[pos:]))
-	if count*uint64(size) > uint64(len(t.src.data)-4-pos) {
-		t.src.damaged = true
-		return 0, 0
-	}
-	return pos + 4, int(count)
-}
-
-// inline returns the bytes of a string, or of a vector of scalars or structs.
-func (t Table) inline(slot, size int) []byte {
-	start, n := t.vector(slot, size)
-	if n == 0 {
 		return nil
 	}
-	return t.src.data[start : start+n*size]
+	if pos = t.src.follow(pos); pos < 0 {
+		return nil
+	}
+	rest := t.src.data[pos:]
+	n := uint64(le.Uint32(rest)) * uint64(size)
+	if n > uint64(len(rest)-4) {
+		t.src.damaged = true
+		return nil
+	}
+	return rest[4 : 4+n]
 }
 
 type tableVector struct {
@@ -132,8 +133,12 @@ type tableVector struct {
 }
 
 func (t Table) tables(slot int) tableVector {
-	start, n := t.vector(slot, 4)
-	return tableVector{t.src, start, n}
+	offsets := t.inline(slot, 4)
+	if len(offsets) == 0 {
+		return tableVector{}
+	}
+	start := cap(t.src.data) - cap(offsets) // both reach to the end of one array
+	return tableVector{t.src, start, len(offsets) / 4}
 }
 
 func (v tableVector) at(i int) Table {
