@@ -55,7 +55,8 @@ type Coder struct {
 	lz4Fast     *lz4.CompressorCCompat
 	lz4High     *lz4.CompressorHC
 	zstdDecoder *zstd.Decoder
-	zstdEncoder [zstd.SpeedBestCompression + 1]*zstd.Encoder
+	zstdEncoder [zstd.SpeedBestCompression + 1]*zstd.Encoder // by speed; 0 has no Huffman codes
+	lz4Short    lz4Table
 }
 
 var coders = sync.Pool{New: func() any { return new(Coder) }}

@@ -72,6 +72,29 @@ func TestFramesRoundTrip(t *testing.T) {
 	}
 }
 
+// The library's decoder is more lenient than liblz4 about how a block ends.
+func TestShortLZ4BlocksRoundTripAndEndInLiterals(t *testing.T) {
+	rng, table := rand.New(rand.NewPCG(4, 4)), new(lz4Table)
+	for n := lz4Smallest; n < lz4Short; n++ {
+		src := make([]byte, 0, n)
+		for longest := 1 + rng.IntN(600); len(src) < n; {
+			back, literal := 1+rng.IntN(min(len(src)+1, 40)), rng.IntN(2) == 0
+			for range min(1+rng.IntN(longest), n-len(src)) {
+				if literal || back > len(src) {
+					src = append(src, byte(rng.Uint32()))
+				} else {
+					src = append(src, src[len(src)-back])
+				}
+			}
+		}
+		dst, got := make([]byte, Bound(n)-len(lz4Header)-4), make([]byte, n)
+		block := dst[:table.compress(dst, src)]
+		if size, err := lz4.UncompressBlock(block, got); err != nil || !bytes.Equal(got[:size], src) || !bytes.HasSuffix(block, src[n-lz4Tail:]) {
+			t.Fatalf("%d bytes: %v", n, err)
+		}
+	}
+}
+
 func TestSeveralAndSkippableFrames(t *testing.T) {
 	const skippable = "\x5A\x2A\x4D\x18\x03\x00\x00\x00abc"
 	for _, f := range []Format{LZ4, Zstd} {

@@ -31,6 +31,8 @@ const (
 
 	// lz4Smallest is the size below which a block saves too little to try.
 	lz4Smallest = 32
+	// lz4HighLevel is the first level of high compression, as in the reference library.
+	lz4HighLevel = 3
 )
 
 var le = binary.LittleEndian
@@ -63,7 +65,9 @@ func (c *Coder) compressLZ4Block(level int, dst, src []byte) int {
 	var n int
 	switch {
 	case len(src) < lz4Smallest:
-	case level < 3: // as in the reference library, 3 is the first high-compression level
+	case level < lz4HighLevel && len(src) < lz4Short:
+		n = c.lz4Short.compress(dst, src)
+	case level < lz4HighLevel:
 		if c.lz4Fast == nil {
 			c.lz4Fast = new(lz4.CompressorCCompat)
 		}
@@ -72,7 +76,7 @@ func (c *Coder) compressLZ4Block(level int, dst, src []byte) int {
 		if c.lz4High == nil {
 			c.lz4High = new(lz4.CompressorHC)
 		}
-		c.lz4High.Level = lz4.Level1 << (min(level, 11) - 3)
+		c.lz4High.Level = lz4.Level1 << (min(level, 11) - lz4HighLevel)
 		n, _ = c.lz4High.CompressBlock(src, dst)
 	}
 	return n
@@ -254,29 +258,4 @@ func vouchLZ4(src []byte, declared int) error {
 		src = skipSkippable(f.rest)
 	}
 	return checkLength(declared, total)
-}
-
-// lz4BlockSize sums the lengths of a block's literals and matches.
-func lz4BlockSize(block []byte) (size int64, ok bool) {
-	at := 0
-	// A length of 15 goes on in the bytes that follow, up to one below 255.
-	length := func(n int) int {
-		for more := n == 15; more && at < len(block); at++ {
-			n += int(block[at])
-			more = block[at] == 255
-		}
-		return n
-	}
-	for at < len(block) {
-		token := int(block[at])
-		at++
-		literals := length(token >> 4)
-		size += int64(literals)
-		if at += literals; at >= len(block) {
-			break
-		}
-		at += 2
-		size += int64(length(token&15)) + 4
-	}
-	return size, at == len(block)
 }

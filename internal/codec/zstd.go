@@ -28,6 +28,9 @@ const (
 
 	// zstdSmallest is the size below which a block saves too little to try.
 	zstdSmallest = 64
+	// zstdHuffman is the size below which the fastest levels leave literals as they
+	// are. A Huffman table for so few doubles the time, to save a tenth.
+	zstdHuffman = 1 << 10
 )
 
 var errZstdCut = errors.New("zstd frame is cut short")
@@ -42,12 +45,16 @@ func (c *Coder) compressZstd(level int, dst, src []byte) []byte {
 	if level > 0 {
 		speed = zstd.EncoderLevelFromZstd(level)
 	}
-	if c.zstdEncoder[speed] == nil {
-		// The options are constants that the library accepts.
-		c.zstdEncoder[speed], _ = zstd.NewWriter(nil,
-			zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+	encoder, plain := &c.zstdEncoder[speed], speed == zstd.SpeedFastest && len(src) < zstdHuffman
+	if plain {
+		encoder = &c.zstdEncoder[0]
 	}
-	return c.zstdEncoder[speed].EncodeAll(src, dst)
+	if *encoder == nil {
+		// The options are constants that the library accepts.
+		*encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithNoEntropyCompression(plain),
+			zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+	}
+	return (*encoder).EncodeAll(src, dst)
 }
 
 // decodeZstd decodes into dst's capacity, and never into a larger buffer. With an
