@@ -14,13 +14,13 @@ import (
 )
 
 func duration(ns float64) string {
-	for _, unit := range []string{"ns", "µs"} {
+	for _, unit := range []string{"ns", "µs", "ms"} {
 		if ns < 999.5 {
 			return fmt.Sprintf("%.3g %s", ns, unit)
 		}
 		ns /= 1000
 	}
-	return fmt.Sprintf("%.3g ms", ns)
+	return fmt.Sprintf("%.3g s", ns)
 }
 
 func (v verdict) holds() string {

@@ -7,6 +7,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"strings"
 )
@@ -39,11 +40,12 @@ func readTargets(path string) ([]target, error) {
 	return rows, nil
 }
 
-// threadTargets set two threads against one, in wall time.
+// threadTargets set two threads against one, in wall time. They bound no allocations,
+// as the runtime makes a few for new goroutines.
 func threadTargets() (rows []target) {
 	for _, verb := range []string{"read", "write"} {
 		for _, workload := range []string{"bulk.lz4", "bulk.zstd"} {
-			rows = append(rows, target{"wire." + verb + "-threads", workload, []string{"wire." + verb + "-wall"}, 1.6, 0})
+			rows = append(rows, target{"wire." + verb + "-threads", workload, []string{"wire." + verb + "-wall"}, 1.6, math.Inf(1)})
 		}
 	}
 	return rows

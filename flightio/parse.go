@@ -4,6 +4,8 @@
 package flightio
 
 import (
+	"bytes"
+
 	grpcmem "google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -53,14 +55,11 @@ type field struct {
 	size int
 }
 
-func (f field) copyTo(dst []byte) []byte {
-	if f.size == 0 {
-		return nil
+func (f field) appendPieces(pieces [][]byte) [][]byte {
+	for n := f.size; n > 0; n -= len(pieces[len(pieces)-1]) {
+		pieces = append(pieces, f.take(n))
 	}
-	for at := 0; at < f.size; {
-		at += copy(dst[at:], f.take(f.size-at))
-	}
-	return dst[:f.size:f.size]
+	return pieces
 }
 
 // parse fills data with one copy of each field, and aligns the body. It declines
@@ -89,12 +88,17 @@ func parse(fragments grpcmem.BufferSlice, data *flight.FlightData) bool {
 		}
 	}
 
-	// App metadata is apart, so that keeping it does not keep the body.
+	pieces := make([][]byte, 0, 16)
+	if len(fragments) >= cap(pieces) {
+		pieces = make([][]byte, 0, len(fragments)+1)
+	}
 	data.Reset()
-	data.AppMetadata = app.copyTo(make([]byte, app.size))
+	if app.size > 0 { // apart, so that keeping it does not keep the body
+		data.AppMetadata = bytes.Join(app.appendPieces(pieces), nil)
+	}
 	if header.size+body.size > 0 {
-		block := mem.Aligned(body.size + header.size)
-		data.DataBody, data.DataHeader = body.copyTo(block), header.copyTo(block[body.size:])
+		block := mem.Join(header.appendPieces(body.appendPieces(pieces))...)
+		data.DataBody, data.DataHeader = block[:body.size:body.size], block[body.size:]
 	}
 	return true
 }

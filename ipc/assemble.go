@@ -24,6 +24,7 @@ type assembler struct {
 
 	mu           sync.Mutex
 	dictionaries []dictionary
+	owned        bool // a dictionary has had an owner
 }
 
 // dictionary is arrow-go's form of a dictionary, which batches share until it changes.
@@ -54,15 +55,17 @@ func (a *assembler) close() {
 		}
 	}
 	clear(a.dictionaries)
-	a.plan, a.dictionaries = nil, a.dictionaries[:0]
+	a.plan, a.dictionaries, a.owned = nil, a.dictionaries[:0], false
 }
 
 // record returns b as a record batch that has one reference, and outlives b.
 func (a *assembler) record(b *wire.Batch) (arrow.RecordBatch, *wire.Error) {
 	p, roots := a.plan, a.plan.batch.roots
+	owned := false
 	if len(p.dictionaries) > 0 || a.trusted {
 		a.mu.Lock()
 		err := a.prepareAll(b)
+		owned = a.owned
 		a.mu.Unlock()
 		if err != nil {
 			return nil, err
@@ -89,6 +92,8 @@ func (a *assembler) record(b *wire.Batch) (arrow.RecordBatch, *wire.Error) {
 		}
 	}
 	f.finish()
+	// A record of one array holds that within itself, and must empty it to let go.
+	r.onHeap = !f.counted && !owned && p.batch.cells > 1
 	r.publish(b)
 	return r, nil
 }
@@ -129,6 +134,7 @@ func (a *assembler) prepare(n *node, c wire.Column) *wire.Error {
 		d.data.Release()
 	}
 	*d = dictionary{a.dictionaryData(sh, values), values.Generation()}
+	a.owned = a.owned || values.Owner() != nil
 	return nil
 }
 

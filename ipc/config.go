@@ -47,10 +47,10 @@ func (c *Config) apply(opts []Option) *Config {
 	return c
 }
 
-func (c *Config) reading(allocator wire.Allocator) wire.ReadConfig {
+func (c *Config) reading(a *allocator) wire.ReadConfig {
 	return wire.ReadConfig{
 		Check: c.Check, Limits: c.Limits, Columns: c.Columns,
-		Concurrency: c.DecompressConcurrency, KeepByteOrder: c.KeepByteOrder, Allocator: allocator,
+		Concurrency: c.DecompressConcurrency, KeepByteOrder: c.KeepByteOrder, Allocator: a.choose(c),
 	}
 }
 

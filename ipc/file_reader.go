@@ -73,7 +73,7 @@ func (c Config) NewMappedFileReader(data []byte) (*FileReader, error) {
 }
 
 func (c *Config) openFile(open func(wire.ReadConfig) (*wire.File, error)) (*FileReader, error) {
-	f := &FileReader{allocator: c.allocator()}
+	f := new(FileReader)
 	var err error
 	if f.file, err = open(c.reading(&f.allocator)); err != nil {
 		return nil, err

@@ -13,35 +13,36 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// allocator lends wire the memory that a [Config] asks for.
-type allocator struct {
-	custom memory.Allocator // nil for the Go heap
-	pooled bool
-}
+// allocator lends wire the memory of the caller's allocator.
+type allocator struct{ custom memory.Allocator }
 
-func (c *Config) allocator() allocator {
-	if _, isGo := c.Allocator.(*memory.GoAllocator); isGo || c.Allocator == nil {
-		return allocator{pooled: c.Reuse}
+// choose returns the source of memory that c asks for, which may be a itself.
+func (a *allocator) choose(c *Config) wire.Allocator {
+	if _, isGo := c.Allocator.(*memory.GoAllocator); !isGo && c.Allocator != nil {
+		a.custom = c.Allocator
+		return a
 	}
-	return allocator{custom: c.Allocator}
+	if c.Reuse {
+		return poolAllocator{}
+	}
+	return wire.HeapAllocator{}
 }
 
-func (a *allocator) Allocate(size int) ([]byte, wire.Owner, error) {
-	switch {
-	case size == 0:
+type poolAllocator struct{}
+
+func (poolAllocator) Allocate(size int) ([]byte, wire.Owner, error) {
+	if size == 0 {
 		return nil, nil, nil
-	case a.custom != nil:
-		return a.allocateCustom(size)
-	case a.pooled:
-		block := mem.Get(size)
-		return block.Bytes[:size:size], block, nil
 	}
-	return mem.Aligned(size), nil, nil
+	block := mem.Get(size)
+	return block.Bytes[:size:size], block, nil
 }
 
-// allocateCustom turns a panic into an error, as that is an allocator's only way
-// to refuse.
-func (a *allocator) allocateCustom(size int) (data []byte, owner wire.Owner, err error) {
+// Allocate turns a panic into an error, as that is an allocator's only way to refuse.
+func (a *allocator) Allocate(size int) (data []byte, owner wire.Owner, err error) {
+	if size == 0 {
+		return nil, nil, nil
+	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -6,10 +6,12 @@ package ipc_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"testing/iotest"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -148,22 +150,49 @@ func TestReuseWhileOthersReleaseTheirParts(t *testing.T) {
 }
 
 func TestReaderNeitherReadsAheadNorAliases(t *testing.T) {
-	want := records(t, workload.Ticks(wire.Uncompressed, 3, 4))
-	blob, err := ipc.AppendSchema(make([]byte, 0, 1<<16), want[0].Schema())
-	fixture.Must(t, err)
-	src := bytes.NewReader(blob)
-	r, err := ipc.NewReader(src)
-	fixture.Must(t, err)
-	defer r.Release()
-	for _, b := range want {
-		blob, err = ipc.AppendBatch(blob[:0], b)
+	var reader bytes.Reader
+	var buffer bytes.Buffer
+	refillBuffer := func(blob []byte) { buffer = *bytes.NewBuffer(blob) }
+	// The first two have a way of their own through the reader.
+	for _, src := range []struct {
+		io.Reader
+		refill func([]byte)
+		left   func() int
+	}{{&reader, reader.Reset, reader.Len}, {&buffer, refillBuffer, buffer.Len}, {iotest.HalfReader(&reader), reader.Reset, reader.Len}} {
+		for _, codec := range codecs {
+			want := records(t, workload.Ticks(wire.Uncompressed, 3, 40))
+			blob, err := ipc.AppendSchema(make([]byte, 0, 1<<16), want[0].Schema())
+			fixture.Must(t, err)
+			src.refill(blob)
+			r, err := ipc.NewReader(src.Reader)
+			fixture.Must(t, err)
+			for _, b := range want {
+				blob, err = ipc.Config{Codec: codec}.AppendBatch(blob[:0], b)
+				fixture.Must(t, err)
+				if src.refill(append(blob, "more"...)); !r.Next() || src.left() != len("more") {
+					t.Fatalf("%T, %v: %d bytes are left: %v", src.Reader, codec, src.left(), r.Err())
+				}
+				if clear(blob); values(r.RecordBatch()) != values(b) {
+					t.Errorf("%T, %v: the batch changed with its source", src.Reader, codec)
+				}
+			}
+			r.Release()
+		}
+	}
+}
+
+func TestAColumnPutIntoABatchIsReleasedWithIt(t *testing.T) {
+	for _, reuse := range []bool{false, true} {
+		r, err := ipc.NewReader(bytes.NewReader(workload.Ticks(wire.Uncompressed, 3, 4)), ipc.WithReuse(reuse))
 		fixture.Must(t, err)
-		if src.Reset(append(blob, "more"...)); !r.Next() || src.Len() != len("more") {
-			t.Fatalf("%d bytes are left: %v", src.Len(), r.Err())
+		allocator := checked(t)
+		for r.Next() {
+			columns := r.RecordBatch().Columns()
+			columns[0].Release()
+			columns[0] = array.MakeArrayOfNull(allocator, arrow.PrimitiveTypes.Int64, 4)
 		}
-		if clear(blob); values(r.RecordBatch()) != values(b) {
-			t.Error("the batch changed with its source")
-		}
+		r.Release()
+		allocator.AssertSize(t, 0)
 	}
 }
 

@@ -119,7 +119,7 @@ func NewMessageReader(r io.Reader, opts ...Option) MessageReader {
 
 // NewMessageReader is the function of that name, with c for its options.
 func (c Config) NewMessageReader(r io.Reader) MessageReader {
-	m := &messageReader{allocator: c.allocator()}
+	m := new(messageReader)
 	m.wire.Detach = true
 	m.wire.Configure(c.reading(&m.allocator))
 	m.wire.Reset(r)

@@ -36,6 +36,7 @@ type node struct {
 	dataType   arrow.DataType
 	children   []node
 	class      *class // of a column whose array comes from a slab
+	cell       int    // its place in a slab
 	dictionary int    // index into plan.dictionaries, or -1
 	offsetSize int    // of a layout with n+1 offsets, or 0
 }
@@ -92,7 +93,7 @@ type planner struct {
 // node reports whether t has the layout of f. Only an extension type's own idea
 // of its storage can differ, and arrow-go would then read out of bounds.
 func (c *planner) node(n *node, in *shape, t arrow.DataType, f *wire.Field, values bool) bool {
-	*n = node{dataType: t, dictionary: -1}
+	*n = node{dataType: t, cell: in.cells, dictionary: -1}
 	in.cells++
 	t = storageOf(t)
 	if f.Dictionary.Index != 0 && !values {

@@ -23,6 +23,7 @@ type record struct {
 	columns  []arrow.Array // what callers see, and may rearrange
 	arrays   []arrow.Array // the same, in the plan's order
 	shown    []arrow.Array // backs columns, if the record is recycled
+	onHeap   bool          // no release of its arrays would free anything
 	slab
 }
 
@@ -75,8 +76,24 @@ func (r *record) Release() {
 		r.recycle()
 		return
 	}
+	if r.onHeap {
+		r.abandon()
+		return
+	}
 	r.releaseColumns()
 	r.lease.drop(1)
+}
+
+// abandon leaves our own columns to the collector, which spares three atomic
+// operations for each. Those that the caller put in their place are released.
+func (r *record) abandon() {
+	roots := r.plan.batch.roots
+	for i, column := range r.columns {
+		if data, _ := column.Data().(*array.Data); data != &r.cells[roots[i].cell].data {
+			column.Release()
+		}
+	}
+	r.columns, r.arrays, r.cells, r.buffers, r.children = nil, nil, nil, nil, nil
 }
 
 func (r *record) releaseColumns() {

@@ -48,7 +48,7 @@ type filler struct {
 	counted      bool // buffers must report their release
 	recycled     bool // the slab will be filled again
 
-	cell, buffer, child int // the next of each that is free
+	buffer, child int // the next of each that is free
 }
 
 // reserve makes room for the arrays of a shape, with extra more buffers.
@@ -79,8 +79,7 @@ func extraBuffers(c wire.Column) int {
 // data builds the array.Data of a whole column. It has no references yet.
 func (f *filler) data(n *node, c wire.Column) *array.Data {
 	count := c.NumBuffers()
-	at := &f.cells[f.cell]
-	f.cell++
+	at := &f.cells[n.cell]
 	if count == 1 && f.recycled {
 		at = new(cell) // with no buffer to report its release, it could still be in use
 	}

@@ -30,7 +30,6 @@ var streams = sync.Pool{New: func() any { return new(stream) }}
 
 func newStream(cfg *Config) *stream {
 	s := streams.Get().(*stream)
-	s.allocator = cfg.allocator()
 	reading := cfg.reading(&s.allocator)
 	s.messages.Configure(reading)
 	s.decoder.Configure(reading)

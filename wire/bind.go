@@ -179,11 +179,13 @@ func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body [
 		}
 		switch {
 		case s.hasValidity:
-			b := buffers.At(k)
-			if a.validity, ok = window(b, body); !ok {
+			if b := buffers.At(k); b.Length == 0 {
+				a.validity = nil
+			} else if a.validity, ok = window(b, body); ok {
+				total += b.Length
+			} else {
 				return false, errOutside(b, body, s)
 			}
-			total += b.Length
 			k++
 		case s.layout == layoutNull:
 			a.nulls = a.length

@@ -16,6 +16,13 @@ func (t *table) checkValues(level Check) (clean bool, err *Error) {
 	if level == CheckStructure {
 		return true, nil
 	}
+	// Asking for all of these first makes their cache misses overlap.
+	for _, i := range t.plan.bounded {
+		scan.Prefetch(t.arrays[i].values)
+	}
+	for _, i := range t.plan.encoded {
+		scan.Prefetch(t.arrays[i].values)
+	}
 	clean = true
 	for _, i := range t.plan.bounded {
 		switch a := &t.arrays[i]; a.step.layout {

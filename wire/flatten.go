@@ -9,6 +9,7 @@ import (
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/scan"
 )
 
 // segment is one buffer of a body: its bytes, and then zeros up to its size.
@@ -36,7 +37,12 @@ func (f *flattener) reset() {
 	f.arena.Reset()
 }
 
-func (f *flattener) add(b []byte) { f.segments = append(f.segments, segment{bytes: b, size: len(b)}) }
+func (f *flattener) add(b []byte) {
+	f.segments = append(f.segments, segment{bytes: b, size: len(b)})
+	if len(b) > 0 {
+		scan.Prefetch(b)
+	}
+}
 
 // rewrite adds a buffer of n bytes for the caller to fill.
 func (f *flattener) rewrite(n int) []byte {

@@ -80,6 +80,9 @@ func (r *MessageReader) Offset() int64 { return r.offset }
 func (r *MessageReader) Next() (*Message, error) {
 	start := r.offset
 	release(&r.message.Owner)
+	if r.takeWhole() {
+		return &r.message, nil
+	}
 	size, err := r.readPrefix()
 	if err == nil {
 		if size == 0 {

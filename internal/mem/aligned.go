@@ -4,7 +4,10 @@
 // Package mem provides aligned memory, its pools, and typed views of bytes.
 package mem
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // Alignment is the boundary on which every buffer made here starts.
 const Alignment = 64
@@ -18,6 +21,27 @@ func Aligned(n int) []byte {
 	b := make([]byte, n+Alignment)
 	skip := int(-Address(b) & (Alignment - 1))
 	return b[skip : skip+n : skip+n]
+}
+
+// Join returns a copy of the pieces, one after another, that starts on an
+// [Alignment] boundary.
+func Join(pieces ...[]byte) []byte {
+	n := 0
+	for _, piece := range pieces {
+		n += len(piece)
+	}
+	// Unlike make, bytes.Join does not zero its memory first. The runtime happens to
+	// align objects of this size.
+	if n >= 1024 {
+		if b := bytes.Join(pieces, nil); Address(b)%Alignment == 0 {
+			return b[:n:n]
+		}
+	}
+	b := Aligned(n)[:0]
+	for _, piece := range pieces {
+		b = append(b, piece...)
+	}
+	return b
 }
 
 // Pad8 rounds n up to a multiple of 8.

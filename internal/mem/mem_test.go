@@ -28,6 +28,18 @@ func TestAlignedAndPooledMemoryIsAligned(t *testing.T) {
 	}
 }
 
+func TestJoinIsAnAlignedCopy(t *testing.T) {
+	for n := 0; n < 1<<20; n += 1 + n/9 {
+		head, tail := bytes.Repeat([]byte{1}, n), []byte("tail")
+		for _, pieces := range [][][]byte{{head, nil, tail}, {append(head[:n:n], tail...)}} {
+			b := Join(pieces...)
+			if !bytes.Equal(b[:n], head) || string(b[n:]) != "tail" || cap(b) != len(b) || Address(b)%Alignment != 0 || Address(b) == Address(pieces[0]) {
+				t.Fatalf("%d pieces of %d bytes: length %d of %d, at %#x", len(pieces), n+4, len(b), cap(b), Address(b))
+			}
+		}
+	}
+}
+
 func TestScratchFollowsTheTraffic(t *testing.T) {
 	var s Scratch
 	copy(s.Take(3), "abc")

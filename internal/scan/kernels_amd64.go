@@ -24,3 +24,6 @@ func max32AVX2(s []uint32) uint32
 
 //go:noescape
 func asciiAVX2(s []byte) bool
+
+//go:noescape
+func prefetchSSE(s []byte)

@@ -270,3 +270,18 @@ one_test:
 	MOVB      AL, ret+24(FP)
 	VZEROUPPER
 	RET
+
+// func prefetchSSE(s []byte)
+// Requires: MMX+
+TEXT ·prefetchSSE(SB), NOSPLIT, $0-24
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JB         line
+	RET

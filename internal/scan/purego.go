@@ -15,3 +15,5 @@ func max8AVX2(s []uint8) uint8       { return maxGo(s) }
 func max16AVX2(s []uint16) uint16    { return maxGo(s) }
 func max32AVX2(s []uint32) uint32    { return maxGo(s) }
 func asciiAVX2(s []byte) bool        { return asciiGo(s) }
+
+func prefetchSSE([]byte) {}

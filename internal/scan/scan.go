@@ -90,3 +90,7 @@ func ASCII(s []byte) bool {
 	}
 	return asciiGo(s)
 }
+
+// Prefetch asks for the start of s to be cached. The processor's own prefetcher
+// takes over in a longer slice, but is too late for many short ones.
+func Prefetch(s []byte) { prefetchSSE(s[:min(len(s), 1024)]) }

@@ -27,6 +27,7 @@ func main() {
 	largest(2, build.VPMAXUW)
 	largest(4, build.VPMAXUD)
 	ascii()
+	prefetch()
 	build.Generate()
 
 	for _, output := range []string{"out", "stubs"} {
@@ -120,4 +121,19 @@ func ascii() {
 	returnNoSigns(sweep("asciiAVX2", "func(s []byte) bool", 1, 0, func(at operand.Mem, acc reg.VecVirtual) {
 		build.VPOR(at, acc, acc)
 	}))
+}
+
+func prefetch() {
+	build.TEXT("prefetchSSE", build.NOSPLIT, "func(s []byte)")
+	build.Pragma("noescape")
+	at := build.Load(build.Param("s").Base(), build.GP64())
+	end := build.Load(build.Param("s").Len(), build.GP64())
+	build.ADDQ(at, end)
+	build.ANDQ(operand.I8(-64), at)
+	build.Label("line")
+	build.PREFETCHT0(operand.Mem{Base: at})
+	build.ADDQ(operand.U8(64), at)
+	build.CMPQ(at, end)
+	build.JB(operand.LabelRef("line"))
+	build.RET()
 }

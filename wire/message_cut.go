@@ -1,0 +1,78 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/scan"
+)
+
+// These are the short ways to take a sound message from input in memory. They
+// leave anything else where it is, for the long way to explain.
+
+// cachedSize is the size up to which an input is taken to be in the cache already.
+const cachedSize = 64 << 10
+
+func (r *MessageReader) takeWhole() bool {
+	var n int
+	switch src := r.src.(type) {
+	case nil:
+		n = r.cutMessage(r.data, false)
+		r.data = r.data[n:]
+	case *bytes.Reader, *bytes.Buffer:
+		if _, onHeap := r.allocator.(HeapAllocator); onHeap && !r.Detach {
+			written, _ := src.(io.WriterTo).WriteTo((*messageCloner)(r))
+			n = int(written)
+		}
+	}
+	r.message.Offset = r.offset
+	r.offset += int64(n)
+	return n > 0
+}
+
+// cutMessage makes r.message the one that data starts with, and returns its size,
+// or zero. Its body aliases data, and so does its metadata unless that is copied.
+func (r *MessageReader) cutMessage(data []byte, copyMetadata bool) int {
+	if len(data) < prefixSize || le.Uint32(data) != continuation {
+		return 0
+	}
+	m, size, rest := &r.message, int64(le.Uint32(data[4:])), data[prefixSize:]
+	if size == 0 || size > min(int64(len(rest)), r.limits.MetadataSize) {
+		return 0
+	}
+	metadata, rest := rest[:size:size], rest[size:]
+	if copyMetadata {
+		metadata = append(r.metadata.Take(len(metadata))[:0], metadata...)
+	}
+	if m.parse(metadata) != nil || m.BodySize > min(int64(len(rest)), r.limits.BodySize) {
+		return 0
+	}
+	m.Body, m.Stable, rest = rest[:m.BodySize:m.BodySize], true, rest[m.BodySize:]
+	if len(rest) > cachedSize {
+		scan.Prefetch(rest[:min(cachedSize, prefixSize+size)]) // the next metadata, most likely
+	}
+	return len(data) - len(rest)
+}
+
+// messageCloner is offered all that is left of a source, and accepts one message.
+// Having the bytes in hand, it can copy them to memory that is not zeroed first.
+type messageCloner MessageReader
+
+func (c *messageCloner) Write(data []byte) (int, error) {
+	r, m := (*MessageReader)(c), &c.message
+	n := r.cutMessage(data, true)
+	switch {
+	case n == 0:
+	case m.BodySize == 0:
+		m.Body = nil
+	case m.Codec == Uncompressed:
+		m.Body = mem.Join(m.Body)
+	default: // no batch will point into it
+		m.Body, m.Stable = append(r.body.Take(len(m.Body))[:0], m.Body...), false
+	}
+	return n, io.ErrShortWrite
+}
