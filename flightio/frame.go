@@ -4,6 +4,7 @@
 package flightio
 
 import (
+	"bytes"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -39,7 +40,7 @@ type frame struct {
 	// The collector then ends the loan.
 	dropped runtime.Cleanup
 
-	// What the FlightData's fields point to. A lent body is in no one place.
+	// The fields' bytes, within parts. A lent body is in no one place.
 	header, app, body []byte
 }
 
@@ -111,8 +112,8 @@ func newFrame(p *wire.Payload, app []byte, lender arrow.RecordBatch) *frame {
 // describes reports whether data is still as the writer made it. An interceptor
 // may have changed it since.
 func (f *frame) describes(data *flight.FlightData) bool {
-	same := func(a, b []byte) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
-	return same(data.DataHeader, f.header) && same(data.AppMetadata, f.app) && same(data.DataBody, f.body) &&
+	return bytes.Equal(data.DataHeader, f.header) && bytes.Equal(data.AppMetadata, f.app) &&
+		len(data.DataBody) == len(f.body) && (len(f.body) == 0 || &data.DataBody[0] == &f.body[0]) &&
 		data.FlightDescriptor == nil && len(data.ProtoReflect().GetUnknown()) == 0
 }
 

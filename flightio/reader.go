@@ -62,7 +62,7 @@ func (r *receiver) Next() (*wire.Message, error) {
 // back as gRPC gave it, with its status.
 type Reader struct {
 	*ipc.Reader
-	receiver receiver
+	receiver *receiver
 }
 
 var _ flight.MessageReader = (*Reader)(nil)
@@ -79,13 +79,13 @@ func configOf(opts []ipc.Option) *ipc.Config {
 // and returns a reader with one reference. With [ipc.WithDelayReadSchema] it
 // reads just the first message, for its descriptor.
 func NewRecordReader(stream flight.DataStreamReader, opts ...ipc.Option) (*Reader, error) {
-	r := &Reader{receiver: receiver{stream: stream}}
+	r := &Reader{receiver: &receiver{stream: stream}}
 	first, err := r.receiver.receive()
 	if err != nil {
 		return nil, err
 	}
 	r.receiver.peeked = first
-	if r.Reader, err = configOf(opts).NewReaderFromSource(&r.receiver); err != nil {
+	if r.Reader, err = configOf(opts).NewReaderFromSource(r.receiver); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -125,5 +125,5 @@ func (s metadataStream) Recv() (*flight.FlightData, error) {
 
 // DeserializeSchema is the reverse of [SerializeSchema].
 func DeserializeSchema(info []byte, mem memory.Allocator) (*arrow.Schema, error) {
-	return ipc.DecodeSchema(info, ipc.WithAllocator(mem))
+	return ipc.DecodeSchema(info, ipc.WithAllocator(mem), ipc.WithPrivateSchema(true))
 }

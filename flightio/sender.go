@@ -4,6 +4,7 @@
 package flightio
 
 import (
+	"bytes"
 	"errors"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -24,6 +25,9 @@ type sender struct {
 	maxSize    int
 	zeroCopy   bool
 	hasCodec   bool // our codec took the last frame, and so will take the next
+	// last backs data. Without the codec, a stream may keep what it can with arrow-go's
+	// writer: every header, and the message with its body until the next.
+	last *frame
 
 	// These are set during a Write.
 	batch arrow.RecordBatch
@@ -54,19 +58,36 @@ func (s *sender) WritePayload(payload ipc.Payload) error {
 		lender = s.batch
 	}
 
-	f, data := newFrame(p, app, lender), &s.data
-	data.DataHeader, data.AppMetadata, data.DataBody, data.FlightDescriptor = f.header, f.app, f.body, s.takeDescriptor()
+	s.dropLast()
+	return s.send(newFrame(p, app, lender), app)
+}
+
+func (s *sender) send(f *frame, app []byte) error {
+	data := &s.data
+	data.DataHeader, data.AppMetadata, data.DataBody, data.FlightDescriptor = f.header, app, f.body, s.takeDescriptor()
+	if !s.hasCodec {
+		data.DataHeader = bytes.Clone(f.header)
+	}
+	s.last = f
 	inFlight.add(data, f)
 	defer func() {
-		inFlight.remove(data)
-		data.Reset()
-		f.release()
+		if inFlight.remove(data); s.hasCodec || f.batch != nil {
+			s.dropLast()
+		}
 	}()
-	err = s.stream.Send(data)
+	err := s.stream.Send(data)
 	if s.hasCodec = f.taken.Load(); err == nil && !s.hasCodec && f.batch != nil {
 		return errLentBody
 	}
 	return err
+}
+
+func (s *sender) dropLast() {
+	if s.last != nil {
+		s.data.Reset()
+		s.last.release()
+		s.last = nil
+	}
 }
 
 func (s *sender) takeDescriptor() *flight.FlightDescriptor {

@@ -20,7 +20,7 @@ import (
 // [io.EOF] once the call has ended, and the stream's Recv then gives the status.
 type Writer struct {
 	*ipc.Writer
-	sender     sender
+	sender     *sender
 	compressed bool
 }
 
@@ -28,8 +28,8 @@ type Writer struct {
 // [ipc.WithSchema] it takes the schema of the first batch.
 func NewRecordWriter(stream flight.DataStreamWriter, opts ...ipc.Option) *Writer {
 	cfg := configOf(opts)
-	w := &Writer{sender: sender{stream: stream}, compressed: cfg.Codec != wire.Uncompressed}
-	w.Writer = cfg.NewWriterWithPayloadWriter(&w.sender)
+	w := &Writer{sender: &sender{stream: stream}, compressed: cfg.Codec != wire.Uncompressed}
+	w.Writer = cfg.NewWriterWithPayloadWriter(w.sender)
 	return w
 }
 

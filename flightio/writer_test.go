@@ -115,3 +115,31 @@ func TestSplittingPassesTheDefaultLimitOfGRPC(t *testing.T) {
 		t.Errorf("got parts of %v rows, and %v", rows, r.Err())
 	}
 }
+
+// keeper keeps what arrow-go's writer lets it: all but the struct and the body.
+type keeper struct{ tape }
+
+func (k *keeper) Send(data *flight.FlightData) error {
+	k.messages = append(k.messages, &flight.FlightData{DataHeader: data.DataHeader, AppMetadata: data.AppMetadata, DataBody: slices.Clone(data.DataBody)})
+	return nil
+}
+
+func TestAStreamMayKeepHeadersAndAppMetadata(t *testing.T) {
+	r := resultOf(t, workload.Ticks(wire.Uncompressed, 4, 8))
+	var kept keeper
+	fixture.Must(t, r.send(flightio.NewRecordWriter(&kept)))
+	wantSame(t, "kept messages", transcribe(flightio.NewRecordReader(&kept)), r.spelled())
+}
+
+func TestDeserializedSchemasArePrivate(t *testing.T) {
+	info := flightio.SerializeSchema(resultOf(t, workload.Tiny(wire.Uncompressed)).schema, nil)
+	for range 2 {
+		schema, err := flightio.DeserializeSchema(info, nil)
+		fixture.Must(t, err)
+		kind := schema.Field(0).Type.(*arrow.DictionaryType)
+		if kind.Ordered {
+			t.Error("an edit of the last schema shows in this one")
+		}
+		kind.Ordered = true
+	}
+}

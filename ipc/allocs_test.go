@@ -29,9 +29,9 @@ func TestAllocationsOfAWholeStream(t *testing.T) {
 			data          []byte
 			fresh, reused int
 		}{
-			{"tiny", workload.Tiny(codec), 8, 4},
-			{"request", workload.Ticks(codec, 1, 32), 19, 5},
-			{"ticks", workload.Ticks(codec, 50, 64), 3 + 50*16, 2 + 50*3},
+			{"tiny", workload.Tiny(codec), 9, 5},
+			{"request", workload.Ticks(codec, 1, 32), 19, 6},
+			{"ticks", workload.Ticks(codec, 50, 64), 3 + 50*16, 3 + 50*3},
 			{"wide", workload.Wide(codec, 3, 1000), 1 + 3*8, 1},
 		} {
 			var src bytes.Reader

@@ -92,8 +92,7 @@ func (a *assembler) record(b *wire.Batch) (arrow.RecordBatch, *wire.Error) {
 		}
 	}
 	f.finish()
-	// A record of one array holds that within itself, and must empty it to let go.
-	r.onHeap = !f.counted && !owned && p.batch.cells > 1
+	r.onHeap = r.lease == nil && !owned
 	r.publish(b)
 	return r, nil
 }
@@ -159,6 +158,6 @@ func (a *assembler) dictionaryData(sh *shape, values wire.Column) *array.Data {
 	data := f.data(&sh.roots[0], values)
 	data.Retain()
 	f.finish()
-	s.lease.drop(1)
+	s.unlease()
 	return data
 }

@@ -56,8 +56,8 @@ func (c *Config) reading(a *allocator) wire.ReadConfig {
 
 func (c *Config) writing(file bool) wire.WriteConfig {
 	cfg := wire.WriteConfig{
-		Codec: c.Codec, MinSavings: c.MinSpaceSavings, Concurrency: c.CompressConcurrency,
-		Deltas: c.DictionaryDeltas, File: file,
+		Codec: c.Codec, MinSpaceSavings: c.MinSpaceSavings, Concurrency: c.CompressConcurrency,
+		DictionaryDeltas: c.DictionaryDeltas, File: file,
 	}
 	if c.Codec == wire.Zstd {
 		cfg.Level = c.ZstdLevel

@@ -4,6 +4,7 @@
 package ipc
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -65,6 +66,9 @@ func (ex *exporter) batch(rec arrow.RecordBatch) (*wire.Batch, error) {
 	for i := range fields {
 		var data arrow.ArrayData
 		if len(columns) > 0 {
+			if columns[i] == nil {
+				return nil, invalid(fields[i].Name, errors.New("the column is nil"))
+			}
 			data = columns[i].Data()
 		}
 		if !ex.column(ex.builder.Column(i), &fields[i], data, rows, false) {

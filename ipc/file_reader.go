@@ -28,7 +28,6 @@ type ReadAtSeeker interface {
 // RecordBatchAt is safe for concurrent use.
 type FileReader struct {
 	file      *wire.File
-	allocator allocator
 	assembler assembler
 	schema    *arrow.Schema
 	metadata  arrow.Metadata
@@ -75,14 +74,14 @@ func (c Config) NewMappedFileReader(data []byte) (*FileReader, error) {
 func (c *Config) openFile(open func(wire.ReadConfig) (*wire.File, error)) (*FileReader, error) {
 	f := new(FileReader)
 	var err error
-	if f.file, err = open(c.reading(&f.allocator)); err != nil {
+	if f.file, err = open(c.reading(new(allocator))); err != nil {
 		return nil, err
 	}
 	if f.schema, err = f.assembler.open(f.file.Schema(), c); err != nil {
 		f.file.Close()
 		return nil, err
 	}
-	f.metadata, f.version = importMetadata(f.file.Metadata()), MetadataVersion(f.file.Version()-1)
+	f.metadata, f.version = importMetadata(f.file.FooterMetadata()), MetadataVersion(f.file.Version()-1)
 	return f, nil
 }
 

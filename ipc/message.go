@@ -121,20 +121,23 @@ func NewMessageReader(r io.Reader, opts ...Option) MessageReader {
 func (c Config) NewMessageReader(r io.Reader) MessageReader {
 	m := new(messageReader)
 	m.wire.Detach = true
-	m.wire.Configure(c.reading(&m.allocator))
+	m.wire.Configure(c.reading(new(allocator)))
 	m.wire.Reset(r)
 	m.refs.Store(1)
 	return m
 }
 
 type messageReader struct {
-	refs      atomic.Int64
-	wire      wire.MessageReader
-	allocator allocator
-	last      *Message
+	refs atomic.Int64
+	wire wire.MessageReader
+	last *Message
 }
 
 func (r *messageReader) Message() (*Message, error) {
+	if !hold(&r.refs) {
+		return nil, io.EOF
+	}
+	defer r.Release()
 	next, err := r.wire.Next()
 	if err != nil {
 		return nil, err

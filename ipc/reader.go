@@ -105,6 +105,17 @@ func (r *Reader) Release() {
 	}
 }
 
+// hold keeps the reader's state through a call that may block, even if another
+// goroutine makes the last Release meanwhile. It fails once that is past.
+func hold(refs *atomic.Int64) bool {
+	for n := refs.Load(); n > 0; n = refs.Load() {
+		if refs.CompareAndSwap(n, n+1) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *Reader) free() {
 	r.dropBatch()
 	if r.stream != nil {
@@ -123,8 +134,11 @@ func (r *Reader) dropBatch() {
 // Schema returns the stream's schema, and reads it first if that was delayed. It
 // is nil if that fails.
 func (r *Reader) Schema() *arrow.Schema {
-	if r.schema == nil && r.err == nil && r.stream != nil {
-		r.schema, r.err = r.stream.readSchema(&r.cfg)
+	if r.schema == nil && r.err == nil && hold(&r.refs) {
+		defer r.Release()
+		if r.stream != nil {
+			r.schema, r.err = r.stream.readSchema(&r.cfg)
+		}
 	}
 	return r.schema
 }
@@ -132,14 +146,23 @@ func (r *Reader) Schema() *arrow.Schema {
 // Next releases the current batch and moves to the next. It returns false at the
 // end of the stream, and on an error.
 func (r *Reader) Next() bool {
+	if !hold(&r.refs) {
+		return false
+	}
+	r.advance()
+	return r.batch != nil
+}
+
+// advance ends by dropping the reference that Next holds.
+func (r *Reader) advance() {
+	defer r.Release()
 	r.dropBatch()
 	if r.Schema() == nil || r.err != nil || r.ended || r.stream == nil {
-		return false
+		return
 	}
 	if r.batch, r.err = r.stream.readBatch(); errors.Is(r.err, io.EOF) {
 		r.err, r.ended = nil, true
 	}
-	return r.batch != nil
 }
 
 // Err returns the error that stopped the reader, or nil after a clean end.

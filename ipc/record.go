@@ -14,7 +14,8 @@ import (
 )
 
 // record is our arrow.RecordBatch. It is one allocation with its slab's header,
-// and needs no validation.
+// and needs no validation. Nothing that it holds points back to it, so a finalizer
+// on it can run.
 type record struct {
 	refs     atomic.Int64
 	plan     *plan
@@ -35,20 +36,17 @@ func (p *plan) newRecord(recycled bool) *record {
 			return r
 		}
 	}
-	var r *record
+	r := &record{plan: p}
 	if p.batch.cells == 1 {
-		whole := new(struct {
-			record
-			room   single
+		room := new(struct {
+			single
 			column [1]arrow.Array
 		})
-		r = &whole.record
-		r.adopt(&whole.room)
-		r.arrays = whole.column[:]
+		r.adopt(&room.single)
+		r.arrays = room.column[:]
 	} else {
-		r = &record{arrays: make([]arrow.Array, len(p.batch.roots))}
+		r.arrays = make([]arrow.Array, len(p.batch.roots))
 	}
-	r.plan = p
 	if recycled {
 		r.shown = make([]arrow.Array, len(r.arrays))
 	}
@@ -69,7 +67,7 @@ func (r *record) publish(b *wire.Batch) {
 func (r *record) Retain() { r.refs.Add(1) }
 
 func (r *record) Release() {
-	if r.refs.Add(-1) != 0 {
+	if r.refs.Add(-1) != 0 || r.columns == nil {
 		return
 	}
 	if r.shown != nil {
@@ -81,15 +79,16 @@ func (r *record) Release() {
 		return
 	}
 	r.releaseColumns()
-	r.lease.drop(1)
+	r.unlease()
 }
 
 // abandon leaves our own columns to the collector, which spares three atomic
-// operations for each. Those that the caller put in their place are released.
+// operations for each. Those that the caller put in their place are released, and so
+// are those in which it may have set a dictionary.
 func (r *record) abandon() {
 	roots := r.plan.batch.roots
 	for i, column := range r.columns {
-		if data, _ := column.Data().(*array.Data); data != &r.cells[roots[i].cell].data {
+		if data, _ := column.Data().(*array.Data); data != &r.cells[roots[i].cell].data || roots[i].dictionary >= 0 {
 			column.Release()
 		}
 	}
@@ -108,7 +107,7 @@ func (r *record) releaseColumns() {
 // another goroutine released may be in use for a moment yet. The bytes have no
 // such problem, and go back whenever their last buffer does.
 func (r *record) recycle() {
-	l := &r.lease
+	l := r.lease
 	l.own = 0
 	l.releaser.Enter()
 	r.releaseColumns()

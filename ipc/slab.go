@@ -18,8 +18,8 @@ type slab struct {
 	cells    []cell
 	buffers  []memory.Buffer // beyond each cell's own
 	children []arrow.ArrayData
-	lease    lease
-	leased   int64 // buffers that report to the lease
+	lease    *lease // nil if the collector alone frees the bytes
+	leased   int64  // buffers that report to the lease
 }
 
 // cell is what nearly every array needs.
@@ -45,7 +45,6 @@ var noOffsets = mem.Aligned(8)
 type filler struct {
 	*slab
 	dictionaries []dictionary
-	counted      bool // buffers must report their release
 	recycled     bool // the slab will be filled again
 
 	buffer, child int // the next of each that is free
@@ -134,8 +133,8 @@ func (f *filler) wrap(b *memory.Buffer, data []byte) *memory.Buffer {
 	if data == nil {
 		data = noOffsets[:0:0] // nil would not report to the lease
 	}
-	if f.counted {
-		*b = *memory.NewBufferWithAllocator(data, &f.lease)
+	if f.lease != nil {
+		*b = *memory.NewBufferWithAllocator(data, f.lease)
 		f.leased++
 	} else {
 		b.Reset(data) // a zero Buffer has no count, and the collector owns the bytes
@@ -145,14 +144,29 @@ func (f *filler) wrap(b *memory.Buffer, data []byte) *memory.Buffer {
 
 // start readies the slab for columns that owner keeps alive.
 func (s *slab) start(owner wire.Owner, dictionaries []dictionary, recycled bool) filler {
-	s.lease.owner, s.leased = owner, 0
-	return filler{slab: s, dictionaries: dictionaries, counted: owner != nil || recycled, recycled: recycled}
+	if s.lease == nil && (owner != nil || recycled) {
+		s.lease = new(lease)
+	}
+	if s.lease != nil {
+		s.lease.owner, s.leased = owner, 0
+	}
+	return filler{slab: s, dictionaries: dictionaries, recycled: recycled}
 }
 
 // finish retains the owner for the buffers, and once more for the caller to drop.
 func (f *filler) finish() {
+	if f.lease == nil {
+		return
+	}
 	f.lease.live.Store(f.leased + 1)
 	if f.lease.owner != nil {
 		f.lease.owner.Retain()
+	}
+}
+
+// unlease drops the reference that finish left.
+func (s *slab) unlease() {
+	if s.lease != nil {
+		s.lease.drop(1)
 	}
 }

@@ -21,6 +21,9 @@ type output struct {
 	exporter *exporter     // from the first use until Close
 	err      error
 	closed   bool
+	// busy is set during a Write. If one panics, or another goroutine gives up on it
+	// and calls Close, the exporter must not pass to another writer.
+	busy bool
 }
 
 // start readies the output, unless it has been already.
@@ -49,17 +52,19 @@ func (o *output) write(rec arrow.RecordBatch) error {
 	if err != nil {
 		return err
 	}
-	if err := o.exporter.writer.Write(b); err != nil {
+	o.busy = true
+	err = o.exporter.writer.Write(b)
+	if o.busy = false; err != nil {
 		return adapt(err)
 	}
 	return nil
 }
 
 func (o *output) free() {
-	if o.exporter != nil {
+	if o.exporter != nil && !o.busy {
 		o.exporter.free()
-		o.exporter = nil
 	}
+	o.exporter, o.busy = nil, false
 }
 
 // Writer writes record batches as a stream. When Write returns, the destination
@@ -152,9 +157,11 @@ func (w *Writer) lendAll(rec arrow.RecordBatch) error {
 }
 
 func (w *Writer) lend(p wire.Payload) error {
-	w.lent.payload = p
+	w.lent.payload, w.busy = p, true
 	defer w.lent.end()
-	return w.payloads.WritePayload(Payload{&w.lent, w.lent.turn})
+	err := w.payloads.WritePayload(Payload{&w.lent, w.lent.turn})
+	w.busy = false
+	return err
 }
 
 // Close ends the stream, which is just the schema if nothing was written. It does

@@ -62,7 +62,7 @@ var sink int
 
 func TestOneReaderAndWriterTakeTurnsAtEverySchema(t *testing.T) {
 	inputs := fixture.Corpus(t, "valid")
-	r, w := wire.NewReader(nil, wire.ReadConfig{}), wire.NewWriter(nil, nil, wire.WriteConfig{Deltas: true})
+	r, w := wire.NewReader(nil, wire.ReadConfig{}), wire.NewWriter(nil, nil, wire.WriteConfig{DictionaryDeltas: true})
 	fixture.AtMost(t, 0, "the corpus", func() {
 		for _, in := range inputs {
 			if fixture.IsFile(in.Data) {
@@ -83,7 +83,7 @@ func TestWritingAllocatesNothing(t *testing.T) {
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
 		batches := mustRead(t, in.Data)
 		for i := 0; i < 4 && len(batches) > 0; i++ {
-			cfg := wire.WriteConfig{Codec: codecs[i%3], Deltas: true, File: i == 3 && !strings.Contains(in.Name, "replacement")}
+			cfg := wire.WriteConfig{Codec: codecs[i%3], DictionaryDeltas: true, File: i == 3 && !strings.Contains(in.Name, "replacement")}
 			w := wire.NewWriter(nil, nil, cfg)
 			var blob []byte
 			fixture.AtMost(t, 0, cfg.Codec.String(), func() {

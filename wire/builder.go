@@ -41,8 +41,12 @@ func NewBuilder(s *Schema) *Builder {
 }
 
 // Reset empties every column, and lets go of the caller's slices. It keeps the
-// builder's own memory, and also readies a zero Builder.
+// builder's own memory, unless s is nil, and also readies a zero Builder.
 func (b *Builder) Reset(s *Schema) {
+	if s == nil {
+		*b = Builder{}
+		return
+	}
 	n := len(s.dictionaries)
 	b.schema, b.batch.metadata = s, nil
 	b.tables = slices.Grow(b.tables[:0], n+1)[:n+1]
@@ -83,7 +87,8 @@ func (b *Builder) SetMetadata(metadata []KeyValue) { b.batch.metadata = metadata
 // Batch verifies the columns against the schema and the number of rows, and
 // returns them as a batch. That is valid until the builder's next call, and
 // while the slices that it was given stay as they are. Above [CheckStructure], a
-// column that is not nullable must have no nulls.
+// column that is not nullable must have no nulls, a decimal needs a precision, and
+// a map's entries and keys must not be nullable.
 func (b *Builder) Batch(rows int, level Check) (*Batch, error) {
 	last := b.tables[len(b.tables)-1]
 	if rows < 0 {
@@ -118,6 +123,10 @@ func (t *builderTable) check(rows int, level Check) *Error {
 			return invalid("impossible length %d, offset %d or null count %d", a.length, a.offset, a.nulls).in(s)
 		case slot.validRows != 0 && slot.validRows != a.length:
 			return invalid("column has %d rows, and validity for %d", a.length, slot.validRows).in(s)
+		case slot.validRows != 0 && a.offset != 0:
+			return invalid("SetValid cannot follow SetBuffers with an offset; give that the bitmap").in(s)
+		case slot.validRows != 0 && a.nulls > 0 && !s.hasValidity && s.layout != layoutNull:
+			return invalid("%v column has no nulls of its own; set those of its children", s.kind).in(s)
 		case s.layout == layoutNull:
 			a.nulls = a.length
 			continue
@@ -133,6 +142,11 @@ func (t *builderTable) check(rows int, level Check) *Error {
 	}
 	if err := t.checkShape(int64(rows)); err != nil || level == CheckStructure {
 		return err
+	}
+	for i := range t.plan.steps {
+		if err := t.plan.steps[i].field.checkPortable(); err != nil {
+			return err.in(&t.plan.steps[i])
+		}
 	}
 	if _, err := t.checkValues(level); err != nil {
 		return err
@@ -216,9 +230,6 @@ func (c ColumnBuilder) SetBools(values []bool) {
 func (c ColumnBuilder) SetValid(valid []bool) {
 	c.slot.validRows, c.slot.validity = len(valid), packBits(c.slot.validity, valid)
 	c.a.validity, c.a.nulls = c.slot.validity, len(valid)-bitmap.Count(c.slot.validity, 0, len(valid))
-	if s := c.a.step; !s.hasValidity && s.layout != layoutNull && c.a.nulls > 0 {
-		c.slot.err = invalid("%v column has no nulls of its own; set those of its children", s.kind).in(s)
-	}
 }
 
 func packBits(dst []byte, values []bool) []byte {

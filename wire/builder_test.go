@@ -60,6 +60,8 @@ func TestBuilderRefusesColumnsThatDisagree(t *testing.T) {
 	number, text := wire.Field{Name: "c", Kind: wire.Int32}, wire.Field{Name: "c", Kind: wire.String}
 	encoded, list := text, wire.Field{Name: "c", Kind: wire.List, Children: []wire.Field{number}}
 	encoded.Dictionary.Index = wire.Uint8
+	runs := wire.Field{Kind: wire.RunEndEncoded, Children: []wire.Field{number, number}}
+	lookup := wire.Field{Kind: wire.Map, Children: []wire.Field{{Kind: wire.Struct, Nullable: true, Children: runs.Children}}}
 	type set = func(wire.ColumnBuilder)
 	for _, c := range []struct {
 		field wire.Field
@@ -76,6 +78,10 @@ func TestBuilderRefusesColumnsThatDisagree(t *testing.T) {
 		{text, func(c wire.ColumnBuilder) { c.SetStrings([]string{"\xFF"}) }, "invalid UTF-8"},
 		{encoded, func(c wire.ColumnBuilder) { wire.SetValues(c, []uint8{0}) }, "dictionary index out of range"},
 		{list, func(c wire.ColumnBuilder) { wire.SetOffsets(c, []int32{0, 1}) }, "beyond the child's length"},
+		{number, func(c wire.ColumnBuilder) { c.SetBuffers(1, 1, 0, nil, make([]byte, 8)); c.SetValid([]bool{true}) }, "with an offset"},
+		{runs, func(c wire.ColumnBuilder) { c.SetValid([]bool{false}); c.SetLen(1) }, "no nulls of its own"},
+		{wire.Field{Kind: wire.Decimal32}, func(c wire.ColumnBuilder) { wire.SetValues(c, []int32{1}) }, "precision from 1 to 9"},
+		{lookup, func(c wire.ColumnBuilder) { wire.SetOffsets(c, []int32{0, 0}) }, "cannot be nullable"},
 	} {
 		b := wire.NewBuilder(schemaOf(t, c.field))
 		c.set(b.Column(0))
@@ -97,5 +103,12 @@ func TestNewSchemaRefusesImpossibleFields(t *testing.T) {
 	} {
 		_, err := wire.NewSchema([]wire.Field{f}, nil)
 		wantError(t, err, wire.ErrInvalid, want)
+	}
+}
+
+func TestStrayParametersDoNotKeepASchemaFromItsRoundTrip(t *testing.T) {
+	s := schemaOf(t, wire.Field{Kind: wire.Date64, Unit: wire.Millisecond, Precision: 3, Size: 8, TimeZone: "UTC", KeysSorted: true, TypeIDs: []int8{1}})
+	if read := mustRead(t, written(t, wire.WriteConfig{}, built(t, wire.NewBuilder(s), 0)))[0].Schema(); !read.Matches(s) {
+		t.Errorf("wrote %+v, and read %+v", s.Fields(), read.Fields())
 	}
 }

@@ -124,18 +124,18 @@ type WriteConfig struct {
 	// library. Zero selects 3 for zstd, and the fast compressor for LZ4.
 	Level int
 
-	// MinSavings is the share, from 0 to 1, that compression must take off a
+	// MinSpaceSavings is the share, from 0 to 1, that compression must take off a
 	// buffer, or it is stored as it is. At zero, every buffer becomes a frame,
 	// which readers older than Arrow 12 need.
-	MinSavings float64
+	MinSpaceSavings float64
 
 	// Concurrency is the most goroutines that compress one message, where it is
 	// large enough to gain. The default is 1.
 	Concurrency int
 
-	// Deltas sends only the new values of a dictionary that grew, and not all of
-	// it again. Files always do, as they cannot replace a dictionary.
-	Deltas bool
+	// DictionaryDeltas sends only the new values of a dictionary that grew, and not
+	// all of it again. Files always do, as they cannot replace a dictionary.
+	DictionaryDeltas bool
 
 	// File selects the file format, whose footer gives random access.
 	File bool
@@ -145,8 +145,8 @@ func (c *WriteConfig) validate() *Error {
 	switch {
 	case c.Codec > Zstd:
 		return invalid("unknown %v", c.Codec)
-	case c.Codec != Uncompressed && !(c.MinSavings >= 0 && c.MinSavings <= 1):
-		return invalid("MinSavings (ipc: minSpaceSavings not in range [0,1]) is %v", c.MinSavings)
+	case c.Codec != Uncompressed && !(c.MinSpaceSavings >= 0 && c.MinSpaceSavings <= 1):
+		return invalid("minSpaceSavings not in range [0,1]: %v", c.MinSpaceSavings)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 
 // Decoder turns the messages of one stream into batches. It does no I/O of its
 // own, and every reader is built on it. After an error it stays failed until
-// Reset. The zero value needs Configure, and must not be copied.
+// Reset. The zero value needs Reset or Configure, and must not be copied.
 type Decoder struct {
 	cfg ReadConfig // with resolved limits
 	err error
@@ -30,13 +30,16 @@ type Decoder struct {
 func (d *Decoder) Configure(cfg ReadConfig) {
 	d.Reset()
 	cfg.Limits = cfg.Limits.resolved()
-	d.cfg, d.loader.proved = cfg, 0
+	d.cfg = cfg
 	d.trim()
 }
 
 // Reset forgets the stream, and keeps the memory for the next.
 func (d *Decoder) Reset() {
-	d.err, d.schema, d.batches = nil, nil, 0
+	if d.cfg.Limits.Depth == 0 { // never configured
+		d.cfg.Limits = Limits{}.resolved()
+	}
+	d.err, d.schema, d.batches, d.loader.proved = nil, nil, 0, 0
 	release(&d.table.owner)
 	d.dictionaries.reset()
 }
@@ -44,7 +47,7 @@ func (d *Decoder) Reset() {
 func (d *Decoder) trim() {
 	d.table.empty()
 	d.table.scratch.Trim()
-	d.dictionaries.trim()
+	d.dictionaries.delta.scratch.Trim()
 	clear(d.batch.metadata)
 }
 

@@ -15,6 +15,15 @@ type dictionary struct {
 	grown growth
 }
 
+// free pools the values' memory, which the limit on dictionaries no longer counts.
+// It keeps only about as much as describing the dictionary takes anyway.
+func (d *dictionary) free() {
+	d.grown.free()
+	if d.scratch.Cap() > 1<<10 {
+		d.scratch.Free()
+	}
+}
+
 // dictionarySet is the dictionaries of one stream, in the order of its schema's.
 type dictionarySet struct {
 	all        []*dictionary
@@ -45,20 +54,11 @@ func (ds *dictionarySet) use(s *Schema) {
 func (ds *dictionarySet) reset() {
 	for _, d := range ds.all {
 		d.empty()
-		d.grown.free()
+		d.free()
 		d.loaded, d.size, d.reach = false, 0, d.reach[:0]
 	}
 	ds.delta.empty()
 	ds.held = 0
-}
-
-func (ds *dictionarySet) trim() {
-	for _, d := range ds.all[:cap(ds.all)] {
-		if d != nil {
-			d.scratch.Trim()
-		}
-	}
-	ds.delta.scratch.Trim()
 }
 
 func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
@@ -97,7 +97,7 @@ func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
 
 func (d *Decoder) replaceDictionary(dict *dictionary, m *Message) *Error {
 	ds := &d.dictionaries
-	dict.grown.free()
+	dict.free()
 	ds.held -= dict.size
 	size, err := d.loader.load(&dict.table, m, load{&d.cfg, d.schema.swap, true, ds.held})
 	if err != nil {

@@ -177,7 +177,7 @@ func (e *Encoder) dictionary(d *sentDictionary, s *step) *Error {
 	}
 
 	// Arrow C++ cannot read a delta that has a dictionary in it.
-	delta := kept >= 0 && e.cfg.File || kept > 0 && e.cfg.Deltas && len(p.encoded) == 0
+	delta := kept >= 0 && e.cfg.File || kept > 0 && e.cfg.DictionaryDeltas && len(p.encoded) == 0
 	if d.exists && !delta && e.cfg.File {
 		return invalid("a file cannot replace a dictionary: keep its old values first and add new ones after them, or write a stream").in(s)
 	}
@@ -210,7 +210,7 @@ func (d *sentDictionary) sharedPrefix() (int, *Error) {
 		}
 		d.checked = true
 	}
-	if values.n < sent.n || !sameRows(sent, values.Slice(0, sent.n)) {
+	if c := newComparison(&d.values); values.n < sent.n || !c.sameRows(sent, values.Slice(0, sent.n)) {
 		return -1, nil
 	}
 	return sent.n, nil
@@ -258,7 +258,7 @@ func (e *Encoder) compress(segments []segment) {
 	for i := range e.queue.Jobs {
 		job := &e.queue.Jobs[i]
 		out := job.Dst
-		if least := e.cfg.MinSavings; least > 0 && 1-float64(len(out)-sizePrefix)/float64(len(job.Src)) < least {
+		if least := e.cfg.MinSpaceSavings; least > 0 && 1-float64(len(out)-sizePrefix)/float64(len(job.Src)) < least {
 			stored := int64(storedSize)
 			out = append(le.AppendUint64(out[:0], uint64(stored)), job.Src...)
 		}

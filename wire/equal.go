@@ -23,19 +23,34 @@ func identical(t, u *table) bool {
 	return true
 }
 
+// comparison holds the work that is left for comparing rows. Views, list views and
+// unions can lead to the same bytes again and again; rows that outlast it differ.
+type comparison struct{ left int64 }
+
+func newComparison(t *table) comparison {
+	return comparison{16<<20 + 64*int64(t.size())}
+}
+
+func (c *comparison) spend(n int) bool {
+	c.left -= int64(n)
+	return c.left >= 0
+}
+
+func (c *comparison) sameBytes(a, b []byte) bool { return c.spend(len(a)) && bytes.Equal(a, b) }
+
 // sameRows reports whether two columns of one type hold the same values, bit for
 // bit, however they are laid out and whatever lies under their nulls. Both have
 // had their bounds checked. Nested dictionaries compare by index.
-func sameRows(a, b Column) bool {
+func (c *comparison) sameRows(a, b Column) bool {
 	nulls := a.NullCount()
-	if a.n != b.n || nulls != b.NullCount() {
+	if !c.spend(1+min(a.n/8, len(a.a.validity)+len(a.a.values))) || a.n != b.n || nulls != b.NullCount() {
 		return false
 	}
 	if nulls == a.n {
 		return true
 	}
 	if nulls == 0 {
-		return sameValues(a, b)
+		return c.sameValues(a, b)
 	}
 	if !bitmap.Equal(a.a.validity, a.offset, b.a.validity, b.offset, a.n) {
 		return false
@@ -44,7 +59,7 @@ func sameRows(a, b Column) bool {
 		for to = from; to < a.n && !a.IsNull(to); {
 			to++
 		}
-		if to > from && !sameValues(a.Slice(from, to), b.Slice(from, to)) {
+		if to > from && !c.sameValues(a.Slice(from, to), b.Slice(from, to)) {
 			return false
 		}
 	}
@@ -52,29 +67,29 @@ func sameRows(a, b Column) bool {
 }
 
 // sameValues is sameRows for at least one row, and no nulls.
-func sameValues(a, b Column) bool {
+func (c *comparison) sameValues(a, b Column) bool {
 	switch s := a.a.step; s.layout {
 	case layoutBool:
 		return bitmap.Equal(a.a.values, a.offset, b.a.values, b.offset, a.n)
 	case layoutFixed, layoutDictionary:
-		return bytes.Equal(a.slots(), b.slots())
+		return c.sameBytes(a.slots(), b.slots())
 	case layoutFixedList:
-		return sameRows(a.fixedListExtent().of(&a.a.children[0]), b.fixedListExtent().of(&b.a.children[0]))
+		return c.sameRows(a.fixedListExtent().of(&a.a.children[0]), b.fixedListExtent().of(&b.a.children[0]))
 	case layoutStruct:
-		return every(len(a.a.children), func(k int) bool { return sameRows(a.Child(k), b.Child(k)) })
+		return every(len(a.a.children), func(k int) bool { return c.sameRows(a.Child(k), b.Child(k)) })
 	case layoutBinary:
 		inA, _ := a.offsetExtent(len(a.a.data))
 		inB, _ := b.offsetExtent(len(b.a.data))
-		return bytes.Equal(a.a.data[inA.from:inA.to], b.a.data[inB.from:inB.to]) &&
-			(bytes.Equal(a.slots(), b.slots()) || every(a.n, func(i int) bool { return len(a.Bytes(i)) == len(b.Bytes(i)) }))
+		return c.sameBytes(a.a.data[inA.from:inA.to], b.a.data[inB.from:inB.to]) &&
+			(c.sameBytes(a.slots(), b.slots()) || every(a.n, func(i int) bool { return len(a.Bytes(i)) == len(b.Bytes(i)) }))
 	case layoutView:
-		return every(a.n, func(i int) bool { return bytes.Equal(a.Bytes(i), b.Bytes(i)) })
+		return every(a.n, func(i int) bool { return c.sameBytes(a.Bytes(i), b.Bytes(i)) })
 	case layoutList, layoutListView:
-		return every(a.n, func(i int) bool { return sameRows(a.List(i), b.List(i)) })
+		return every(a.n, func(i int) bool { return c.sameRows(a.List(i), b.List(i)) })
 	case layoutRunEnd:
-		return sameRuns(a, b)
+		return c.sameRuns(a, b)
 	}
-	return bytes.Equal(a.slots(), b.slots()) && every(a.n, func(i int) bool { return sameTarget(a, b, i) })
+	return c.sameBytes(a.slots(), b.slots()) && every(a.n, func(i int) bool { return c.sameTarget(a, b, i) })
 }
 
 func every(n int, holds func(int) bool) bool {
@@ -87,17 +102,17 @@ func every(n int, holds func(int) bool) bool {
 }
 
 // sameTarget compares the values that row i of a union, or of runs, leads to.
-func sameTarget(a, b Column, i int) bool {
+func (c *comparison) sameTarget(a, b Column, i int) bool {
 	x, j := a.follow(i)
 	y, k := b.follow(i)
-	return sameRows(x.Slice(j, j+1), y.Slice(k, k+1))
+	return c.sameRows(x.Slice(j, j+1), y.Slice(k, k+1))
 }
 
 // sameRuns compares once wherever either column starts a run.
-func sameRuns(a, b Column) bool {
-	endOf := func(c Column, i int) int64 { return c.a.runEnd(c.a.runOf(c.offset+i)) - int64(c.offset) }
+func (c *comparison) sameRuns(a, b Column) bool {
+	endOf := func(x Column, i int) int64 { return x.a.runEnd(x.a.runOf(x.offset+i)) - int64(x.offset) }
 	for i := 0; i < a.n; i = int(min(endOf(a, i), endOf(b, i), int64(a.n))) {
-		if !sameTarget(a, b, i) {
+		if !c.sameTarget(a, b, i) {
 			return false
 		}
 	}

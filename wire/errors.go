@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,6 +94,9 @@ func failure(doing string, err error) *Error {
 
 // overLimit names the limit as both packages set it.
 func overLimit(what string, size, limit int64, name string) *Error {
+	if limit >= math.MaxInt64/2 { // lifted already
+		return invalid("%s %d is impossible", what, size)
+	}
 	return newError(fmt.Sprintf("%s %d exceeds limit %d (raise Limits.%s, or ipc.With%[4]sLimit)", what, size, limit, name), ErrLimit)
 }
 

@@ -133,6 +133,37 @@ func (f *Field) complete() *Error {
 	return nil
 }
 
+// checkPortable refuses what arrow-go lets pass, and Arrow C++ cannot open.
+func (f *Field) checkPortable() *Error {
+	if f.Kind == Map && (f.Children[0].Nullable || f.Children[0].Children[0].Nullable) {
+		return invalid("the entries and the keys of a map cannot be nullable")
+	}
+	if most := f.Kind.maxPrecision(); most > 0 && (f.Precision < 1 || f.Precision > most) {
+		return invalid("%v needs a precision from 1 to %d, not %d", f.Kind, most, f.Precision)
+	}
+	return nil
+}
+
+// dropStrays clears the parameters that f's kind lacks, and that no message carries.
+func (f *Field) dropStrays() {
+	if f.Kind != Time32 && f.Kind != Time64 && f.Kind != Timestamp && f.Kind != Duration {
+		f.Unit = 0
+	}
+	if f.Kind.maxPrecision() == 0 {
+		f.Precision, f.Scale = 0, 0
+	}
+	if f.Kind != FixedSizeBinary && f.Kind != FixedSizeList {
+		f.Size = 0
+	}
+	if f.Kind != Timestamp {
+		f.TimeZone = ""
+	}
+	if f.Kind != SparseUnion && f.Kind != DenseUnion {
+		f.TypeIDs = nil
+	}
+	f.KeysSorted, f.Dictionary.Ordered = f.KeysSorted && f.Kind == Map, f.Dictionary.Ordered && f.encoded()
+}
+
 func (f *Field) completeUnion() *Error {
 	if len(f.Children) > math.MaxInt8+1 {
 		return invalid("union has %d children, and tags for only 128", len(f.Children))

@@ -66,7 +66,7 @@ func (f *File) ResetBytes(data []byte) error { return f.open(nil, data, int64(le
 func (f *File) Close() {
 	f.batch.Release()
 	f.decoder.Reset()
-	f.src, f.data = nil, nil
+	f.src, f.data, f.store.loader.proved = nil, nil, 0
 	f.footer = footer{metadata: f.footer.metadata[:0]}
 }
 
@@ -103,8 +103,9 @@ func (f *File) readDictionaries() *Error {
 // Schema returns the file's schema.
 func (f *File) Schema() *Schema { return f.decoder.schema }
 
-// Metadata returns the footer's metadata, which is valid until a Reset.
-func (f *File) Metadata() []KeyValue { return f.footer.metadata }
+// FooterMetadata returns the metadata of the file as a whole, which is valid until
+// a Reset.
+func (f *File) FooterMetadata() []KeyValue { return f.footer.metadata }
 
 // Version returns the footer's metadata version, such as 5.
 func (f *File) Version() int { return f.footer.version }
@@ -123,6 +124,7 @@ func (f *File) ReadBatch(i int, b *Batch) error {
 		b.store, b.metadata = new(batchStore), nil
 	}
 	b.schema, b.table, b.columns, b.rows = nil, nil, nil, 0
+	b.store.loader.proved = 0 // b may last have read another file
 	if i < 0 || i >= f.NumBatches() {
 		return invalid("there is no batch %d in a file of %d", i, f.NumBatches())
 	}

@@ -146,7 +146,16 @@ func (k Kind) String() string {
 	return kinds[k].name
 }
 
-func (k Kind) known() bool     { return k != 0 && int(k) < len(kinds) }
+func (k Kind) known() bool { return k != 0 && int(k) < len(kinds) }
+
+// maxPrecision returns the most digits of a decimal, and zero for any other kind.
+func (k Kind) maxPrecision() int32 {
+	if k < Decimal32 || k > Decimal256 {
+		return 0
+	}
+	return [...]int32{9, 18, 38, 76}[k-Decimal32]
+}
+
 func (k Kind) isInteger() bool { return k >= Int8 && k <= Uint64 }
 func (k Kind) isText() bool    { return k >= String && k <= StringView }
 

@@ -163,3 +163,61 @@ func TestFullCheckOfText(t *testing.T) {
 	wantError(t, check(wire.BinaryView, one, view(1, "ab")), wire.ErrInvalid, "padded")
 	wantError(t, check(wire.BinaryView, one, view(15, "abcd"), text), wire.ErrInvalid, "outside its data buffers")
 }
+
+func TestAnHonestStreamEarnsTheNextNoTrust(t *testing.T) {
+	b := wire.NewBuilder(schemaOf(t, wire.Field{Kind: wire.Uint8}))
+	wire.SetValues(b.Column(0), make([]uint8, 65<<20))
+	r := wire.NewReader(bytes.NewReader(written(t, wire.WriteConfig{}, built(t, b, 65<<20))), wire.ReadConfig{})
+	if !r.Next() {
+		t.Fatal(r.Err())
+	}
+	r.Reset(bytes.NewReader(fixture.Read(t, "limits/body_256MiB.arrows")))
+	if n := fixture.Allocated(func() { r.Next() }); n > 2<<20 {
+		t.Errorf("allocated %d bytes", n)
+	}
+}
+
+func TestReplacedDictionariesAreLetGo(t *testing.T) {
+	fields := make([]wire.Field, 16)
+	for i := range fields {
+		fields[i] = wire.Field{Kind: wire.Uint8, Dictionary: wire.Dictionary{Index: wire.Int8}}
+	}
+	b := wire.NewBuilder(schemaOf(t, fields...))
+	data := wire.AppendSchema(nil, b.Schema())
+	for i := range fields {
+		// The first is decompressed into the reader's memory, and the second used in place.
+		for k, cfg := range []wire.WriteConfig{{Codec: wire.Zstd}, {}} {
+			wire.SetValues(b.Column(i).Dictionary(), make([]uint8, (1-k)<<20))
+			var err error
+			data, err = wire.AppendBatch(data, built(t, b, 0), cfg)
+			fixture.Must(t, err)
+		}
+	}
+	before, r := fixture.Live(), wire.NewReader(nil, wire.ReadConfig{Limits: wire.Limits{DictionarySize: 2 << 20}})
+	for r.ResetBytes(data); r.Next(); {
+		_ = r.Batch()
+	}
+	if held := fixture.Live() - before; r.Err() != nil || held > 2<<20 {
+		t.Errorf("%d bytes are held: %v", held, r.Err())
+	}
+}
+
+func TestComparingDictionariesGivesUpOnBytesSharedWithoutEnd(t *testing.T) {
+	const size = 1 << 20
+	view := binary.LittleEndian.AppendUint32(make([]byte, 0, 16), size)[:16]
+	b := wire.NewBuilder(schemaOf(t, wire.Field{Kind: wire.BinaryView, Dictionary: wire.Dictionary{Index: wire.Int8}}))
+	for rows, wantDelta := range map[int]bool{10: true, 100_000: false} {
+		var e wire.Encoder
+		e.Reset(b.Schema(), wire.WriteConfig{DictionaryDeltas: true})
+		var m wire.Message
+		for n := rows; n <= rows+1; n++ {
+			b.Column(0).Dictionary().SetBuffers(n, 0, 0, nil, bytes.Repeat(view, n), make([]byte, size))
+			payloads, err := e.Encode(built(t, b, 0))
+			fixture.Must(t, err)
+			fixture.Must(t, m.Parse(payloads[0].Metadata))
+		}
+		if m.Delta != wantDelta {
+			t.Errorf("%d rows: delta is %v", rows, m.Delta)
+		}
+	}
+}

@@ -30,7 +30,7 @@ const (
 )
 
 // MessageReader splits a stream into messages, and never reads past the one
-// that it returns. The zero value needs Configure, and Reset or ResetBytes.
+// that it returns. The zero value has the default limits, and awaits a Reset.
 type MessageReader struct {
 	// Detach, with an allocator and an [io.Reader], puts all of each message in one
 	// allocation, so that a copy of the [Message] lasts while its Owner is retained.
@@ -42,7 +42,8 @@ type MessageReader struct {
 
 	limits    Limits
 	allocator Allocator
-	proved    int // the largest part that has arrived whole
+	proved    int  // the largest part that has arrived whole
+	unmarked  bool // the stream has the old framing
 
 	message        Message
 	word           [4]byte
@@ -52,7 +53,7 @@ type MessageReader struct {
 // Configure sets the limits and the allocator, which provides the bodies that
 // are not compressed.
 func (r *MessageReader) Configure(cfg ReadConfig) {
-	r.limits, r.allocator, r.proved = cfg.Limits.resolved(), cfg.Allocator, 0
+	r.limits, r.allocator = cfg.Limits.resolved(), cfg.Allocator
 }
 
 // Reset starts on src. Reset(nil) lets go of the input and of large buffers.
@@ -69,7 +70,10 @@ func (r *MessageReader) Reset(src io.Reader) {
 // ResetBytes starts on data, which the messages then alias.
 func (r *MessageReader) ResetBytes(data []byte) {
 	release(&r.message.Owner)
-	r.src, r.data, r.offset = nil, data, 0
+	if r.limits.Depth == 0 { // never configured
+		r.limits = Limits{}.resolved()
+	}
+	r.src, r.data, r.offset, r.proved, r.unmarked = nil, data, 0, 0, false
 }
 
 // Offset returns how many bytes have been consumed.
@@ -105,9 +109,12 @@ func (r *MessageReader) readPrefix() (int, *Error) {
 	switch {
 	case len(word) == 4 && le.Uint32(word) == continuation:
 		word, err = r.readWord()
-	case len(word) == 0 && errors.Is(err, io.EOF):
+	case len(word) == 0 && (isBareEOF(err) || first && errors.Is(err, io.EOF)):
 		return 0, nil
+	case len(word) == 4 && !first && !r.unmarked && int64(le.Uint32(word)) > r.limits.MetadataSize:
+		return 0, invalid("no message starts here: the bytes are %q", word)
 	case first:
+		r.unmarked = true
 		if wrong := nameWrongStream(word); wrong != nil && (err == nil || isEnd(err)) {
 			return 0, wrong
 		}
@@ -241,8 +248,20 @@ func readError(part string, got, want int, err error) *Error {
 		return failure("reading "+part, err)
 	}
 	cut := truncated("truncated %s: the input ends after %d of its %d bytes", part, got, want)
-	if !errors.Is(err, io.EOF) {
-		cut.Err = &cause{cut.Err.Error(), []error{ErrTruncated, err}}
+	switch text := cut.Err.Error(); {
+	case !errors.Is(err, io.EOF):
+		cut.Err = &cause{text, []error{ErrTruncated, err}}
+	case !isBareEOF(err):
+		cut.Err = &cause{text + ": " + err.Error(), []error{cut.Err, notEOF{err}}}
 	}
 	return cut
 }
+
+// isBareEOF tells a source's end from a failure that wraps [io.EOF], as that of a
+// dropped HTTP connection does.
+func isBareEOF(err error) bool { return err == io.EOF } //nolint:errorlint // io.Reader's own rule
+
+// notEOF matches all that its error does, but for [io.EOF].
+type notEOF struct{ error }
+
+func (e notEOF) Is(target error) bool { return !isBareEOF(target) && errors.Is(e.error, target) }

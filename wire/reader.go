@@ -9,7 +9,8 @@ import (
 )
 
 // Reader reads the batches of a stream. It stops at the end marker, and never
-// reads ahead. It is not safe for concurrent use.
+// reads ahead. The zero value has the default configuration, and awaits a Reset. It
+// is not safe for concurrent use.
 type Reader struct {
 	messages MessageReader
 	decoder  Decoder

@@ -6,10 +6,12 @@ package wire_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
 	"testing"
+	"testing/iotest"
 
 	"github.com/arrowwire/arrowwire/internal/canon"
 	"github.com/arrowwire/arrowwire/internal/fixture"
@@ -91,13 +93,13 @@ func TestMetadataSurvivesRewriting(t *testing.T) {
 	var out bytes.Buffer
 	var b wire.Batch
 	w := wire.NewWriter(&out, f.Schema(), wire.WriteConfig{File: true})
-	w.SetFooterMetadata(f.Metadata())
+	w.SetFooterMetadata(f.FooterMetadata())
 	fixture.Must(t, errors.Join(f.ReadBatch(0, &b), w.Write(&b), w.Close()))
 	again, err := wire.OpenFileBytes(out.Bytes(), wire.ReadConfig{})
 	fixture.Must(t, err)
 	if got := mustRead(t, out.Bytes())[0].Metadata(); len(got) == 0 || !slices.Equal(got, b.Metadata()) ||
-		len(f.Metadata()) == 0 || !slices.Equal(again.Metadata(), f.Metadata()) {
-		t.Errorf("batch %v, footer %v", got, again.Metadata())
+		len(f.FooterMetadata()) == 0 || !slices.Equal(again.FooterMetadata(), f.FooterMetadata()) {
+		t.Errorf("batch %v, footer %v", got, again.FooterMetadata())
 	}
 }
 
@@ -151,5 +153,33 @@ func TestAccessorsOnTheWrongKindPanicClearly(t *testing.T) {
 			}()
 			misuse()
 		}()
+	}
+}
+
+func TestZeroValuesAwaitAReset(t *testing.T) {
+	var r wire.Reader
+	if r.ResetBytes(workload.Tiny(wire.Zstd)); !r.Next() || r.Batch().Len() != 3 {
+		t.Errorf("reader: %v", r.Err())
+	}
+	var f wire.File
+	if err := f.ResetBytes(fixture.Read(t, "valid/dict_delta.arrow")); err != nil || f.NumBatches() != 3 {
+		t.Errorf("file: %v", err)
+	}
+	b := wire.NewBuilder(f.Schema())
+	if b.Reset(nil); b.Schema() != nil {
+		t.Error("the builder kept its schema")
+	}
+}
+
+func TestAFailureThatWrapsEOFIsNoEnd(t *testing.T) {
+	data, dropped := workload.Tiny(wire.Uncompressed), fmt.Errorf("fetching: %w", io.EOF)
+	for size := 1; size < len(data); size++ {
+		r := wire.NewReader(io.MultiReader(bytes.NewReader(data[:size]), iotest.ErrReader(dropped)), wire.ReadConfig{})
+		for r.Next() {
+			_ = r.Batch()
+		}
+		if wantError(t, r.Err(), dropped, "fetching: EOF"); errors.Is(r.Err(), io.EOF) || !errors.Is(r.Err(), wire.ErrTruncated) {
+			t.Fatalf("after %d bytes: %v", size, r.Err())
+		}
 	}
 }

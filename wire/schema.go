@@ -61,7 +61,7 @@ func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
 	for i := range fields {
 		f := &fields[i]
 		f.Metadata, f.TypeIDs, f.Dictionary.ID = slices.Clone(f.Metadata), slices.Clone(f.TypeIDs), 0
-		if f.encoded() {
+		if f.dropStrays(); f.encoded() {
 			f.Dictionary.ID = c.nextID
 			c.nextID++
 		}

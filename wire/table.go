@@ -65,19 +65,26 @@ func (t *table) empty() {
 	t.variadic = t.variadic[:0]
 }
 
-// copyFrom makes t a copy of src, in bytes from take. Nested dictionaries are
-// shared, not copied.
-func (t *table) copyFrom(src *table, take func(int) []byte) {
-	size, variadic := 0, 0
-	for i := range src.arrays {
-		a := &src.arrays[i]
+// size returns the bytes of all buffers, each padded to 8.
+func (t *table) size() (size int) {
+	for i := range t.arrays {
+		a := &t.arrays[i]
 		size += mem.Pad8(len(a.validity)) + mem.Pad8(len(a.values)) + mem.Pad8(len(a.data))
 		for _, b := range a.variadic {
 			size += mem.Pad8(len(b))
 		}
-		variadic += len(a.variadic)
 	}
-	free := take(size)
+	return size
+}
+
+// copyFrom makes t a copy of src, in bytes from take. Nested dictionaries are
+// shared, not copied.
+func (t *table) copyFrom(src *table, take func(int) []byte) {
+	variadic := 0
+	for i := range src.arrays {
+		variadic += len(src.arrays[i].variadic)
+	}
+	free := take(src.size())
 	keep := func(b []byte) []byte {
 		kept := free[:len(b):len(b)]
 		free = free[mem.Pad8(copy(kept, b)):]

@@ -59,6 +59,10 @@ func (w *Writer) Reset(dst io.Writer, s *Schema) {
 // SetFooterMetadata sets what Close puts in a file's footer. It is not copied.
 func (w *Writer) SetFooterMetadata(metadata []KeyValue) { w.footerMetadata = metadata }
 
+// SetDictionaryDeltas changes [WriteConfig.DictionaryDeltas] from the next batch on,
+// for a relay that should send deltas only once it has received one.
+func (w *Writer) SetDictionaryDeltas(v bool) { w.encoder.cfg.DictionaryDeltas = v }
+
 // Write writes b, after the schema and any dictionaries that it needs. A batch
 // that is refused writes nothing, and the writer goes on. If the destination
 // fails, this and every later call returns that error.

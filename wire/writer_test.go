@@ -92,7 +92,7 @@ func TestLevelsAndSavings(t *testing.T) {
 	plain := len(written(t, wire.WriteConfig{}, batches...))
 	for _, codec := range codecs[1:] {
 		size := func(level int, savings float64) int {
-			data := written(t, wire.WriteConfig{Codec: codec, Level: level, MinSavings: savings}, batches...)
+			data := written(t, wire.WriteConfig{Codec: codec, Level: level, MinSpaceSavings: savings}, batches...)
 			if !bytes.Equal(canon.AppendWire(nil, mustRead(t, data)[0]), canon.AppendWire(nil, batches[0])) {
 				t.Errorf("%v at level %d reads back otherwise", codec, level)
 			}
@@ -101,8 +101,8 @@ func TestLevelsAndSavings(t *testing.T) {
 		if fast, best, stored := size(1, 0), size(11, 0), size(1, 1); best >= fast || fast >= plain || stored < plain-2000 {
 			t.Errorf("%v: plain %d, fast %d, best %d, stored %d", codec, plain, fast, best, stored)
 		}
-		_, err := wire.AppendBatch(nil, batches[0], wire.WriteConfig{Codec: codec, MinSavings: math.NaN()})
-		wantError(t, err, wire.ErrInvalid, "MinSavings")
+		_, err := wire.AppendBatch(nil, batches[0], wire.WriteConfig{Codec: codec, MinSpaceSavings: math.NaN()})
+		wantError(t, err, wire.ErrInvalid, "minSpaceSavings")
 	}
 }
 
@@ -121,7 +121,7 @@ func TestDictionariesAreComparedBitForBit(t *testing.T) {
 	b := wire.NewBuilder(schemaOf(t, wire.Field{Name: "d", Kind: wire.Float64, Dictionary: wire.Dictionary{Index: wire.Int8}}))
 	wire.SetValues(b.Column(0), []int8{1})
 	var out bytes.Buffer
-	w := wire.NewWriter(&out, b.Schema(), wire.WriteConfig{Deltas: true})
+	w := wire.NewWriter(&out, b.Schema(), wire.WriteConfig{DictionaryDeltas: true})
 	sameAddress := make([]float64, 3)
 	steps := [][]float64{{1e-6, 2e-6}, {1e-6, 2e-6}, {7e-6, 9e-6}, {math.NaN(), 0}, {math.NaN(), 0}, {math.NaN(), math.Copysign(0, -1)}, {math.NaN(), math.Copysign(0, -1), 5}}
 	for _, values := range steps {

@@ -76,7 +76,7 @@ func (c *converter) configure(out string) error {
 	if level := c.config.Level; level < 0 || level > most {
 		return usageError("--level goes with --codec zstd, from 1 to 22, or with --codec lz4, from 1 to 12")
 	}
-	c.config.File, c.config.Deltas = format == "file", true
+	c.config.File = format == "file"
 	c.config.Concurrency, c.options.Read.Concurrency = runtime.GOMAXPROCS(0), runtime.GOMAXPROCS(0)
 	c.options.Bar = progress.New("converting", true)
 	return nil
@@ -116,8 +116,8 @@ func (c *converter) copyAll(path string) error {
 		c.damage = input.Wrap(name, c.damage)
 	}
 
-	if c.damage != nil && c.batches == 0 {
-		return fmt.Errorf("%w; there is no whole batch to save", c.damage)
+	if c.options.Salvage && c.batches == 0 {
+		return fmt.Errorf("%w; there is no whole batch to save", cmp.Or(c.damage, fmt.Errorf("%s: no damage was found", name)))
 	}
 	if c.damage != nil {
 		c.notes = append(c.notes, explain(c.damage))
@@ -171,7 +171,8 @@ func (c *converter) copyPart(part *input.Part) error {
 			c.skipped++
 			continue
 		}
-		if err := c.open().Write(b); err != nil {
+		c.open().SetDictionaryDeltas(part.Deltas) // not otherwise, as polars cannot read them
+		if err := c.writer.Write(b); err != nil {
 			return refusal{err}
 		}
 		c.batches, c.rows = c.batches+1, c.rows+int64(b.Len())

@@ -100,3 +100,19 @@ func TestEveryRowIsAJSONObject(t *testing.T) {
 		})
 	}
 }
+
+// polars reads a dictionary that is sent again, and no delta.
+func TestConvertAddsNoDeltas(t *testing.T) {
+	var whole bytes.Buffer
+	var w *wire.Writer
+	for b, err := range wire.NewReader(bytes.NewReader(fixture.Read(t, "valid/dict_delta.arrows")), wire.ReadConfig{}).All() {
+		if fixture.Must(t, err); w == nil {
+			w = wire.NewWriter(&whole, b.Schema(), wire.WriteConfig{})
+		}
+		fixture.Must(t, w.Write(b))
+	}
+	fixture.Must(t, w.Close())
+	if out := arrowwire(t, whole.Bytes(), "convert", "-", "-"); !bytes.Equal(out, whole.Bytes()) {
+		t.Errorf("%d bytes became %d others", whole.Len(), len(out))
+	}
+}

@@ -45,6 +45,9 @@ func addColumnsFlag(cmd *cobra.Command, columns *[]string) {
 		if *columns != nil && len(*columns) == 0 {
 			return usageError("--columns needs at least one name")
 		}
+		if len(slices.Compact(slices.Sorted(slices.Values(*columns)))) < len(*columns) {
+			return usageError("--columns names a column twice")
+		}
 		return nil
 	}
 }

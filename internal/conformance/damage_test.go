@@ -60,7 +60,7 @@ func exercise(t testing.TB, data []byte) {
 			break
 		}
 		if w == nil {
-			w = wire.NewWriter(&out, b.Schema(), wire.WriteConfig{Codec: codecs[len(data)%3], Deltas: true})
+			w = wire.NewWriter(&out, b.Schema(), wire.WriteConfig{Codec: codecs[len(data)%3], DictionaryDeltas: true})
 		}
 		if small = small && affordable(b); small {
 			want.batches = append(want.batches, string(canon.AppendWire(nil, b)))
@@ -258,7 +258,7 @@ func addSeeds(f *testing.F, files bool) {
 	}
 	// Deltas of every layout, and files with what only streams of the corpus have.
 	for _, data := range damageable(f) {
-		f.Add(rewrite{cfg: wire.WriteConfig{File: files, Deltas: true}}.apply(f, data))
+		f.Add(rewrite{cfg: wire.WriteConfig{File: files, DictionaryDeltas: true}}.apply(f, data))
 	}
 	for _, kind := range []arrow.DataType{
 		arrow.BinaryTypes.StringView, arrow.FixedWidthTypes.Boolean, arrow.ListViewOf(arrow.BinaryTypes.Binary),
@@ -267,7 +267,7 @@ func addSeeds(f *testing.F, files bool) {
 	} {
 		var out bytes.Buffer
 		schema, records := growing(maker{Rand: rand.New(rand.NewPCG(1, 2))}, kind, 3)
-		fixture.Must(f, writeAll(ipcWriter(f, &out, schema, wire.WriteConfig{File: files, Deltas: true}), records))
+		fixture.Must(f, writeAll(ipcWriter(f, &out, schema, wire.WriteConfig{File: files, DictionaryDeltas: true}), records))
 		f.Add(out.Bytes())
 	}
 }

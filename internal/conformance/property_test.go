@@ -44,8 +44,8 @@ func (d drawn) Errorf(format string, args ...any) { d.t.Errorf(format, args...) 
 
 func drawConfig(t *rapid.T) wire.WriteConfig {
 	return wire.WriteConfig{
-		Codec: rapid.SampledFrom(codecs).Draw(t, "codec"), MinSavings: rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "savings"),
-		File: rapid.Bool().Draw(t, "file"), Deltas: rapid.Bool().Draw(t, "deltas"),
+		Codec: rapid.SampledFrom(codecs).Draw(t, "codec"), MinSpaceSavings: rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "savings"),
+		File: rapid.Bool().Draw(t, "file"), DictionaryDeltas: rapid.Bool().Draw(t, "deltas"),
 	}
 }
 
@@ -147,7 +147,7 @@ func TestSlicesWriteOnlyTheirRows(outer *testing.T) {
 func TestRandomDictionariesGrowByDeltas(outer *testing.T) {
 	rapid.Check(outer, func(rt *rapid.T) {
 		t, cfg, m := drawn{outer, rt}, drawConfig(rt), drawMaker(rt, rapid.Bool().Draw(rt, "sliced"))
-		cfg.Deltas = true
+		cfg.DictionaryDeltas = true
 		schema, records := growing(m, drawType(rt, 2, false), 12)
 		var out bytes.Buffer
 		fixture.Must(t, writeAll(ipcWriter(t, &out, schema, cfg), records))

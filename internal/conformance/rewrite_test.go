@@ -58,7 +58,7 @@ type batchWriter interface {
 }
 
 func ipcWriter(t testing.TB, dst io.Writer, schema *arrow.Schema, cfg wire.WriteConfig) batchWriter {
-	c := ipc.Config{Schema: schema, Codec: cfg.Codec, DictionaryDeltas: cfg.Deltas, MinSpaceSavings: cfg.MinSavings}
+	c := ipc.Config{Schema: schema, Codec: cfg.Codec, DictionaryDeltas: cfg.DictionaryDeltas, MinSpaceSavings: cfg.MinSpaceSavings}
 	if !cfg.File {
 		return c.NewWriter(dst)
 	}
@@ -69,7 +69,7 @@ func ipcWriter(t testing.TB, dst io.Writer, schema *arrow.Schema, cfg wire.Write
 
 func stockWriter(t testing.TB, dst io.Writer, schema *arrow.Schema, cfg wire.WriteConfig) batchWriter {
 	if !cfg.File {
-		return stock.NewWriter(dst, stock.WithSchema(schema), stock.WithDictionaryDeltas(cfg.Deltas))
+		return stock.NewWriter(dst, stock.WithSchema(schema), stock.WithDictionaryDeltas(cfg.DictionaryDeltas))
 	}
 	w, err := stock.NewFileWriter(dst, stock.WithSchema(schema))
 	fixture.Must(t, err)
@@ -163,7 +163,7 @@ func TestBytesEqualArrowGos(t *testing.T) {
 		if err != nil {
 			t.Skip("arrow-go cannot read it:", err)
 		}
-		for _, cfg := range []wire.WriteConfig{{}, {Deltas: true}, {File: true}} {
+		for _, cfg := range []wire.WriteConfig{{}, {DictionaryDeltas: true}, {File: true}} {
 			var ours, theirs bytes.Buffer
 			if writeAll(stockWriter(t, &theirs, schema, cfg), records) != nil || readStock(theirs.Bytes()).text() != resultOf(records).text() {
 				continue // arrow-go refuses, or writes other values

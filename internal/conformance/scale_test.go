@@ -50,7 +50,7 @@ func manyDeltas(t testing.TB, n int, nullInEach bool) []byte {
 		values[i], valid[i] = fmt.Sprint("value ", i), i != 1 && (i != 3 || !nullInEach)
 	}
 	var out bytes.Buffer
-	w, b, start := wire.NewWriter(&out, s, wire.WriteConfig{Deltas: true}), wire.NewBuilder(s), 0
+	w, b, start := wire.NewWriter(&out, s, wire.WriteConfig{DictionaryDeltas: true}), wire.NewBuilder(s), 0
 	wire.SetValues(b.Column(0), []int32{2})
 	for _, size := range []int{3, 14} {
 		b.Column(0).Dictionary().SetStrings(values[:size])

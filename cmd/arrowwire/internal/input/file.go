@@ -39,7 +39,7 @@ func (in *Input) fileParts(yield func(*Part, error) bool) {
 		}
 		return
 	}
-	footer.Metadata = opened.Metadata()
+	footer.Metadata = opened.FooterMetadata()
 	f := &file{in: in, file: opened}
 	f.part = &Part{Number: 1, IsFile: true, Schema: opened.Schema(), Footer: footer, Batches: f.batches, Messages: f.messages}
 	yield(f.part, nil)
@@ -58,15 +58,36 @@ func (in *Input) locateFooter() (*Footer, error) {
 		return nil, err
 	}
 
-	src, used := flatbuf.NewSource(data), int64(0)
+	src := flatbuf.NewSource(data)
 	root := flatbuf.Footer(src.Root())
-	for _, blocks := range []flatbuf.BlockVector{root.Dictionaries(), root.Batches()} {
-		for i := range blocks.Len() {
-			b := blocks.At(i)
-			used = max(used, b.Offset+int64(b.MetadataLength)+b.BodyLength)
+	listed := endOf(root.Batches())
+	if err := in.refuseJoined(max(listed, endOf(root.Dictionaries())), footer.Offset); err != nil || !in.Salvage {
+		return footer, err
+	}
+	return footer, in.refuseUnlisted(listed)
+}
+
+func endOf(blocks flatbuf.BlockVector) (end int64) {
+	for i := range blocks.Len() {
+		b := blocks.At(i)
+		end = max(end, b.Offset+int64(b.MetadataLength)+b.BodyLength)
+	}
+	return end
+}
+
+// refuseUnlisted looks for a batch after the last that the footer lists, which a
+// salvage would otherwise lose.
+func (in *Input) refuseUnlisted(listed int64) error {
+	if listed == 0 {
+		_, listed, _ = in.leadingSchema() // without one, nothing is found below
+	}
+	f := in.frame(listed)
+	for m, end := f.Next(); end == nil; m, end = f.Next() {
+		if m.Kind == wire.BatchMessage {
+			return invalid(m.Offset, "the footer leaves out a batch")
 		}
 	}
-	return footer, in.refuseJoined(used, footer.Offset)
+	return nil
 }
 
 // refuseJoined looks for the seam of two files in bytes that no block covers. The

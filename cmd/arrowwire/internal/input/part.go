@@ -20,6 +20,8 @@ type Part struct {
 	Schema *wire.Schema
 	// Codec is that of the first batch, once Batches has yielded it.
 	Codec wire.Codec
+	// Deltas says that Batches has met a dictionary delta in a stream.
+	Deltas bool
 	// Footer is nil but for a file whose footer is usable.
 	Footer *Footer
 
@@ -48,8 +50,8 @@ func (in *Input) Parts() iter.Seq2[*Part, error] {
 	return in.streamParts
 }
 
-// IsDamage reports whether err blames the data, and not the device, a limit or a
-// feature that we lack.
+// IsDamage reports whether err blames the data, and not the device or a limit. One
+// changed bit is enough to make a version or a codec that nobody supports.
 func IsDamage(err error) bool {
-	return errors.Is(err, wire.ErrInvalid) || errors.Is(err, wire.ErrTruncated)
+	return errors.Is(err, wire.ErrInvalid) || errors.Is(err, wire.ErrTruncated) || errors.Is(err, wire.ErrUnsupported)
 }

@@ -5,6 +5,7 @@ package input
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/arrowwire/arrowwire/internal/canon"
@@ -77,5 +78,19 @@ func TestSalvageKeepsTheWholeBatchesAtAnyCut(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestSalvageLosesNothingInSilenceToAChangedBit(t *testing.T) {
+	data := fixture.Read(t, "valid/everyday_pyarrow.arrow")
+	const lastBatch, itsBody, footer = 4768, 5376, 6280
+	for at := lastBatch; at < len(data); at++ {
+		for bit := 0; bit < 8 && (at < itsBody || at >= footer); bit += 2 {
+			data[at] ^= 1 << bit
+			_, batches, err := salvaged(data)
+			if data[at] ^= 1 << bit; err == nil && batches != 3 || err != nil && !IsDamage(err) && !errors.Is(err, wire.ErrLimit) || at < itsBody && batches < 2 {
+				t.Fatalf("byte %d, bit %d: %d batches, and error %v", at, bit, batches, err)
+			}
+		}
 	}
 }

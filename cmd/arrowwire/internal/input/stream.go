@@ -120,7 +120,7 @@ func (s *stream) batches(yield func(*wire.Batch, error) bool) {
 // decodeAll yields the batches of src, and returns the error that ended them. It
 // returns nil if the consumer stopped.
 func decodeAll(p *Part, d *wire.Decoder, src wire.MessageSource, yield func(*wire.Batch, error) bool) error {
-	noted := &codecNoter{src: src}
+	noted := &noter{src: src}
 	for first := true; ; first = false {
 		b, err := d.Next(noted)
 		if err != nil {
@@ -129,22 +129,24 @@ func decodeAll(p *Part, d *wire.Decoder, src wire.MessageSource, yield func(*wir
 		if first {
 			p.Codec = noted.codec
 		}
+		p.Deltas = noted.deltas
 		if !yield(b, nil) {
 			return nil
 		}
 	}
 }
 
-// codecNoter remembers the codec of the last message, which a batch does not tell.
-type codecNoter struct {
-	src   wire.MessageSource
-	codec wire.Codec
+// noter remembers what a batch does not tell of the messages.
+type noter struct {
+	src    wire.MessageSource
+	codec  wire.Codec // of the last
+	deltas bool
 }
 
-func (n *codecNoter) Next() (*wire.Message, error) {
+func (n *noter) Next() (*wire.Message, error) {
 	m, err := n.src.Next()
 	if err == nil {
-		n.codec = m.Codec
+		n.codec, n.deltas = m.Codec, n.deltas || m.Delta
 	}
 	return m, err
 }
