@@ -14,8 +14,12 @@ import (
 // These are the short ways to take a sound message from input in memory. They
 // leave anything else where it is, for the long way to explain.
 
-// cachedSize is the size up to which an input is taken to be in the cache already.
-const cachedSize = 64 << 10
+const (
+	// cachedSize is the size up to which an input is taken to be in the cache already.
+	cachedSize = 64 << 10
+	// prefetchSize is the most of the next message that is asked for ahead.
+	prefetchSize = 16 << 10
+)
 
 func (r *MessageReader) takeWhole() bool {
 	var n int
@@ -24,7 +28,7 @@ func (r *MessageReader) takeWhole() bool {
 		n = r.cutMessage(r.data, false)
 		r.data = r.data[n:]
 	case *bytes.Reader, *bytes.Buffer:
-		if _, onHeap := r.allocator.(HeapAllocator); onHeap && !r.Detach {
+		if !r.Detach {
 			written, _ := src.(io.WriterTo).WriteTo((*messageCloner)(r))
 			n = int(written)
 		}
@@ -65,14 +69,22 @@ type messageCloner MessageReader
 func (c *messageCloner) Write(data []byte) (int, error) {
 	r, m := (*MessageReader)(c), &c.message
 	n := r.cutMessage(data, true)
-	switch {
+	_, onHeap := r.allocator.(HeapAllocator)
+	switch body := m.Body; {
 	case n == 0:
 	case m.BodySize == 0:
 		m.Body = nil
-	case m.Codec == Uncompressed:
-		m.Body = mem.Join(m.Body)
-	default: // no batch will point into it
-		m.Body, m.Stable = append(r.body.Take(len(m.Body))[:0], m.Body...), false
+	case m.Codec != Uncompressed || r.allocator == nil:
+		m.Body, m.Stable = append(r.body.Take(len(body))[:0], body...), false
+	case onHeap:
+		m.Body = mem.Join(body)
+	default:
+		m.Body, r.refused = allocate(r.allocator, nil, len(body), &m.Owner)
+		copy(m.Body, body)
+	}
+	// The next message is likely as long, and can arrive while this one is used.
+	for at := 0; len(data)-n > cachedSize && at < min(n, prefetchSize); at += scan.PrefetchReach {
+		scan.Prefetch(data[n+at:])
 	}
 	return n, io.ErrShortWrite
 }

@@ -46,6 +46,7 @@ type MessageReader struct {
 	unmarked  bool // the stream has the old framing
 
 	message        Message
+	refused        *Error // by the allocator, within takeWhole
 	word           [4]byte
 	metadata, body mem.Scratch
 }
@@ -84,7 +85,10 @@ func (r *MessageReader) Offset() int64 { return r.offset }
 func (r *MessageReader) Next() (*Message, error) {
 	start := r.offset
 	release(&r.message.Owner)
-	if r.takeWhole() {
+	if r.refused = nil; r.takeWhole() {
+		if r.refused != nil {
+			return nil, r.refused.at(start, -1)
+		}
 		return &r.message, nil
 	}
 	size, err := r.readPrefix()

@@ -91,6 +91,9 @@ func ASCII(s []byte) bool {
 	return asciiGo(s)
 }
 
+// PrefetchReach is the most bytes that one Prefetch asks for.
+const PrefetchReach = 1024
+
 // Prefetch asks for the start of s to be cached. The processor's own prefetcher
 // takes over in a longer slice, but is too late for many short ones.
-func Prefetch(s []byte) { prefetchSSE(s[:min(len(s), 1024)]) }
+func Prefetch(s []byte) { prefetchSSE(s[:min(len(s), PrefetchReach)]) }
