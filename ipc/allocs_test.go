@@ -148,7 +148,9 @@ func BenchmarkNewSchema(b *testing.B) {
 					counter++
 					binary.LittleEndian.PutUint64(unique, counter)
 					r, err := open(bytes.NewReader(blob))
-					fixture.Must(b, err)
+					if err != nil {
+						b.Fatal(err)
+					}
 					r.Release()
 				}
 			})

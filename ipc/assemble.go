@@ -16,9 +16,10 @@ import (
 )
 
 // assembler turns the batches of one stream or file into arrow-go's. It is safe
-// for concurrent use between open and close.
+// for concurrent use between begin and close.
 type assembler struct {
 	plan    *plan
+	shared  *plan // the last that was not private, which the next stream likely needs
 	reuse   bool
 	trusted bool // offsets have not been checked
 
@@ -34,7 +35,7 @@ type dictionary struct {
 }
 
 func (a *assembler) open(s *wire.Schema, cfg *Config) (*arrow.Schema, error) {
-	p, err := planFor(s, cfg.PrivateSchema)
+	p, err := planFor(s, a.shared, cfg.PrivateSchema)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +45,17 @@ func (a *assembler) open(s *wire.Schema, cfg *Config) (*arrow.Schema, error) {
 		return nil, invalidf("inconsistent schema: the input has a different schema from the one expected: %q, not %q", p.schema, want)
 	}
 	a.plan, a.reuse, a.trusted = p, cfg.Reuse, cfg.Check == wire.CheckStructure
-	a.dictionaries = slices.Grow(a.dictionaries[:0], len(p.dictionaries))[:len(p.dictionaries)]
+	if !cfg.PrivateSchema {
+		a.shared = p
+	}
 	return p.schema, nil
+}
+
+// begin comes between open and the first record.
+func (a *assembler) begin() {
+	_ = a.plan.needShapes() // planFor has met any error
+	n := len(a.plan.dictionaries)
+	a.dictionaries = slices.Grow(a.dictionaries[:0], n)[:n]
 }
 
 func (a *assembler) close() {

@@ -81,6 +81,7 @@ func (c *Config) openFile(open func(wire.ReadConfig) (*wire.File, error)) (*File
 		f.file.Close()
 		return nil, err
 	}
+	f.assembler.begin()
 	f.metadata, f.version = importMetadata(f.file.FooterMetadata()), MetadataVersion(f.file.Version()-1)
 	return f, nil
 }

@@ -15,10 +15,13 @@ import (
 )
 
 // plan is what building arrow-go's arrays needs to know of one schema. Readers
-// share it, and only its pool changes.
+// share it, and once it has its shapes only its pool changes.
 type plan struct {
-	schema       *arrow.Schema
-	importer     schemaImporter
+	source   *wire.Schema
+	schema   *arrow.Schema
+	importer schemaImporter
+
+	shaping      sync.Once // sets the next three
 	batch        shape
 	dictionaries []*shape
 	classes      []classColumns
@@ -49,32 +52,48 @@ type classColumns struct {
 
 var plans cache.Cache[*wire.Schema, *plan]
 
-// planFor returns a shared plan, unless a private one is asked for.
-func planFor(s *wire.Schema, private bool) (*plan, error) {
-	if p, ok := plans.Get(s); ok && !private && p.importer.current() {
+// planFor returns a shared plan, unless a private one is asked for. It tries last,
+// which may be nil, and then the cache.
+func planFor(s *wire.Schema, last *plan, private bool) (*plan, error) {
+	p := last
+	if p == nil || p.source != s {
+		p, _ = plans.Get(s)
+	}
+	if p != nil && !private && p.importer.current() {
 		return p, nil
 	}
-	p := new(plan)
+	p = &plan{source: s}
 	var err *wire.Error
-	if p.schema, err = p.importer.schema(s); err != nil {
-		return nil, err
+	// Only an extension type can make the shapes fail.
+	if p.schema, err = p.importer.schema(s); err == nil && p.importer.extensions != nil {
+		err = p.needShapes()
 	}
-	c := planner{plan: p}
-	fields := s.Fields()
-	p.batch.roots = make([]node, len(fields))
-	for i := range fields {
-		n := &p.batch.roots[i]
-		if !c.node(n, &p.batch, p.schema.Field(i).Type, &fields[i], false) {
-			return nil, invalid(fields[i].Name, errors.New("an extension type does not fit the column's storage"))
-		}
-		if n.class = classes[n.dataType.ID()]; n.class != nil {
-			p.addToClass(n.class, i)
-		}
+	if err != nil {
+		return nil, err
 	}
 	if !private {
 		plans.Put(s, p, 2*s.Footprint())
 	}
 	return p, nil
+}
+
+// needShapes completes the plan, which is put off until a batch needs it.
+func (p *plan) needShapes() (err *wire.Error) {
+	p.shaping.Do(func() {
+		c, fields := planner{plan: p}, p.source.Fields()
+		p.batch.roots = make([]node, len(fields))
+		for i := range fields {
+			n := &p.batch.roots[i]
+			if !c.node(n, &p.batch, p.schema.Field(i).Type, &fields[i], false) {
+				err = invalid(fields[i].Name, errors.New("an extension type does not fit the column's storage"))
+				return
+			}
+			if n.class = classes[n.dataType.ID()]; n.class != nil {
+				p.addToClass(n.class, i)
+			}
+		}
+	})
+	return err
 }
 
 func (p *plan) addToClass(c *class, column int) {

@@ -89,6 +89,9 @@ func (s *stream) readBatch() (arrow.RecordBatch, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.batches == 0 {
+		s.assembler.begin()
+	}
 	r, refused := s.assembler.record(b)
 	if refused != nil {
 		refused.Batch = s.batches

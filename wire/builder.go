@@ -47,6 +47,7 @@ func (b *Builder) Reset(s *Schema) {
 		*b = Builder{}
 		return
 	}
+	s.needPlan()
 	n := len(s.dictionaries)
 	b.schema, b.batch.metadata = s, nil
 	b.tables = slices.Grow(b.tables[:0], n+1)[:n+1]

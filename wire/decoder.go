@@ -17,6 +17,7 @@ type Decoder struct {
 
 	schema  *Schema
 	last    *Schema // the last one parsed, which the next stream likely repeats
+	begun   bool
 	batches int
 
 	dictionaries dictionarySet
@@ -128,6 +129,9 @@ func (d *Decoder) decode(m *Message) *Error {
 	if err := d.admit(m); err != nil {
 		return err
 	}
+	if d.schema != nil && !d.begun {
+		d.begin()
+	}
 	switch {
 	case d.schema == nil && m.Kind == SchemaMessage:
 		return d.decodeSchema(m.Metadata, m.header)
@@ -166,9 +170,15 @@ func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
 	if s, err = s.viewFor(&d.cfg); err != nil {
 		return err
 	}
-	d.schema = s
-	d.dictionaries.use(s)
+	d.schema, d.begun = s, false
 	return nil
+}
+
+// begin readies d for the messages after the schema.
+func (d *Decoder) begin() {
+	d.schema.needPlan()
+	d.dictionaries.use(d.schema)
+	d.begun = true
 }
 
 // decodeBatch changes nothing in d, so a file's readers call it concurrently.

@@ -57,6 +57,7 @@ func (e *Encoder) Reset(s *Schema, cfg WriteConfig) {
 	if s == nil {
 		return
 	}
+	s.needPlan()
 	e.sent = slices.Grow(e.sent[:0], len(s.dictionaries))[:len(s.dictionaries)]
 	for i, d := range e.sent {
 		if d == nil {

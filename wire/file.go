@@ -85,6 +85,7 @@ func (f *File) open(src io.ReaderAt, data []byte, size int64) error {
 }
 
 func (f *File) readDictionaries() *Error {
+	f.decoder.begin()
 	for i := range f.footer.dictionaries.Len() {
 		block := f.footer.dictionaries.At(i)
 		m, err := f.readBlock(&f.store, block, DictionaryMessage, i)

@@ -75,7 +75,8 @@ func (c *messageCloner) Write(data []byte) (int, error) {
 	case m.BodySize == 0:
 		m.Body = nil
 	case m.Codec != Uncompressed || r.allocator == nil:
-		m.Body, m.Stable = append(r.body.Take(len(body))[:0], body...), false
+		m.Body, m.Stable = r.body.Take(len(body)), false
+		copy(m.Body, body)
 	case onHeap:
 		m.Body = mem.Join(body)
 	default:

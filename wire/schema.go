@@ -18,6 +18,10 @@ type Schema struct {
 	fields   []Field
 	metadata []KeyValue
 
+	// If deferred, the next four await needPlan, so that opening a stream does not
+	// pay for what only its batches need.
+	deferred     bool
+	planning     sync.Once
 	plan         plan
 	dictionaries []*dictionaryPlan // each after those nested in it
 	byID         map[int64]int     // index into dictionaries
@@ -126,9 +130,16 @@ func (s *Schema) BigEndian() bool { return s.bigEndian }
 // AsBigEndian returns the schema for batches whose values are big-endian
 // already. Writers label them so, and convert nothing.
 func (s *Schema) AsBigEndian() *Schema {
+	s.needPlan()
 	return &Schema{
 		fields: s.fields, metadata: s.metadata, bigEndian: true,
 		plan: s.plan, dictionaries: s.dictionaries, byID: s.byID, nested: s.nested,
+	}
+}
+
+func (s *Schema) needPlan() {
+	if s.deferred {
+		s.planning.Do(func() { _ = s.compile(s.fields, nil) })
 	}
 }
 

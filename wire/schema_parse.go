@@ -90,13 +90,16 @@ type schemaParser struct {
 	src    flatbuf.Source
 	limits *Limits
 	schema *Schema
+
+	nextID    int64
+	mayRepeat bool // the dictionary IDs do not ascend
 }
 
 func parseSchema(encoding []byte, root int, limits *Limits) (*Schema, *Error) {
 	// Every name points into this one copy, which nothing modifies.
 	encoding = append([]byte(nil), encoding...)
 	s := &Schema{encoding: mem.String(encoding), root: root}
-	p := schemaParser{allowanceFor(len(encoding)), flatbuf.NewSource(encoding), limits, s}
+	p := schemaParser{allowance: allowanceFor(len(encoding)), src: flatbuf.NewSource(encoding), limits: limits, schema: s}
 
 	table := flatbuf.Schema(p.src.TableAt(root))
 	order := table.Endianness()
@@ -112,6 +115,10 @@ func parseSchema(encoding []byte, root int, limits *Limits) (*Schema, *Error) {
 	}
 	if !s.swap && order != flatbuf.EndiannessLittle {
 		return nil, invalid("corrupt schema: unknown byte order %d", order)
+	}
+	// Only fields that share a dictionary can make compiling fail.
+	if s.deferred = !p.mayRepeat; s.deferred {
+		return s, checkHost()
 	}
 	return s, s.compile(s.fields, nil)
 }
@@ -154,6 +161,8 @@ func (p *schemaParser) field(f *Field, table flatbuf.Field, depth int) *Error {
 	}
 	if encoding, ok := table.Dictionary(); ok {
 		f.Dictionary = Dictionary{Index: Int32, Ordered: encoding.Ordered(), ID: encoding.ID()}
+		id := f.Dictionary.ID
+		p.mayRepeat, p.nextID = p.mayRepeat || id < p.nextID || id == math.MaxInt64, id+1
 		if index, ok := encoding.Index(); ok {
 			if f.Dictionary.Index, err = integerKind(index); err != nil {
 				return err

@@ -34,6 +34,7 @@ func (s *Schema) viewFor(cfg *ReadConfig) (*Schema, *Error) {
 		}
 	}
 
+	s.needPlan() // which tells a skipped dictionary from an unknown one
 	out := &Schema{fields: s.fields, metadata: s.metadata, whole: s, swap: s.swap && !bigEndian, bigEndian: bigEndian}
 	var chosen []int
 	if cfg.Columns != nil {

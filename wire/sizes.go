@@ -12,6 +12,7 @@ type ColumnSize struct {
 // every field of s. A dictionary counts for the first column that uses it.
 // Nothing is decompressed: uncompressed sizes are those that m declares.
 func (s *Schema) AddSizes(sizes []ColumnSize, m *Message) error {
+	s.needPlan()
 	p := &s.plan
 	if m.Kind == DictionaryMessage {
 		i, ok := s.dictionaryIndex(m.DictionaryID)

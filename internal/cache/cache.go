@@ -4,7 +4,10 @@
 // Package cache keeps what was compiled from a schema, within fixed bounds.
 package cache
 
-import "sync"
+import (
+	"hash/maphash"
+	"sync"
+)
 
 // The bounds of each cache.
 const (
@@ -12,14 +15,17 @@ const (
 	MaxBytes   = 16 << 20
 )
 
-// Cache is a map that forgets random entries to stay within its bounds, so a
-// flood of new keys costs misses and nothing else. It is safe for concurrent
-// use, and the zero value is empty.
+// Cache is a map that forgets random entries to stay within its bounds. Once full,
+// it takes a key only when that is offered again, so a flood of new keys leaves it
+// as it was. It is safe for concurrent use, and the zero value is empty.
 type Cache[K comparable, V any] struct {
 	mu      sync.RWMutex
 	entries map[K]entry[V]
 	bytes   int
+	refused [4 * MaxEntries]uint64 // hashes of keys that were offered once
 }
+
+var seed = maphash.MakeSeed()
 
 type entry[V any] struct {
 	value V
@@ -46,15 +52,31 @@ func (c *Cache[K, V]) Put(key K, value V, bytes int) {
 		c.entries = make(map[K]entry[V])
 	}
 	c.remove(key)
+	if !c.fits(bytes) && !c.offeredBefore(key) {
+		return
+	}
 	// A map's iteration starts at a random place.
 	for victim := range c.entries {
-		if len(c.entries) < MaxEntries && c.bytes+bytes <= MaxBytes {
+		if c.fits(bytes) {
 			break
 		}
 		c.remove(victim)
 	}
 	c.entries[key] = entry[V]{value, bytes}
 	c.bytes += bytes
+}
+
+// offeredBefore notes a key in two places, so that no other keeps displacing it.
+func (c *Cache[K, V]) offeredBefore(key K) bool {
+	hash, n := maphash.Comparable(seed, key), uint64(len(c.refused))
+	a, b := &c.refused[hash%n], &c.refused[hash/n%n]
+	seen := *a == hash || *b == hash
+	*a, *b = hash, hash
+	return seen
+}
+
+func (c *Cache[K, V]) fits(bytes int) bool {
+	return len(c.entries) < MaxEntries && c.bytes+bytes <= MaxBytes
 }
 
 func (c *Cache[K, V]) remove(key K) {

@@ -10,7 +10,7 @@ func TestFloodStaysWithinBounds(t *testing.T) {
 		var c Cache[int, int]
 		for i := range 10 * MaxEntries {
 			c.Put(i/2, i, size)
-			if got, ok := c.Get(i / 2); !ok || got != i {
+			if got, ok := c.Get(i / 2); i%2 == 1 && (!ok || got != i) {
 				t.Fatalf("entry %d reads %d, %v", i, got, ok)
 			}
 		}
@@ -20,6 +20,18 @@ func TestFloodStaysWithinBounds(t *testing.T) {
 		c.Put(-1, 0, MaxBytes)
 		if _, ok := c.Get(-1); ok {
 			t.Error("an entry as large as the cache was kept")
+		}
+	}
+}
+
+func TestKeysSeenOnceEvictNothing(t *testing.T) {
+	var c Cache[int, int]
+	for i := range 10 * MaxEntries {
+		c.Put(i, i, 1)
+	}
+	for i := range MaxEntries {
+		if got, ok := c.Get(i); !ok || got != i {
+			t.Fatalf("entry %d reads %d, %v", i, got, ok)
 		}
 	}
 }

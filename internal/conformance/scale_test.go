@@ -100,6 +100,7 @@ func TestMemoryIsLinear(t *testing.T) {
 	}
 }
 
+// Of the two schemas that BenchmarkScale reads, only the narrower fits the cache.
 func BenchmarkScale(b *testing.B) {
 	for _, c := range scaled {
 		for _, name := range []string{"wire", "ipc"} {

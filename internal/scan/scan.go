@@ -85,7 +85,7 @@ func Max64(s []uint64) uint64 { return maxGo(s) }
 
 // ASCII reports whether every byte is below 128.
 func ASCII(s []byte) bool {
-	if useAVX2 && len(s) >= 32 {
+	if useAVX2 && len(s) >= 256 { // below that, the twin is about as fast
 		return asciiAVX2(s)
 	}
 	return asciiGo(s)

@@ -14,9 +14,9 @@ import (
 // where neither may look.
 func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T, kernel, twin func([]T) R, plain func(int) T, odd ...T) {
 	for _, odd := range odd {
-		backing, seen := make([]T, 400), map[R]bool{}
+		backing, seen := make([]T, 450), map[R]bool{}
 		for start := range 32 {
-			for n := range 300 / (1 + start%2) {
+			for n := range 400 {
 				for i := range backing {
 					backing[i] = odd
 				}
@@ -24,7 +24,7 @@ func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T
 				for i := range s {
 					s[i] = plain(i)
 				}
-				for at := -1; at < n; at += 1 + start%5 {
+				for at := -1; at < n; at += 1 + start%11 {
 					if at >= 0 {
 						s[at] = odd
 					}
@@ -58,8 +58,8 @@ func TestTwins(t *testing.T) {
 	}
 }
 
-func race[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B, name string, kernel, twin func([]T) R) {
-	for _, n := range []int{65, 65536} {
+func race[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B, name string, short int, kernel, twin func([]T) R) {
+	for _, n := range []int{short, 65536} {
 		for which, f := range []func([]T) R{kernel, twin} {
 			b.Run(fmt.Sprintf("%s/n=%d/%s", name, n, []string{"kernel", "twin"}[which]), func(b *testing.B) {
 				s := make([]T, n)
@@ -72,10 +72,10 @@ func race[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B,
 }
 
 func BenchmarkKernels(b *testing.B) {
-	race(b, "Ascending32", Ascending32, ascendingGo[int32])
-	race(b, "Ascending64", Ascending64, ascendingGo[int64])
-	race(b, "Max8", Max8, maxGo[uint8])
-	race(b, "Max16", Max16, maxGo[uint16])
-	race(b, "Max32", Max32, maxGo[uint32])
-	race(b, "ASCII", ASCII, asciiGo)
+	race(b, "Ascending32", 64, Ascending32, ascendingGo[int32])
+	race(b, "Ascending64", 64, Ascending64, ascendingGo[int64])
+	race(b, "Max8", 64, Max8, maxGo[uint8])
+	race(b, "Max16", 64, Max16, maxGo[uint16])
+	race(b, "Max32", 64, Max32, maxGo[uint32])
+	race(b, "ASCII", 256, ASCII, asciiGo)
 }
