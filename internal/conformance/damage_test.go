@@ -306,7 +306,7 @@ func FuzzSchema(f *testing.F) {
 		if !again.Matches(d.Schema()) || !bytes.Equal(wire.AppendSchema(nil, again), blob) {
 			t.Fatal("the schema changed on being written")
 		}
-		empty, err := wire.NewBuilder(again).Batch(0, wire.CheckFull)
+		empty, err := wire.NewBuilder(again).Batch(0, wire.CheckStructure)
 		fixture.Must(t, err)
 		stream, err := wire.AppendBatch(blob, empty, wire.WriteConfig{})
 		fixture.Must(t, err)
