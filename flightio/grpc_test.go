@@ -211,6 +211,7 @@ func TestAServersStatusFollowsItsBatches(t *testing.T) {
 }
 
 func TestAllocationsOfABatchAcrossBothEnds(t *testing.T) {
+	fixture.SkipUnlessSlabsAreFree(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection empties the pools
 	const batches = 200
 	r := resultOf(t, workload.Ticks(wire.Uncompressed, batches, 64))

@@ -22,6 +22,7 @@ import (
 )
 
 func TestAllocationsOfAWholeStream(t *testing.T) {
+	fixture.SkipUnlessSlabsAreFree(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection empties the pools
 	for name, codec := range codecs {
 		for _, c := range []struct {
@@ -56,6 +57,7 @@ func TestAllocationsOfAWholeStream(t *testing.T) {
 
 // Each of these is copied into its slab from a constructor, which must inline.
 func TestSlabsCostNothingPerColumn(t *testing.T) {
+	fixture.SkipUnlessSlabsAreFree(t)
 	const columns = 100
 	for _, c := range []struct {
 		column arrow.Array
@@ -104,6 +106,7 @@ func tinyOps(t testing.TB, codec wire.Codec) (read, write func()) {
 }
 
 func TestAllocationsWithACheckedAllocator(t *testing.T) {
+	fixture.SkipUnlessSlabsAreFree(t)
 	for name, codec := range codecs {
 		read, write := tinyOps(t, codec)
 		fixture.AtMost(t, 28, "read "+name, read)

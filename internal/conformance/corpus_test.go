@@ -46,10 +46,7 @@ func TestValidCorpusGivesPyarrowsValues(t *testing.T) {
 
 func TestSchemasAndMetadataEqualArrowGos(t *testing.T) {
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
-		want, theirs, err := stockRecords(in.Data)
-		if err != nil {
-			t.Skip("arrow-go cannot read it:", err)
-		}
+		want, theirs := stockRecordsOrSkip(t, in)
 		got, ours := ipcRecords(t, in.Data)
 		if !got.Equal(want) {
 			t.Fatalf("got %v\nwant %v", got, want)

@@ -191,6 +191,22 @@ func stockRecords(data []byte) (schema *arrow.Schema, records []arrow.RecordBatc
 	return nil, nil, err
 }
 
+// stockReads reports whether arrow-go can judge an input. It looks for a validity
+// buffer in a union within a dictionary, and then fails or reads wrong values.
+func stockReads(in fixture.Input) bool {
+	return in.Name != "dict_of_union.arrows" && readStock(in.Data).err == nil
+}
+
+// stockRecordsOrSkip is stockRecords for a test that compares us with arrow-go.
+func stockRecordsOrSkip(t *testing.T, in fixture.Input) (*arrow.Schema, []arrow.RecordBatch) {
+	if !stockReads(in) {
+		t.Skip("arrow-go cannot read it")
+	}
+	schema, records, err := stockRecords(in.Data)
+	fixture.Must(t, err)
+	return schema, records
+}
+
 func readStock(data []byte) result {
 	_, records, err := stockRecords(data)
 	out := resultOf(records)

@@ -112,7 +112,7 @@ func (r rewrite) apply(t testing.TB, data []byte) []byte {
 
 func TestRewrittenReadsBackEqual(t *testing.T) {
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
-		want, stockErr := mustRead(t, in.Data), readStock(in.Data).err
+		want, byStock := mustRead(t, in.Data), stockReads(in)
 		for _, r := range rewrites(in) {
 			out := r.apply(t, in.Data)
 			got := mustRead(t, out)
@@ -120,7 +120,7 @@ func TestRewrittenReadsBackEqual(t *testing.T) {
 			if got.rows != want.rows {
 				t.Fatalf("%v: %d rows, want %d", r, got.rows, want.rows)
 			}
-			if stockErr == nil {
+			if byStock {
 				theirs := readStock(out)
 				fixture.Must(t, theirs.err)
 				same(t, r.String()+" in arrow-go", theirs.columns(), want.columns())
@@ -159,10 +159,7 @@ func TestOtherLibrariesReadWhatWeWrite(t *testing.T) {
 
 func TestBytesEqualArrowGos(t *testing.T) {
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
-		schema, records, err := stockRecords(in.Data)
-		if err != nil {
-			t.Skip("arrow-go cannot read it:", err)
-		}
+		schema, records := stockRecordsOrSkip(t, in)
 		for _, cfg := range []wire.WriteConfig{{}, {DictionaryDeltas: true}, {File: true}} {
 			var ours, theirs bytes.Buffer
 			if writeAll(stockWriter(t, &theirs, schema, cfg), records) != nil || readStock(theirs.Bytes()).text() != resultOf(records).text() {
