@@ -12,8 +12,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
 	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 )
 
 func fragment(data []byte, size int) grpcmem.BufferSlice {

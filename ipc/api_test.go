@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 )
 
 const (

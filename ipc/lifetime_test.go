@@ -12,7 +12,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/ipc"
 	"github.com/arrowwire/arrowwire/wire"

@@ -28,7 +28,7 @@ def batches(path):
 
 
 def spell(a):
-    """Each row of an array, in the form of internal/canon."""
+    """Each row of an array, in the form of internal/testkit/canon."""
     t = a.type
     if len(a) == 0:
         return []

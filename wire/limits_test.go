@@ -12,8 +12,8 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/wire"
 )

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/arrowwire/arrowwire/internal/canon"
-	"github.com/arrowwire/arrowwire/internal/fixture"
 	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/testkit/canon"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/wire"
 )

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
-	"github.com/arrowwire/arrowwire/internal/canon"
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/canon"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
 

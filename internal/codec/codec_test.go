@@ -15,7 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 )
 
 // sample is compressible in its first half and random in its second.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/arrowwire/arrowwire/internal/canon"
+	"github.com/arrowwire/arrowwire/internal/testkit/canon"
 	"github.com/arrowwire/arrowwire/wire"
 )
 

@@ -7,7 +7,7 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
 

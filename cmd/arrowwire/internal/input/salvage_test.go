@@ -8,8 +8,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/arrowwire/arrowwire/internal/canon"
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/canon"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
 

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
 

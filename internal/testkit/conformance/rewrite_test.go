@@ -17,7 +17,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
-	"github.com/arrowwire/arrowwire/internal/fixture"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/ipc"
 	"github.com/arrowwire/arrowwire/wire"
 )
