@@ -15,7 +15,13 @@ type Batch struct {
 	metadata    []KeyValue
 	table       *table
 
-	store *batchStore // the memory that File.ReadBatch reuses
+	store reusedMemory // nil unless File.ReadBatch has filled the batch
+}
+
+// reusedMemory is what a batch keeps from one [File.ReadBatch] to the next.
+type reusedMemory interface {
+	// trim lets go of the file, and of large buffers.
+	trim()
 }
 
 // set makes b a view of all of t.
@@ -76,4 +82,14 @@ func cloneTable(src *table, dictionaries []*table) *table {
 		a.dictionary = *cloned
 	}
 	return t
+}
+
+// Release empties a batch that [File.ReadBatch] filled, and lets go of the file
+// and of large buffers. It is needed only with a [ReadConfig.Allocator].
+func (b *Batch) Release() {
+	if b.store != nil {
+		clear(b.metadata)
+		*b = Batch{store: b.store, metadata: b.metadata[:0]}
+		b.store.trim()
+	}
 }

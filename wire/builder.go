@@ -244,15 +244,6 @@ func packBits(dst []byte, values []bool) []byte {
 	return dst
 }
 
-// resize returns n aligned bytes of any content, and reuses b unless it is too
-// small or far too large.
-func resize(b []byte, n int) []byte {
-	if n > cap(b) || cap(b) > 1<<20+16*n {
-		b = mem.Aligned(n + n/4)
-	}
-	return b[:n]
-}
-
 // SetStrings sets the rows to a copy of values. The column is a binary or string
 // one of any layout, or holds fixed-width values of just their size.
 func (c ColumnBuilder) SetStrings(values []string) { setText(c, values) }

@@ -49,17 +49,6 @@ func (t *table) checkValues(level Check) (clean bool, err *Error) {
 	return clean, nil
 }
 
-// integer returns entry i of a buffer of signed integers.
-func integer(b []byte, width, i int) int64 {
-	switch width {
-	case 4:
-		return int64(int32(le.Uint32(b[4*i:])))
-	case 8:
-		return int64(le.Uint64(b[8*i:]))
-	}
-	return int64(int16(le.Uint16(b[2*i:])))
-}
-
 func (a *array) checkOffsets(limit int, what string) *Error {
 	if a.length == 0 {
 		return nil

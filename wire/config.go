@@ -8,7 +8,6 @@ import (
 	"math"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
-	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Check says how much of the data is verified before a batch is handed out.
@@ -149,37 +148,4 @@ func (c *WriteConfig) validate() *Error {
 		return invalid("minSpaceSavings not in range [0,1]: %v", c.MinSpaceSavings)
 	}
 	return nil
-}
-
-// Allocator provides the memory that decoded batches point into.
-type Allocator interface {
-	// Allocate returns size bytes that are aligned to 8, and their owner with
-	// one reference. The owner is nil if the garbage collector frees them.
-	Allocate(size int) ([]byte, Owner, error)
-}
-
-// HeapAllocator is the [Allocator] whose memory the garbage collector frees. With
-// it, slices and strings from a batch last for as long as they are held.
-type HeapAllocator struct{}
-
-// Allocate returns new bytes, which have no owner.
-func (HeapAllocator) Allocate(size int) ([]byte, Owner, error) {
-	if size == 0 {
-		return nil, nil, nil
-	}
-	return mem.Aligned(size), nil, nil
-}
-
-// Owner counts the references to some memory, from any goroutine.
-type Owner interface {
-	Retain()
-	Release()
-}
-
-// release drops the reference in *owner, if there is one.
-func release(owner *Owner) {
-	if *owner != nil {
-		(*owner).Release()
-		*owner = nil
-	}
 }

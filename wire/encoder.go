@@ -66,10 +66,6 @@ func (e *Encoder) Reset(s *Schema, cfg WriteConfig) {
 	}
 }
 
-// Payload returns the schema's message, which a stream starts with. It is valid
-// for as long as the schema is.
-func (s *Schema) Payload() Payload { return Payload{Kind: SchemaMessage, Metadata: s.encoded()} }
-
 // Encode returns the messages that carry b: one for each dictionary that is new
 // or has changed, and last the batch. They are valid until the next call, and
 // all must be sent. An error leaves the stream as it was.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -112,17 +111,6 @@ func (l *Limits) checkBody(size int64) *Error {
 		return overLimit("message body length", size, l.BodySize, "BodySize")
 	}
 	return nil
-}
-
-// in names the column of step s.
-func (e *Error) in(s *step) *Error {
-	var names []string
-	for ; s != nil; s = s.parent {
-		names = append(names, s.field.Name)
-	}
-	slices.Reverse(names)
-	e.Column = strings.Join(names, ".")
-	return e
 }
 
 // under puts a parent's name before the column's, as an error rises through fields.

@@ -34,6 +34,14 @@ type batchStore struct {
 	table          table
 }
 
+func (s *batchStore) trim() {
+	s.message = Message{}
+	s.table.empty()
+	s.table.scratch.Trim()
+	s.metadata.Trim()
+	s.body.Trim()
+}
+
 // OpenFile reads the footer and the dictionaries of a file of the given size.
 func OpenFile(src io.ReaderAt, size int64, cfg ReadConfig) (*File, error) {
 	return openFile(src, nil, size, cfg)
@@ -121,39 +129,27 @@ func (f *File) NumDictionaries() int { return f.footer.dictionaries.Len() }
 // is valid until b is next read into, or f is reset. Each goroutine needs a b of
 // its own. An error leaves b empty, and the other batches readable.
 func (f *File) ReadBatch(i int, b *Batch) error {
-	if b.store == nil {
-		b.store, b.metadata = new(batchStore), nil
+	store, ok := b.store.(*batchStore)
+	if !ok {
+		store = new(batchStore)
+		b.store, b.metadata = store, nil
 	}
 	b.schema, b.table, b.columns, b.rows = nil, nil, nil, 0
-	b.store.loader.proved = 0 // b may last have read another file
+	store.loader.proved = 0 // b may last have read another file
 	if i < 0 || i >= f.NumBatches() {
 		return invalid("there is no batch %d in a file of %d", i, f.NumBatches())
 	}
 	block := f.footer.batches.At(i)
-	m, err := f.readBlock(b.store, block, BatchMessage, i)
+	m, err := f.readBlock(store, block, BatchMessage, i)
 	if err == nil {
-		err = f.decoder.decodeBatch(m, &b.store.loader, &b.store.table, b)
+		err = f.decoder.decodeBatch(m, &store.loader, &store.table, b)
 	}
-	release(&b.store.message.Owner)
+	release(&store.message.Owner)
 	if err != nil {
 		b.Release()
 		return err.at(block.Offset, i)
 	}
 	return nil
-}
-
-// Release empties a batch that [File.ReadBatch] filled, and lets go of the file
-// and of large buffers. It is needed only with a [ReadConfig.Allocator].
-func (b *Batch) Release() {
-	if s := b.store; s != nil {
-		clear(b.metadata)
-		*b = Batch{store: s, metadata: b.metadata[:0]}
-		s.message = Message{}
-		s.table.empty()
-		s.table.scratch.Trim()
-		s.metadata.Trim()
-		s.body.Trim()
-	}
 }
 
 // All yields the batches in order, each valid for one turn of the loop. If

@@ -4,32 +4,8 @@
 package wire
 
 import (
-	"encoding/binary"
-	"fmt"
-
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 )
-
-var le = binary.LittleEndian
-
-// MessageKind is what a message carries, numbered as in the format.
-type MessageKind uint8
-
-// The kinds of message that streams and files are made of.
-const (
-	SchemaMessage MessageKind = iota + 1
-	DictionaryMessage
-	BatchMessage
-)
-
-// String returns "schema", "dictionary", "batch" or what else the kind is.
-func (k MessageKind) String() string {
-	names := [...]string{"empty", "schema", "dictionary", "batch", "tensor", "sparse tensor"}
-	if int(k) >= len(names) {
-		return fmt.Sprintf("MessageKind(%d)", uint8(k))
-	}
-	return names[k]
-}
 
 // Message is one unit of a stream or file: its metadata, and a body of buffers.
 type Message struct {
@@ -114,13 +90,6 @@ func (m *Message) parseBatch(batch flatbuf.RecordBatch) *Error {
 		return unsupported("unknown compression: codec %d, method %d", format, compression.Method())
 	}
 	m.Codec = LZ4 + Codec(format)
-	return nil
-}
-
-func checkVersion(version int) *Error {
-	if version != 4 && version != 5 {
-		return unsupported("unsupported metadata version V%d; V4 and V5 can be read", version)
-	}
 	return nil
 }
 

@@ -22,13 +22,6 @@ const (
 	endMarker    = "\xFF\xFF\xFF\xFF\x00\x00\x00\x00"
 )
 
-// A declared size is believed up to trustedSize, or up to trustRatio times what
-// the input has proved to hold.
-const (
-	trustedSize = 1 << 20
-	trustRatio  = 4
-)
-
 // MessageReader splits a stream into messages, and never reads past the one
 // that it returns. The zero value has the default limits, and awaits a Reset.
 type MessageReader struct {
@@ -212,20 +205,6 @@ func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, all
 		return nil, readError(part, have+got, n, err)
 	}
 	r.proved = max(r.proved, n)
-	return data, nil
-}
-
-// allocate returns n bytes from the allocator and sets their owner, or takes
-// them from scratch if there is no allocator.
-func allocate(allocator Allocator, scratch *mem.Scratch, n int, owner *Owner) ([]byte, *Error) {
-	if allocator == nil {
-		return scratch.Take(n), nil
-	}
-	data, o, err := allocator.Allocate(n)
-	if err != nil {
-		return nil, failure("allocating", err)
-	}
-	*owner = o
 	return data, nil
 }
 

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Schema is a list of fields, compiled for reading and writing. It never
@@ -150,11 +148,4 @@ func (s *Schema) dictionaryIndex(id int64) (int, bool) {
 	}
 	i, ok := s.byID[id]
 	return i, ok
-}
-
-func checkHost() *Error {
-	if !mem.LittleEndian {
-		return unsupported("this host is big-endian; only little-endian hosts are supported")
-	}
-	return nil
 }

@@ -40,7 +40,7 @@ func (m *metadataBuilder) vector(base int) ref {
 	return m.b.EndVector(len(tables))
 }
 
-// zeros adds a vector of n structs or longs, to be filled in through at.
+// zeros adds a vector of n structs or longs, to be filled in through elements.
 func (m *metadataBuilder) zeros(size, n int) ref {
 	m.b.StartVector(size, n, 8)
 	m.b.Pad(size * n)

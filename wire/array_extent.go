@@ -4,8 +4,6 @@
 package wire
 
 import (
-	"math"
-
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -126,17 +124,3 @@ func (c Column) shiftRuns(dst []byte, used extent, base int) {
 		putInteger(dst, c.a.children[0].step.width, i, end+int64(base))
 	}
 }
-
-func putInteger(b []byte, width, i int, v int64) {
-	switch width {
-	case 2:
-		le.PutUint16(b[2*i:], uint16(v))
-	case 4:
-		le.PutUint32(b[4*i:], uint32(v))
-	default:
-		le.PutUint64(b[8*i:], uint64(v))
-	}
-}
-
-// largest returns the most that a signed integer of this width holds.
-func largest(width int) int64 { return math.MaxInt64 >> (64 - 8*width) }

@@ -21,9 +21,6 @@ type Payload struct {
 	segments []segment
 }
 
-// zeros is the most padding that can follow a segment's bytes.
-var zeros [64 + 8]byte
-
 // Size returns how many bytes the message takes in a stream.
 func (p *Payload) Size() int64 { return int64(p.headSize()) + p.BodySize }
 
@@ -79,3 +76,17 @@ func (p *Payload) Body() iter.Seq2[[]byte, bool] {
 		}
 	}
 }
+
+// segment is one buffer of a body: its bytes, and then zeros up to its size.
+type segment struct {
+	bytes []byte
+	size  int
+	own   bool // the bytes are the encoder's, not the batch's
+	// framed is set on the data buffers of views. polars fails on a compressed one
+	// that has no length prefix, even if it is empty.
+	framed bool
+}
+
+// Payload returns the schema's message, which a stream starts with. It is valid
+// for as long as the schema is.
+func (s *Schema) Payload() Payload { return Payload{Kind: SchemaMessage, Metadata: s.encoded()} }

@@ -12,16 +12,6 @@ import (
 	"github.com/arrowwire/arrowwire/internal/scan"
 )
 
-// segment is one buffer of a body: its bytes, and then zeros up to its size.
-type segment struct {
-	bytes []byte
-	size  int
-	own   bool // the bytes are the encoder's, not the batch's
-	// framed is set on the data buffers of views. polars fails on a compressed one
-	// that has no length prefix, even if it is empty.
-	framed bool
-}
-
 // flattener lists the nodes and buffers of columns in message order. It points
 // into the columns where it can, and rewrites only what a slice has shifted.
 type flattener struct {

@@ -3,7 +3,11 @@
 
 package wire
 
-import "math"
+import (
+	"math"
+	"slices"
+	"strings"
+)
 
 // plan is a list of fields compiled into one flat list of steps: the columns
 // first, and each step's children side by side. Step i describes array i of a
@@ -220,4 +224,15 @@ func (s *Schema) addDictionary(indexes *step) *Error {
 	s.dictionaries = append(s.dictionaries, d)
 	s.nested = s.nested || len(d.encoded) > 0
 	return nil
+}
+
+// in names the column of step s.
+func (e *Error) in(s *step) *Error {
+	var names []string
+	for ; s != nil; s = s.parent {
+		names = append(names, s.field.Name)
+	}
+	slices.Reverse(names)
+	e.Column = strings.Join(names, ".")
+	return e
 }

@@ -175,3 +175,6 @@ func (a *array) checkChildren() *Error {
 	}
 	return nil
 }
+
+// noOffsets replaces the offsets of an array without rows, which may hold anything.
+var noOffsets = mem.Aligned(8)

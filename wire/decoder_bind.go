@@ -226,9 +226,6 @@ func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body [
 	return starts&7 == 0 || len(body) == 0, t.checkShape(m.Rows)
 }
 
-// noOffsets replaces the offsets of an array without rows, which may hold anything.
-var noOffsets = mem.Aligned(8)
-
 func (l *loader) bindVariadic(a *array, buffers flatbuf.BufferVector, body []byte) (total int64, err *Error) {
 	t, start := a.table, len(a.table.variadic)
 	first, end := l.span(a.step)
