@@ -59,7 +59,7 @@ func (l *loader) unpack(t *table, m *Message, how load) ([]byte, *Error) {
 		return nil, err
 	}
 	if size > trustedOutput && size/trustedExpansion > max(len(m.Body), l.proved) {
-		if err := l.vouch(t.plan, m); err != nil {
+		if err := l.verifySizes(t.plan, m); err != nil {
 			return nil, err
 		}
 	}
@@ -113,13 +113,13 @@ func (l *loader) place(p *plan, m *Message, how load) (room, size int, err *Erro
 	return room, size, how.checkHeld(size)
 }
 
-// vouch makes the frames show that their declared sizes are no bluff.
-func (l *loader) vouch(p *plan, m *Message) *Error {
+// verifySizes makes the frames show that their declared sizes are no bluff.
+func (l *loader) verifySizes(p *plan, m *Message) *Error {
 	c := codec.Get()
 	defer c.Put()
 	for _, job := range l.queue.Jobs {
 		if size := int(l.moved.At(job.Tag).Length); size/trustedExpansion > len(job.Src) {
-			if err := c.Vouch(m.Codec.format(), job.Src, size, trustedExpansion); err != nil {
+			if err := c.VerifySize(m.Codec.format(), job.Src, size, trustedExpansion); err != nil {
 				return l.errCodec(p, job.Tag, err)
 			}
 		}

@@ -248,7 +248,7 @@ func (e *Encoder) compress(segments []segment) {
 			continue
 		}
 		dst := e.flat.arena.Take(sizePrefix + codec.Bound(len(s.bytes)))
-		e.queue.Jobs = append(e.queue.Jobs, codec.Job{Dst: le.AppendUint64(dst[:0], uint64(len(s.bytes))), Src: s.bytes, Tag: i})
+		e.queue.Jobs = append(e.queue.Jobs, codec.Job{Dst: le.AppendUint64(dst[:0], uint64(len(s.bytes))), Src: s.bytes, Hint: s.hint, Tag: i})
 		total += len(s.bytes)
 	}
 	e.queue.Compress(e.cfg.Codec.format(), e.cfg.Level, total, e.cfg.Concurrency)

@@ -7,9 +7,17 @@ import (
 	"math"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/scan"
+)
+
+// The hints of the buffers that are not a step's values.
+var (
+	bitsHint   = content.Hint{Kind: content.Bits}
+	textHint   = content.Hint{Kind: content.Bytes}
+	memberHint = content.Hint{Kind: content.Integers, Width: 4} // a dense union's offsets
 )
 
 // flattener lists the nodes and buffers of columns in message order. It points
@@ -27,17 +35,19 @@ func (f *flattener) reset() {
 	f.arena.Reset()
 }
 
-func (f *flattener) add(b []byte) {
-	f.segments = append(f.segments, segment{bytes: b, size: len(b)})
+func (f *flattener) add(b []byte, hint content.Hint) {
+	f.segments = append(f.segments, segment{bytes: b, size: len(b), hint: hint})
 	if len(b) > 0 {
 		scan.Prefetch(b)
 	}
 }
 
+func (f *flattener) addEmpty() { f.segments = append(f.segments, segment{}) }
+
 // rewrite adds a buffer of n bytes for the caller to fill.
-func (f *flattener) rewrite(n int) []byte {
+func (f *flattener) rewrite(n int, hint content.Hint) []byte {
 	b := f.arena.Take(n)
-	f.segments = append(f.segments, segment{bytes: b, size: n, own: true})
+	f.segments = append(f.segments, segment{bytes: b, size: n, hint: hint, own: true})
 	return b
 }
 
@@ -57,11 +67,11 @@ func (f *flattener) addSlots(c Column, buffer []byte, width int, pad func(int) i
 	size := c.n * width
 	switch {
 	case size == 0:
-		f.add(nil)
+		f.addEmpty()
 	case size == len(buffer):
-		f.add(buffer)
+		f.add(buffer, c.a.step.hint)
 	default:
-		f.add(buffer[c.offset*width:][:size])
+		f.add(buffer[c.offset*width:][:size], c.a.step.hint)
 		f.declare(c, len(buffer), min(pad(size), len(buffer)-c.offset*width))
 	}
 }
@@ -69,9 +79,9 @@ func (f *flattener) addSlots(c Column, buffer []byte, width int, pad func(int) i
 func (f *flattener) addBits(c Column, bits []byte, have int) {
 	size := bitmap.Size(c.n)
 	if bitmap.Clean(bits, c.offset, c.n) {
-		f.add(bits[c.offset/8:][:size])
+		f.add(bits[c.offset/8:][:size], bitsHint)
 	} else {
-		bitmap.Extract(f.rewrite(size), bits, c.offset, c.n)
+		bitmap.Extract(f.rewrite(size, bitsHint), bits, c.offset, c.n)
 	}
 	f.declare(c, have, mem.Pad64(size))
 }
@@ -83,7 +93,7 @@ func (f *flattener) column(c Column) *Error {
 	switch {
 	case !s.hasValidity:
 	case nulls == 0:
-		f.add(nil)
+		f.addEmpty()
 	case nulls == c.n:
 		f.addBits(c, a.validity, math.MaxInt) // arrow-go pads this one in full
 	default:
@@ -96,13 +106,13 @@ func (f *flattener) column(c Column) *Error {
 		f.addSlots(c, a.values, s.width, mem.Pad8)
 	case layoutBool:
 		if c.n == 0 {
-			f.add(nil)
+			f.addEmpty()
 		} else {
 			f.addBits(c, a.values, len(a.values))
 		}
 	case layoutBinary:
 		used, err := f.addOffsets(c, len(a.data))
-		f.add(a.data[used.from:used.to])
+		f.add(a.data[used.from:used.to], textHint)
 		return err
 	case layoutList:
 		used, err := f.addOffsets(c, a.children[0].length)
@@ -133,13 +143,13 @@ func (f *flattener) addOffsets(c Column, limit int) (extent, *Error) {
 	switch {
 	case err != nil:
 	case len(c.a.values) == 0:
-		f.add(nil)
+		f.addEmpty()
 	case c.n == 0:
-		f.add(noOffsets[:width])
+		f.add(noOffsets[:width], c.a.step.hint)
 	case used.from == 0:
-		f.add(c.a.values[c.offset*width:][:size])
+		f.add(c.a.values[c.offset*width:][:size], c.a.step.hint)
 	default:
-		shiftOffsets(f.rewrite(size), c.a.values[c.offset*width:], width, -used.from)
+		shiftOffsets(f.rewrite(size, c.a.step.hint), c.a.values[c.offset*width:], width, -used.from)
 	}
 	return used, err
 }
@@ -175,10 +185,10 @@ func (f *flattener) views(c Column) *Error {
 }
 
 func (f *flattener) gatherViews(c Column, size int) *Error {
-	views := f.rewrite(c.n * viewSize)
+	views := f.rewrite(c.n*viewSize, c.a.step.hint)
 	var data []byte
 	if f.variadic = append(f.variadic, int64(min(size, 1))); size > 0 {
-		data = f.rewrite(size)[:0]
+		data = f.rewrite(size, textHint)[:0]
 	}
 	for i := range c.n {
 		var value []byte
@@ -198,16 +208,16 @@ func (f *flattener) gatherViews(c Column, size int) *Error {
 func (f *flattener) listViews(c Column) *Error {
 	a, width := c.a, c.a.step.width
 	if c.n > 0 && c.unsliced(a.values, width) {
-		f.add(a.values)
-		f.add(a.data[:c.n*width])
+		f.add(a.values, a.step.hint)
+		f.add(a.data[:c.n*width], a.step.hint)
 		return f.column(a.children[0].column())
 	}
 	used, err := c.listViewExtent()
 	if err != nil {
 		return err
 	}
-	c.shiftListViews(f.rewrite(c.n*width), -used.from)
-	f.add(c.entries(a.data, width))
+	c.shiftListViews(f.rewrite(c.n*width, a.step.hint), -used.from)
+	f.add(c.entries(a.data, width), a.step.hint)
 	return f.column(used.of(&a.children[0]))
 }
 
@@ -228,7 +238,7 @@ func (f *flattener) denseMembers(c Column) *Error {
 	f.addSlots(c, a.values, 1, mem.Pad64)
 	var used [128]extent
 	if c.unsliced(a.data, 4) {
-		f.add(a.data)
+		f.add(a.data, memberHint)
 		for k := range a.children {
 			used[k].to = a.children[k].length
 		}
@@ -236,7 +246,7 @@ func (f *flattener) denseMembers(c Column) *Error {
 		if err := c.unionExtents(&used); err != nil {
 			return err
 		}
-		c.shiftMembers(f.rewrite(4*c.n), &used, func(int) int { return 0 })
+		c.shiftMembers(f.rewrite(4*c.n, memberHint), &used, func(int) int { return 0 })
 		if c.offset == 0 {
 			f.declare(c, len(a.data), mem.Pad64(4*c.n))
 		}
@@ -259,7 +269,7 @@ func (f *flattener) runs(c Column) *Error {
 	}
 	if c.n > 0 && (c.offset != 0 || c.a.runEnd(used.to-1) != int64(c.n)) {
 		f.segments = f.segments[:len(f.segments)-1]
-		c.shiftRuns(f.rewrite(used.len()*c.a.children[0].step.width), used, 0)
+		c.shiftRuns(f.rewrite(used.len()*c.a.children[0].step.width, c.a.children[0].step.hint), used, 0)
 	}
 	return f.column(used.of(&c.a.children[1]))
 }

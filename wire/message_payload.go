@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -81,6 +82,7 @@ func (p *Payload) Body() iter.Seq2[[]byte, bool] {
 type segment struct {
 	bytes []byte
 	size  int
+	hint  content.Hint
 	own   bool // the bytes are the encoder's, not the batch's
 	// framed is set on the data buffers of views. polars fails on a compressed one
 	// that has no length prefix, even if it is empty.

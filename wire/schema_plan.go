@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
 // plan is a list of fields compiled into one flat list of steps: the columns
@@ -39,7 +41,8 @@ type step struct {
 	kind        Kind // that of the indexes, for a dictionary
 	number      number
 	hasValidity bool
-	buffers     uint8 // after validity: values, then data
+	buffers     uint8        // after validity: values, then data
+	hint        content.Hint // of the values buffer, for a compressor
 
 	// n rows need (n*valueBits + extraBits) / 8 bytes of values and n*dataWidth
 	// bytes of data, which cannot overflow for n up to maxRows.
@@ -90,6 +93,31 @@ func (s *step) describe(f *Field, values bool) {
 		s.hasValidity, s.buffers, s.dataWidth = false, 2, 4
 	}
 	s.maxRows = min(math.MaxInt-8, 1<<62/max(1, s.valueBits))
+}
+
+// valuesHint says what the step's values buffer holds.
+func (s *step) valuesHint() content.Hint {
+	if s.width > math.MaxUint8 {
+		return content.Hint{Kind: content.Bytes}
+	}
+	hint := content.Hint{Kind: content.Integers, Width: uint8(s.width)}
+	switch {
+	case s.layout == layoutBool:
+		hint.Kind = content.Bits
+	case s.layout == layoutBinary || s.layout == layoutList || s.holdsRunEnds():
+		hint.Kind = content.Offsets
+	case s.layout == layoutView:
+		hint.Kind = content.Views
+	case s.kind == FixedSizeBinary:
+		hint.Kind = content.Bytes
+	case s.number == floatNumber || s.kind == Float16:
+		hint.Kind = content.Floats
+	}
+	return hint
+}
+
+func (s *step) holdsRunEnds() bool {
+	return s.parent != nil && s.parent.layout == layoutRunEnd && s.field == &s.parent.field.Children[0]
 }
 
 // hasLegacyValidity reports whether V4 has a validity buffer where V5 has none.
@@ -161,6 +189,7 @@ func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *step, at
 	st := &p.steps[i]
 	st.describe(f, values)
 	st.position, st.parent = *at, parent
+	st.hint = st.valuesHint()
 	at.pass(st)
 
 	switch st.layout {

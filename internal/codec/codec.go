@@ -10,8 +10,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
-	"github.com/pierrec/lz4/v4"
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
 // Format is a frame format, numbered as in Arrow's metadata.
@@ -52,11 +51,8 @@ func moreFrames(src []byte) bool {
 // Coder holds the libraries' working state, for one goroutine at a time. Each
 // part is made on first use.
 type Coder struct {
-	lz4Fast     *lz4.CompressorCCompat
-	lz4High     *lz4.CompressorHC
-	zstdDecoder *zstd.Decoder
-	zstdEncoder [zstd.SpeedBestCompression + 1]*zstd.Encoder // by speed; 0 has no Huffman codes
-	lz4Short    lz4Table
+	lz4Coder
+	zstdCoder
 }
 
 var coders = sync.Pool{New: func() any { return new(Coder) }}
@@ -72,11 +68,11 @@ func Bound(n int) int { return n + n/128 + 64 }
 
 // Compress appends src to dst as one frame. dst must have room for
 // Bound(len(src)) more bytes. Level 0 is the format's default.
-func (c *Coder) Compress(f Format, level int, dst, src []byte) []byte {
+func (c *Coder) Compress(f Format, level int, hint content.Hint, dst, src []byte) []byte {
 	if f == LZ4 {
-		return c.compressLZ4(level, dst, src)
+		return c.compressLZ4(level, hint, dst, src)
 	}
-	return c.compressZstd(level, dst, src)
+	return c.compressZstd(level, hint, dst, src)
 }
 
 // Decompress fills dst exactly from the frames in src. dst must have [Slack]
@@ -88,12 +84,12 @@ func (c *Coder) Decompress(f Format, dst, src []byte) error {
 	return c.decompressZstd(dst, src)
 }
 
-// Vouch fails unless src really yields at least a share of the declared size,
+// VerifySize fails unless src really yields at least a share of the declared size,
 // 1/ratio of it. It uses memory in proportion to what src does yield, so it can
 // run before the declared size is allocated.
-func (c *Coder) Vouch(f Format, src []byte, declared, ratio int) error {
+func (c *Coder) VerifySize(f Format, src []byte, declared, ratio int) error {
 	if f == LZ4 {
-		return vouchLZ4(src, declared)
+		return verifySizeLZ4(src, declared)
 	}
-	return c.vouchZstd(src, declared, declared/ratio)
+	return c.verifySizeZstd(src, declared, declared/ratio)
 }

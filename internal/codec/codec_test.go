@@ -15,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 )
 
@@ -30,7 +31,7 @@ func sample(n int) []byte {
 }
 
 func compress(f Format, level int, src []byte) []byte {
-	return new(Coder).Compress(f, level, make([]byte, 0, Bound(len(src))), src)
+	return new(Coder).Compress(f, level, content.Hint{}, make([]byte, 0, Bound(len(src))), src)
 }
 
 func decompress(f Format, size int, src []byte) ([]byte, error) {
@@ -103,8 +104,8 @@ func TestSeveralAndSkippableFrames(t *testing.T) {
 		if got, err := decompress(f, 570, joined); err != nil || !bytes.Equal(got, append(a, b...)) {
 			t.Errorf("format %d: %v", f, err)
 		}
-		if err := new(Coder).Vouch(f, joined, 570, 1); err != nil {
-			t.Errorf("format %d: vouch: %v", f, err)
+		if err := new(Coder).VerifySize(f, joined, 570, 1); err != nil {
+			t.Errorf("format %d: verifySizes: %v", f, err)
 		}
 	}
 }
@@ -121,17 +122,17 @@ func TestWrongLengthsAreRefused(t *testing.T) {
 	}
 }
 
-func TestVouchSeesThroughManyTinyBlocks(t *testing.T) {
+func TestVerifySizeSeesThroughManyTinyBlocks(t *testing.T) {
 	// Compressed blocks of one literal each. Their headers allow 128 KiB apiece.
 	const block = "\x1C\x00\x00\x08x\x00"
 	frame := []byte(zstdMagic + "\x00\x58" + strings.Repeat(block, 9000) + "\x01\x00\x00")
 	var err error
-	if n := fixture.Allocated(func() { err = new(Coder).Vouch(Zstd, frame, 1<<30, 8) }); n > 4<<20 || !errors.Is(err, ErrLength) {
+	if n := fixture.Allocated(func() { err = new(Coder).VerifySize(Zstd, frame, 1<<30, 8) }); n > 4<<20 || !errors.Is(err, ErrLength) {
 		t.Errorf("allocated %d bytes: %v", n, err)
 	}
 	zeros := make([]byte, 40<<20)
 	for _, f := range []Format{LZ4, Zstd} {
-		if err := new(Coder).Vouch(f, compress(f, 1, zeros), len(zeros), 8); err != nil {
+		if err := new(Coder).VerifySize(f, compress(f, 1, zeros), len(zeros), 8); err != nil {
 			t.Errorf("format %d: honest zeros: %v", f, err)
 		}
 	}
@@ -173,19 +174,19 @@ func FuzzLZ4Frame(f *testing.F) {
 		c := Get()
 		defer c.Put()
 		n := int(size % (1 << 17))
-		vouched := c.Vouch(LZ4, frame, n, 1)
+		verified := c.VerifySize(LZ4, frame, n, 1)
 		got, err := decompress(LZ4, n, frame)
 		if err != nil {
 			return
 		}
-		if vouched != nil {
-			t.Fatalf("decoded, but not vouched for: %v", vouched)
+		if verified != nil {
+			t.Fatalf("decoded, but not verified for: %v", verified)
 		}
 		if theirs, err := byLibrary(LZ4, frame); err == nil && len(theirs) == n && !bytes.Equal(got, theirs) {
 			t.Fatal("the library reads other bytes")
 		}
 		for _, src := range [][]byte{got, frame} {
-			again, err := decompress(LZ4, len(src), c.Compress(LZ4, 0, make([]byte, 0, Bound(len(src))), src))
+			again, err := decompress(LZ4, len(src), c.Compress(LZ4, 0, content.Hint{}, make([]byte, 0, Bound(len(src))), src))
 			if err != nil || !bytes.Equal(again, src) {
 				t.Fatalf("rewritten: %v", err)
 			}

@@ -9,6 +9,8 @@ import (
 	"fmt"
 
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
 // An LZ4 frame:
@@ -45,7 +47,13 @@ var (
 	errLZ4Corrupt = errors.New("LZ4 block is corrupt")
 )
 
-func (c *Coder) compressLZ4(level int, dst, src []byte) []byte {
+type lz4Coder struct {
+	lz4Fast  *lz4.CompressorCCompat
+	lz4High  *lz4.CompressorHC
+	lz4Short lz4Table
+}
+
+func (c *Coder) compressLZ4(level int, _ content.Hint, dst, src []byte) []byte {
 	dst = append(dst, lz4Header...)
 	for len(src) > 0 {
 		block := src[:min(len(src), lz4Window)]
@@ -225,8 +233,8 @@ func decompressLZ4(dst, src []byte) error {
 	return checkLength(len(dst), int64(n))
 }
 
-// vouchLZ4 adds up the exact size, which takes no memory at all.
-func vouchLZ4(src []byte, declared int) error {
+// verifySizeLZ4 adds up the exact size, which takes no memory at all.
+func verifySizeLZ4(src []byte, declared int) error {
 	var total int64
 	for src = skipSkippable(src); moreFrames(src); {
 		var f lz4Frame

@@ -6,6 +6,8 @@ package codec
 import (
 	"sync"
 	"sync/atomic"
+
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
 // Each extra goroutine needs this many bytes of work to pay for waking it.
@@ -18,8 +20,9 @@ const (
 // [Coder.Compress] and [Coder.Decompress].
 type Job struct {
 	Dst, Src []byte
-	Stored   bool // Src is not a frame, and decompressing copies it
-	Tag      int  // for the caller
+	Hint     content.Hint // of Src, when compressing
+	Stored   bool         // Src is not a frame, and decompressing copies it
+	Tag      int          // for the caller
 	Err      error
 }
 
@@ -97,7 +100,7 @@ func (q *Queue) work() {
 func (q *Queue) do(c *Coder, job *Job) {
 	switch {
 	case q.compress:
-		job.Dst = c.Compress(q.format, q.level, job.Dst, job.Src)
+		job.Dst = c.Compress(q.format, q.level, job.Hint, job.Dst, job.Src)
 	case job.Stored:
 		copy(job.Dst, job.Src)
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -35,7 +36,12 @@ const (
 
 var errZstdCut = errors.New("zstd frame is cut short")
 
-func (c *Coder) compressZstd(level int, dst, src []byte) []byte {
+type zstdCoder struct {
+	zstdDecoder *zstd.Decoder
+	zstdEncoder [zstd.SpeedBestCompression + 1]*zstd.Encoder // by speed; 0 has no Huffman codes
+}
+
+func (c *Coder) compressZstd(level int, _ content.Hint, dst, src []byte) []byte {
 	if n := len(src); n < zstdSmallest {
 		dst = append(dst, zstdMagic...)
 		dst = append(dst, zstdSingleSegment, byte(n), byte(n<<3|1), byte(n>>5), 0)
@@ -148,10 +154,10 @@ func trimZstd(src []byte) []byte {
 	return src[:len(src)-len(rest)]
 }
 
-// vouchZstd decodes into ever larger buffers until one of need bytes overflows.
+// verifySizeZstd decodes into ever larger buffers until one of need bytes overflows.
 // The library refuses a frame that declares more than the buffer holds, so it
 // gets a copy whose headers declare nothing.
-func (c *Coder) vouchZstd(src []byte, declared, need int) error {
+func (c *Coder) verifySizeZstd(src []byte, declared, need int) error {
 	var copied, output mem.Scratch
 	defer copied.Free()
 	defer output.Free()
