@@ -25,7 +25,7 @@ const (
 func buildPeers() error {
 	steps := []struct{ product, script string }{
 		{buildDir + "/venv/ready", "python3 -m venv " + buildDir + "/venv && " + python + " -m pip install -q -r bench/requirements.txt && touch " + buildDir + "/venv/ready"},
-		{dataDir + "/bulk.zstd.arrows", python + " bench/workloads.py " + dataDir},
+		{dataDir + "/series.zstd.arrows", python + " bench/workloads.py " + dataDir},
 		{peerCpp, "PYTHON=" + python + " sh bench/peer-cpp/build.sh " + peerCpp},
 		{peerRust, "cargo build --release --manifest-path bench/peer-rust/Cargo.toml --target-dir " + buildDir + "/rust"},
 	}

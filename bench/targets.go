@@ -6,18 +6,20 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
 	"strings"
 )
 
-// target holds when op is speedup times as fast as the fastest of versus, and
-// allocates at most maxAllocs times.
+// target holds when op is speedup times as fast as the fastest of versus,
+// allocates at most maxAllocs times, and writes at most maxSize times its bytes.
 type target struct {
 	op, workload       string
 	versus             []string
 	speedup, maxAllocs float64
+	maxSize            float64 // zero if op writes nothing
 }
 
 func readTargets(path string) ([]target, error) {
@@ -26,13 +28,13 @@ func readTargets(path string) ([]target, error) {
 		return nil, err
 	}
 	var rows []target
-	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
+	for _, line := range strings.Split(strings.TrimRight(string(text), "\n"), "\n")[1:] {
 		cells := strings.Split(line, "\t")
-		if len(cells) != 5 {
-			return nil, fmt.Errorf("%s: %q is not five cells", path, line)
+		if len(cells) != 6 {
+			return nil, fmt.Errorf("%s: %q is not six cells", path, line)
 		}
 		t := target{op: cells[0], workload: cells[1], versus: strings.Fields(cells[2])}
-		if _, err := fmt.Sscan(cells[3]+" "+cells[4], &t.speedup, &t.maxAllocs); err != nil {
+		if _, err := fmt.Sscan(cells[3]+" "+cells[4]+" "+cmp.Or(cells[5], "0"), &t.speedup, &t.maxAllocs, &t.maxSize); err != nil {
 			return nil, fmt.Errorf("%s: %q: %w", path, line, err)
 		}
 		rows = append(rows, t)
@@ -45,7 +47,10 @@ func readTargets(path string) ([]target, error) {
 func threadTargets() (rows []target) {
 	for _, verb := range []string{"read", "write"} {
 		for _, workload := range []string{"bulk.lz4", "bulk.zstd"} {
-			rows = append(rows, target{"wire." + verb + "-threads", workload, []string{"wire." + verb + "-wall"}, 1.6, math.Inf(1)})
+			rows = append(rows, target{
+				op: "wire." + verb + "-threads", workload: workload, versus: []string{"wire." + verb + "-wall"},
+				speedup: 1.6, maxAllocs: math.Inf(1), maxSize: 1,
+			})
 		}
 	}
 	return rows
@@ -93,9 +98,6 @@ type verdict struct {
 	misses     []string
 }
 
-// maxGrowth is how much larger than the peer's our output may be.
-const maxGrowth = 1.2
-
 func (r results) judge(t target) verdict {
 	v := verdict{ours: r[subject{t.op, t.workload}]}
 	for _, op := range t.versus {
@@ -111,7 +113,7 @@ func (r results) judge(t target) verdict {
 	}
 	miss(v.ratio < t.speedup, "speed")
 	miss(v.ours.allocs > t.maxAllocs, "allocations")
-	miss(v.ours.outBytes > maxGrowth*v.peer.outBytes, "size")
+	miss(v.ours.outBytes > t.maxSize*v.peer.outBytes, "size")
 	miss(v.ours.rows != v.peer.rows, "rows")
 	return v
 }
