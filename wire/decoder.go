@@ -10,7 +10,8 @@ import (
 
 // Decoder turns the messages of one stream into batches. It does no I/O of its
 // own, and every reader is built on it. After an error it stays failed until
-// Reset. The zero value needs Reset or Configure, and must not be copied.
+// Reset. The zero value is ready, with the default configuration. It must not be
+// copied.
 type Decoder struct {
 	cfg ReadConfig // with resolved limits
 	err error
@@ -37,12 +38,17 @@ func (d *Decoder) Configure(cfg ReadConfig) {
 
 // Reset forgets the stream, and keeps the memory for the next.
 func (d *Decoder) Reset() {
-	if d.cfg.Limits.Depth == 0 { // never configured
-		d.cfg.Limits = Limits{}.resolved()
-	}
+	d.needLimits()
 	d.err, d.schema, d.batches, d.loader.proved = nil, nil, 0, 0
 	release(&d.table.owner)
 	d.dictionaries.reset()
+}
+
+// needLimits gives a decoder that was never configured the default limits.
+func (d *Decoder) needLimits() {
+	if d.cfg.Limits.Depth == 0 {
+		d.cfg.Limits = Limits{}.resolved()
+	}
 }
 
 func (d *Decoder) trim() {
@@ -126,6 +132,7 @@ func (d *Decoder) Decode(m *Message) (*Batch, error) {
 }
 
 func (d *Decoder) decode(m *Message) *Error {
+	d.needLimits()
 	if err := d.admit(m); err != nil {
 		return err
 	}

@@ -50,45 +50,6 @@ type Dictionary struct {
 // KeyValue is one entry of metadata. Keys may repeat.
 type KeyValue struct{ Key, Value string }
 
-// Equal reports whether two fields agree in everything but dictionary IDs.
-func (f *Field) Equal(other *Field) bool { return f.matches(other, sameMetadata) }
-
-// strictness is what a comparison of fields covers beyond names and types.
-type strictness uint8
-
-const (
-	sameTypes strictness = iota
-	sameMetadata
-	sameDictionaries
-)
-
-func (f *Field) matches(g *Field, how strictness) bool {
-	return f.Name == g.Name && f.Nullable == g.Nullable &&
-		f.Dictionary.Index == g.Dictionary.Index && f.Dictionary.Ordered == g.Dictionary.Ordered &&
-		(how != sameDictionaries || f.Dictionary.ID == g.Dictionary.ID) &&
-		(how != sameMetadata || slices.Equal(f.Metadata, g.Metadata)) &&
-		f.valuesMatch(g, how)
-}
-
-func (f *Field) valuesMatch(g *Field, how strictness) bool {
-	return f.Kind == g.Kind && f.KeysSorted == g.KeysSorted && f.Unit == g.Unit &&
-		f.Precision == g.Precision && f.Scale == g.Scale && f.Size == g.Size &&
-		f.TimeZone == g.TimeZone && slices.Equal(f.TypeIDs, g.TypeIDs) &&
-		fieldsMatch(f.Children, g.Children, how)
-}
-
-func fieldsMatch(a, b []Field, how strictness) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range a {
-		if !a[i].matches(&b[i], how) {
-			return false
-		}
-	}
-	return true
-}
-
 func (f *Field) encoded() bool { return f.Dictionary.Index != 0 }
 
 // complete verifies the field, whose children are complete already, and gives a
@@ -126,7 +87,7 @@ func (f *Field) complete() *Error {
 			return invalid("the child of a map must be a struct of key and value")
 		}
 	case RunEndEncoded:
-		if ends := &f.Children[0]; ends.Kind < Int16 || ends.Kind > Int64 || ends.encoded() {
+		if ends := &f.Children[0]; !ends.Kind.canEndRuns() || ends.encoded() {
 			return invalid("run ends must be int16, int32 or int64")
 		}
 	}
@@ -138,30 +99,35 @@ func (f *Field) checkPortable() *Error {
 	if f.Kind == Map && (f.Children[0].Nullable || f.Children[0].Children[0].Nullable) {
 		return invalid("the entries and the keys of a map cannot be nullable")
 	}
-	if most := f.Kind.maxPrecision(); most > 0 && (f.Precision < 1 || f.Precision > most) {
+	if most := f.Kind.maxPrecision(); f.Kind.isDecimal() && (f.Precision < 1 || f.Precision > most) {
 		return invalid("%v needs a precision from 1 to %d, not %d", f.Kind, most, f.Precision)
 	}
 	return nil
 }
 
-// dropStrays clears the parameters that f's kind lacks, and that no message carries.
-func (f *Field) dropStrays() {
-	if f.Kind != Time32 && f.Kind != Time64 && f.Kind != Timestamp && f.Kind != Duration {
+// clearUnusedParameters clears the parameters that f's kind lacks, and that no message carries.
+func (f *Field) clearUnusedParameters() {
+	if !f.Kind.hasUnit() {
 		f.Unit = 0
 	}
-	if f.Kind.maxPrecision() == 0 {
+	if !f.Kind.isDecimal() {
 		f.Precision, f.Scale = 0, 0
 	}
-	if f.Kind != FixedSizeBinary && f.Kind != FixedSizeList {
+	if !f.Kind.hasSize() {
 		f.Size = 0
 	}
 	if f.Kind != Timestamp {
 		f.TimeZone = ""
 	}
-	if f.Kind != SparseUnion && f.Kind != DenseUnion {
+	if !f.Kind.isUnion() {
 		f.TypeIDs = nil
 	}
-	f.KeysSorted, f.Dictionary.Ordered = f.KeysSorted && f.Kind == Map, f.Dictionary.Ordered && f.encoded()
+	if f.Kind != Map {
+		f.KeysSorted = false
+	}
+	if !f.encoded() {
+		f.Dictionary = Dictionary{}
+	}
 }
 
 func (f *Field) completeUnion() *Error {

@@ -75,7 +75,12 @@ const (
 	layoutRunEnd                    // children: run ends, and a value for each run
 )
 
-// number is the family of Go types that can view a fixed-width value.
+// defersToChildren reports whether each row, null or not, is a row of some child.
+func (l layout) defersToChildren() bool {
+	return l == layoutSparseUnion || l == layoutDenseUnion || l == layoutRunEnd
+}
+
+// number is the family of Go types that can hold a fixed-width value.
 type number uint8
 
 const (
@@ -150,14 +155,26 @@ func (k Kind) known() bool { return k != 0 && int(k) < len(kinds) }
 
 // maxPrecision returns the most digits of a decimal, and zero for any other kind.
 func (k Kind) maxPrecision() int32 {
-	if k < Decimal32 || k > Decimal256 {
+	if !k.isDecimal() {
 		return 0
 	}
 	return [...]int32{9, 18, 38, 76}[k-Decimal32]
 }
 
-func (k Kind) isInteger() bool { return k >= Int8 && k <= Uint64 }
-func (k Kind) isText() bool    { return k >= String && k <= StringView }
+func (k Kind) isInteger() bool  { return k.isSigned() || k.isUnsigned() }
+func (k Kind) isSigned() bool   { return k == Int8 || k == Int16 || k == Int32 || k == Int64 }
+func (k Kind) isUnsigned() bool { return k == Uint8 || k == Uint16 || k == Uint32 || k == Uint64 }
+func (k Kind) isText() bool     { return k == String || k == LargeString || k == StringView }
+func (k Kind) isUnion() bool    { return k == SparseUnion || k == DenseUnion }
+func (k Kind) canEndRuns() bool { return k == Int16 || k == Int32 || k == Int64 }
+
+func (k Kind) isDecimal() bool {
+	return k == Decimal32 || k == Decimal64 || k == Decimal128 || k == Decimal256
+}
+
+// hasUnit and hasSize report whether a [Field] of the kind has that parameter.
+func (k Kind) hasUnit() bool { return k == Time32 || k == Time64 || k == Timestamp || k == Duration }
+func (k Kind) hasSize() bool { return k == FixedSizeBinary || k == FixedSizeList }
 
 // TimeUnit is the unit of a time, a timestamp or a duration.
 type TimeUnit uint8

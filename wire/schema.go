@@ -63,7 +63,7 @@ func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
 	for i := range fields {
 		f := &fields[i]
 		f.Metadata, f.TypeIDs, f.Dictionary.ID = slices.Clone(f.Metadata), slices.Clone(f.TypeIDs), 0
-		if f.dropStrays(); f.encoded() {
+		if f.clearUnusedParameters(); f.encoded() {
 			f.Dictionary.ID = c.nextID
 			c.nextID++
 		}
@@ -95,10 +95,32 @@ func (s *Schema) Index(name string) int {
 }
 
 // Matches reports whether two schemas agree in all but metadata and dictionary
-// IDs. A batch of one can then be written, or queried, as one of the other.
+// IDs. [Schema.Check] forgives more, and gives a reason.
 func (s *Schema) Matches(other *Schema) bool {
 	return s == other || s.bigEndian == other.bigEndian && fieldsMatch(s.fields, other.fields, sameTypes)
 }
+
+// Check returns nil if a batch of other can be queried, or written, as one of s.
+// Otherwise its error matches [ErrInvalid], and names the first difference.
+//
+// Columns must agree in order, name, type and nullability. Metadata and dictionary
+// IDs may differ, and so may the names that each writer chooses for itself: those
+// of a list's item, of a map's entries, key and value, and of run ends and their
+// values.
+func (s *Schema) Check(other *Schema) error {
+	switch {
+	case s == other:
+		return nil
+	case other == nil:
+		return invalid("different schema: there is none")
+	case s.bigEndian != other.bigEndian:
+		return invalid("different schema: the values have the other byte order")
+	}
+	return firstDifference(s.fields, other.fields, named).orNil()
+}
+
+// String returns the fields on one line, each as [Field.String] does.
+func (s *Schema) String() string { return string(appendFields([]byte("schema"), s.fields)) }
 
 // Footprint returns about how many bytes the schema keeps alive, for bounding a
 // cache of them.
