@@ -4,8 +4,9 @@
 package wire
 
 import (
-	"errors"
 	"io"
+
+	"github.com/arrowwire/arrowwire/internal/eof"
 )
 
 // Decoder turns the messages of one stream into batches. It does no I/O of its
@@ -97,17 +98,22 @@ func (d *Decoder) pull(src MessageSource) (*Message, error) {
 	switch {
 	case err == nil:
 		return m, nil
-	case !errors.Is(err, io.EOF):
-		if located, ok := errors.AsType[*Error](err); ok && d.schema != nil {
-			located.Batch = d.batches
-		}
-		d.err = err
+	case !eof.IsBare(err):
+		d.err = sourceFailure(err, d.nextBatch())
 	case d.schema == nil:
 		d.err = errEmpty()
 	default:
 		return nil, io.EOF
 	}
 	return nil, d.err
+}
+
+// nextBatch returns the number of the batch to come, or -1 before the schema.
+func (d *Decoder) nextBatch() int {
+	if d.schema == nil {
+		return -1
+	}
+	return d.batches
 }
 
 // Decode takes in one message. For a record batch it returns the batch, which is
@@ -117,11 +123,7 @@ func (d *Decoder) Decode(m *Message) (*Batch, error) {
 		return nil, d.err
 	}
 	if err := d.decode(m); err != nil {
-		batch := d.batches
-		if d.schema == nil {
-			batch = -1
-		}
-		d.err = err.at(m.Offset, batch)
+		d.err = err.at(m.Offset, d.nextBatch())
 		return nil, d.err
 	}
 	if m.Kind != BatchMessage {

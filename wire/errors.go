@@ -10,6 +10,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/arrowwire/arrowwire/internal/eof"
 )
 
 // An [Error] about the data matches one of these with [errors.Is].
@@ -35,7 +37,7 @@ type Error struct {
 	// Column is the dotted path of the failing column, or empty.
 	Column string
 	// Err is the cause. It wraps any error of the source, the destination or the
-	// allocator.
+	// allocator, but matches [io.EOF] only for an input that was empty.
 	Err error
 }
 
@@ -71,7 +73,7 @@ func (c *cause) Error() string   { return c.text }
 func (c *cause) Unwrap() []error { return c.matches }
 
 func newError(text string, matches ...error) *Error {
-	return &Error{Offset: -1, Batch: -1, Err: &cause{text, matches}}
+	return &Error{Offset: -1, Batch: -1, Err: &cause{text: text, matches: matches}}
 }
 
 func invalid(format string, args ...any) *Error {
@@ -88,7 +90,43 @@ func truncated(format string, args ...any) *Error {
 
 // failure wraps an error that is not ours.
 func failure(doing string, err error) *Error {
-	return newError(doing+": "+err.Error(), err)
+	return newError(doing+": "+err.Error(), eof.Hide(err))
+}
+
+// sourceFailure is what a decoder reports when its source fails with err, before
+// the given batch. The source may keep or share err, so that is never changed.
+func sourceFailure(err error, batch int) error {
+	located, isOurs := err.(*Error) //nolint:errorlint // a wrapped one's text is fixed already
+	switch {
+	case isOurs && located.Batch < 0:
+		relocated := newError(located.Err.Error(), eof.Hide(err)).at(located.Offset, batch)
+		relocated.Column = located.Column
+		return relocated
+	case errors.Is(err, io.EOF):
+		return cutShort("truncated stream", err).at(-1, batch)
+	}
+	return err
+}
+
+// cutShort reports input that ended too soon, with the error that ended it.
+func cutShort(text string, err error) *Error {
+	switch {
+	case eof.IsBare(err):
+		return newError(text, ErrTruncated, io.ErrUnexpectedEOF)
+	case errors.Is(err, io.EOF):
+		text += ": " + err.Error()
+	}
+	return newError(text, ErrTruncated, io.ErrUnexpectedEOF, eof.Hide(err))
+}
+
+func ranOut(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+// readError explains a read that gave fewer bytes than were wanted.
+func readError(part string, got, want int, err error) *Error {
+	if !ranOut(err) {
+		return failure("reading "+part, err)
+	}
+	return cutShort(fmt.Sprintf("truncated %s: the input ends after %d of its %d bytes", part, got, want), err)
 }
 
 // overLimit names the limit as both packages set it.
@@ -115,7 +153,11 @@ func (l *Limits) checkBody(size int64) *Error {
 
 // under puts a parent's name before the column's, as an error rises through fields.
 func (e *Error) under(name string) *Error {
-	e.Column = strings.TrimSuffix(name+"."+e.Column, ".")
+	if e.Column == "" {
+		e.Column = strings.Clone(name)
+	} else {
+		e.Column = name + "." + e.Column
+	}
 	return e
 }
 

@@ -36,8 +36,8 @@ type Message struct {
 	variadic    flatbuf.Int64Vector
 }
 
-// MessageSource yields the messages of a stream, and then [io.EOF]. Each is
-// valid until the next call.
+// MessageSource yields the messages of a stream, and then [io.EOF] itself: an
+// error that wraps it is a failure. Each message is valid until the next call.
 type MessageSource interface {
 	Next() (*Message, error)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -106,13 +107,13 @@ func (r *MessageReader) readPrefix() (int, *Error) {
 	switch {
 	case len(word) == 4 && le.Uint32(word) == continuation:
 		word, err = r.readWord()
-	case len(word) == 0 && (isBareEOF(err) || first && errors.Is(err, io.EOF)):
+	case len(word) == 0 && eof.IsBare(err):
 		return 0, nil
 	case len(word) == 4 && !first && !r.unmarked && int64(le.Uint32(word)) > r.limits.MetadataSize:
 		return 0, invalid("no message starts here: the bytes are %q", word)
 	case first:
 		r.unmarked = true
-		if wrong := nameWrongStream(word); wrong != nil && (err == nil || isEnd(err)) {
+		if wrong := nameWrongStream(word); wrong != nil && (err == nil || eof.IsBare(err) || errors.Is(err, io.ErrUnexpectedEOF)) {
 			return 0, wrong
 		}
 	}
@@ -222,29 +223,3 @@ func (r *MessageReader) readFull(dst []byte) (int, error) {
 	r.offset += int64(n)
 	return n, err
 }
-
-func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
-
-// readError never matches io.EOF, which callers take for a clean end.
-func readError(part string, got, want int, err error) *Error {
-	if !isEnd(err) {
-		return failure("reading "+part, err)
-	}
-	cut := truncated("truncated %s: the input ends after %d of its %d bytes", part, got, want)
-	switch text := cut.Err.Error(); {
-	case !errors.Is(err, io.EOF):
-		cut.Err = &cause{text, []error{ErrTruncated, err}}
-	case !isBareEOF(err):
-		cut.Err = &cause{text + ": " + err.Error(), []error{cut.Err, notEOF{err}}}
-	}
-	return cut
-}
-
-// isBareEOF tells a source's end from a failure that wraps [io.EOF], as that of a
-// dropped HTTP connection does.
-func isBareEOF(err error) bool { return err == io.EOF } //nolint:errorlint // io.Reader's own rule
-
-// notEOF matches all that its error does, but for [io.EOF].
-type notEOF struct{ error }
-
-func (e notEOF) Is(target error) bool { return !isBareEOF(target) && errors.Is(e.error, target) }

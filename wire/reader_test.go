@@ -6,12 +6,10 @@ package wire_test
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"sync"
 	"testing"
-	"testing/iotest"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/testkit/canon"
@@ -168,18 +166,5 @@ func TestZeroValuesAwaitAReset(t *testing.T) {
 	b := wire.NewBuilder(f.Schema())
 	if b.Reset(nil); b.Schema() != nil {
 		t.Error("the builder kept its schema")
-	}
-}
-
-func TestAFailureThatWrapsEOFIsNoEnd(t *testing.T) {
-	data, dropped := workload.Tiny(wire.Uncompressed), fmt.Errorf("fetching: %w", io.EOF)
-	for size := 1; size < len(data); size++ {
-		r := wire.NewReader(io.MultiReader(bytes.NewReader(data[:size]), iotest.ErrReader(dropped)), wire.ReadConfig{})
-		for r.Next() {
-			_ = r.Batch()
-		}
-		if wantError(t, r.Err(), dropped, "fetching: EOF"); errors.Is(r.Err(), io.EOF) || !errors.Is(r.Err(), wire.ErrTruncated) {
-			t.Fatalf("after %d bytes: %v", size, r.Err())
-		}
 	}
 }

@@ -262,6 +262,6 @@ func (e *Error) in(s *step) *Error {
 		names = append(names, s.field.Name)
 	}
 	slices.Reverse(names)
-	e.Column = strings.Join(names, ".")
+	e.Column = strings.Clone(strings.Join(names, ".")) // one name alone would keep its schema alive
 	return e
 }
