@@ -23,6 +23,7 @@ type sender struct {
 	data       flight.FlightData
 	descriptor *flight.FlightDescriptor // for the next message
 	maxSize    int
+	strict     bool // a message over maxSize is an error
 	zeroCopy   bool
 	hasCodec   bool // our codec took the last frame, and so will take the next
 	// last backs data. Without the codec, a stream may keep what it can with arrow-go's
@@ -48,7 +49,7 @@ func (s *sender) WritePayload(payload ipc.Payload) error {
 	if p.Kind == wire.BatchMessage {
 		app = s.app
 	}
-	if s.maxSize > 0 {
+	if s.strict && s.maxSize > 0 {
 		if size := sizeOfMessage(len(p.Metadata), len(app), int(p.BodySize)) + s.descriptorSize(); size > s.maxSize {
 			return errTooLarge("a "+p.Kind.String()+" message", int64(size), s.maxSize)
 		}

@@ -41,7 +41,18 @@ func (w *Writer) SetFlightDescriptor(descriptor *flight.FlightDescriptor) {
 // SetMaxMessageSize makes the writer split a batch by rows, so that no message
 // passes size bytes. gRPC's receivers accept 4 MiB by default. A single row, a
 // dictionary or a schema that is larger is an error. Zero splits nothing.
-func (w *Writer) SetMaxMessageSize(size int) { w.sender.maxSize = size }
+func (w *Writer) SetMaxMessageSize(size int) {
+	w.sender.maxSize = size
+	w.sender.strict = true
+}
+
+// SetSplitSize is [Writer.SetMaxMessageSize] without the error: what cannot be
+// split goes out whole, for a receiver that may accept it. The later of the two
+// calls holds.
+func (w *Writer) SetSplitSize(size int) {
+	w.sender.maxSize = size
+	w.sender.strict = false
+}
 
 // SetZeroCopy sends large buffers from where they lie, if [ServerOption] or
 // [DialOption] is installed. gRPC reads them after Write has returned, so the

@@ -95,6 +95,20 @@ func TestARowThatCannotFitIsAnError(t *testing.T) {
 	}
 }
 
+func TestASplitSizeSendsWholeWhatCannotBeSplit(t *testing.T) {
+	var stream tape
+	w := flightio.NewRecordWriter(&stream)
+	w.SetSplitSize(1000)
+	fixture.Must(t, w.Write(stringBatch(memory.DefaultAllocator, 600, 2000, 600)))
+	var over []bool
+	for _, data := range stream.messages[1:] {
+		over = append(over, proto.Size(data) > 1000)
+	}
+	if !slices.Equal(over, []bool{false, true, false}) {
+		t.Errorf("which parts pass the size: %v", over)
+	}
+}
+
 func TestSplittingPassesTheDefaultLimitOfGRPC(t *testing.T) {
 	batch := resultOf(t, workload.Ticks(wire.Uncompressed, 1, 65536)).batches[0]
 	address := serve(t, &service{get: func(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
