@@ -113,6 +113,9 @@ func TestDisputedCorpus(t *testing.T) {
 	}
 }
 
+// anyColumn is a refusal's column where any will do.
+const anyColumn = "*"
+
 // refusal is how reading a bad file must end.
 type refusal struct {
 	kind   error
@@ -124,7 +127,7 @@ type refusal struct {
 func (want refusal) check(t *testing.T, how string, got result) {
 	t.Helper()
 	e, ok := errors.AsType[*wire.Error](got.err)
-	if !ok || !errors.Is(e, want.kind) || e.Column != want.column && want.column != "*" ||
+	if !ok || !errors.Is(e, want.kind) || e.Column != want.column && want.column != anyColumn ||
 		!strings.Contains(e.Error(), want.text) || len(got.batches) != want.after {
 		t.Errorf("%s: after %d batches: %v\nwant %+v", how, len(got.batches), got.err, want)
 	}
@@ -145,7 +148,7 @@ func TestInvalidCorpus(t *testing.T) {
 		"file_footer_bit_flip":      {invalid, "", "corrupt footer", 0},
 		"file_no_footer":            {cut, "", "has no footer", 0},
 		"list_offset_past_child":    {invalid, "l", "beyond the child's length", 0},
-		"lz4_checksum_mismatch":     {invalid, "*", "LZ4 checksum mismatch", 0},
+		"lz4_checksum_mismatch":     {invalid, anyColumn, "LZ4 checksum mismatch", 0},
 		"null_count_wrong":          {invalid, "n", "null count disagrees with the bitmap", 0},
 		"offset_decreasing":         {invalid, "s", "decreases", 0},
 		"stream_cut_before_body":    {cut, "", "truncated body", 1},
@@ -189,11 +192,11 @@ func TestLimitsCorpus(t *testing.T) {
 		"meta_64MiB":           {wire.ErrTruncated, "", "truncated metadata", 0},
 		"body_256MiB":          {wire.ErrTruncated, "", "truncated body", 0},
 		"body_8GiB":            {wire.ErrLimit, "", "WithBodySizeLimit", 0},
-		"uncompressed_1GiB":    {wire.ErrInvalid, "*", "uncompressed length mismatch", 0},
-		"uncompressed_8GiB":    {wire.ErrLimit, "*", "Limits.BodySize", 0},
+		"uncompressed_1GiB":    {wire.ErrInvalid, anyColumn, "uncompressed length mismatch", 0},
+		"uncompressed_8GiB":    {wire.ErrLimit, anyColumn, "Limits.BodySize", 0},
 		"variadic_2e30":        {wire.ErrInvalid, "", "buffer count disagrees with the message", 0},
-		"field_count_bit_flip": {wire.ErrInvalid, "*", "corrupt schema", 0},
-		"depth_1000":           {wire.ErrLimit, "*", "WithDepthLimit", 0},
+		"field_count_bit_flip": {wire.ErrInvalid, anyColumn, "corrupt schema", 0},
+		"depth_1000":           {wire.ErrLimit, anyColumn, "WithDepthLimit", 0},
 	}
 	if strconv.IntSize == 32 {
 		want["uncompressed_1GiB"] = want["uncompressed_8GiB"] // no body can be that large there
@@ -212,7 +215,7 @@ func TestLimitsCorpus(t *testing.T) {
 		if got := w.read(t, fixture.Read(t, "limits/depth_63_data.arrows"), wire.ReadConfig{}); got.err != nil || !strings.HasPrefix(got.text(), "[[[[") {
 			t.Errorf("%s: 63 deep: %+v", w.name, got)
 		}
-		refusal{wire.ErrLimit, "*", "exceeds limit 1048576", 0}.check(t, w.name, w.read(t, zeros, wire.ReadConfig{Limits: wire.Limits{BodySize: 1 << 20}}))
+		refusal{wire.ErrLimit, anyColumn, "exceeds limit 1048576", 0}.check(t, w.name, w.read(t, zeros, wire.ReadConfig{Limits: wire.Limits{BodySize: 1 << 20}}))
 	}
 	if testing.Short() {
 		return

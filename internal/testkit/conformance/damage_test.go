@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"testing/iotest"
 
@@ -89,11 +90,22 @@ func exercise(t testing.TB, data []byte) {
 	defer mem.AssertSize(t, 0)
 	c := configOf(cfg)
 	c.Allocator, c.Reuse = mem, len(data)%2 == 0
-	if got := collectArrow(ipcBatches(data, c, false)); got.err == nil {
-		same(t, "ipc", got.text(), want.text())
-	} else {
-		mustBeOurs(t, got.err)
+	mustAgree(t, collectArrow(ipcBatches(data, c, false)), want)
+}
+
+// mustAgree wants ipc to end as wire did, with the same batches. It may refuse more
+// only for an extension type, to which wire gives no meaning.
+func mustAgree(t testing.TB, byIPC, byWire result) {
+	if byIPC.err != nil {
+		mustBeOurs(t, byIPC.err)
+		if errors.Is(byIPC.err, arrow.ErrInvalid) && strings.Contains(byIPC.err.Error(), "extension type") {
+			return
+		}
 	}
+	if (byIPC.err == nil) != (byWire.err == nil) {
+		t.Fatalf("ipc ended with %v, and wire with %v", byIPC.err, byWire.err)
+	}
+	same(t, "ipc", byIPC.text(), byWire.text())
 }
 
 func mustBeOurs(t testing.TB, err error) {

@@ -7,14 +7,15 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/bitutil"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
@@ -157,30 +158,72 @@ func TestOtherLibrariesReadWhatWeWrite(t *testing.T) {
 	}
 }
 
+// arrow-go passes on whatever the original's writer left in the padding, where we
+// write zeros. So it is given the records with their padding cleared, and we are
+// given them as they are.
 func TestBytesEqualArrowGos(t *testing.T) {
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
 		schema, records := stockRecordsOrSkip(t, in)
+		_, cleared := stockRecordsOrSkip(t, fixture.Input{Name: in.Name, Data: bytes.Clone(in.Data)})
+		for _, b := range cleared {
+			for _, column := range b.Columns() {
+				clearPadding(column.Data())
+			}
+		}
+		want := resultOf(records).text()
+		same(t, "values without padding", resultOf(cleared).text(), want)
+
 		for _, cfg := range []wire.WriteConfig{{}, {DictionaryDeltas: true}, {File: true}} {
 			var ours, theirs bytes.Buffer
-			if writeAll(stockWriter(t, &theirs, schema, cfg), records) != nil || readStock(theirs.Bytes()).text() != resultOf(records).text() {
+			err := writeAll(stockWriter(t, &theirs, schema, cfg), cleared)
+			if err != nil || readStock(theirs.Bytes()).text() != want {
 				continue // arrow-go refuses, or writes other values
 			}
 			fixture.Must(t, writeAll(ipcWriter(t, &ours, schema, cfg), records))
-			sameButForPadding(t, ours.Bytes(), theirs.Bytes(), in.Name)
+			same(t, "output", ours.String(), theirs.String())
 		}
 	})
 }
 
-// sameButForPadding wants equal bytes. Where the original's writer left other
-// rows or stray bits in the padding, arrow-go passes them on, and we have zeros.
-func sameButForPadding(t *testing.T, ours, theirs []byte, name string) {
-	t.Helper()
-	dirty := regexp.MustCompile("^(sliced_layouts|everyday_pyarrow|everyday_duckdb|dict_nested|concatenated_streams|no_end_marker)")
-	if dirty.MatchString(name) && len(ours) == len(theirs) {
-		theirs = bytes.Clone(theirs)
-		for i := range theirs {
-			theirs[i] &= ours[i]
+// clearPadding zeroes what lies after the last row in each buffer of an array, of
+// its children and of its dictionary.
+func clearPadding(data arrow.ArrayData) {
+	rows := data.Offset() + data.Len()
+	storage := data.DataType()
+	if extension, ok := storage.(arrow.ExtensionType); ok {
+		storage = extension.StorageType()
+	}
+	buffers := data.Buffers()
+	if arrow.IsUnion(storage.ID()) {
+		buffers = buffers[1:] // its layout does not list the unused place for validity
+	}
+	for i, spec := range storage.Layout().Buffers {
+		if i >= len(buffers) || buffers[i] == nil {
+			continue
+		}
+		buffer := buffers[i].Bytes()
+		for bit := usedBits(storage, spec, rows); bit < 8*len(buffer); bit++ {
+			bitutil.ClearBit(buffer, bit)
 		}
 	}
-	same(t, "output", string(ours), string(theirs))
+	for _, child := range data.Children() {
+		clearPadding(child)
+	}
+	if storage.ID() == arrow.DICTIONARY {
+		clearPadding(data.Dictionary())
+	}
+}
+
+// usedBits returns how much of a buffer its array's rows take.
+func usedBits(storage arrow.DataType, spec arrow.BufferSpec, rows int) int {
+	_, hasOffsets := storage.(arrow.OffsetsDataType)
+	switch {
+	case spec.Kind == arrow.KindBitmap:
+		return rows
+	case spec.Kind == arrow.KindFixedWidth && hasOffsets:
+		return 8 * spec.ByteWidth * (rows + 1)
+	case spec.Kind == arrow.KindFixedWidth:
+		return 8 * spec.ByteWidth * rows
+	}
+	return math.MaxInt // arrow-go cuts text to its offsets itself
 }
