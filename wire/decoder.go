@@ -5,8 +5,11 @@ package wire
 
 import (
 	"io"
+	"strings"
 
 	"github.com/arrowwire/arrowwire/internal/eof"
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Decoder turns the messages of one stream into batches. It does no I/O of its
@@ -181,6 +184,21 @@ func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
 	}
 	d.schema, d.begun = s, false
 	return nil
+}
+
+// decodeSchemaWithin decodes a schema whose FlatBuffer holds more, as a footer
+// does. Files of one schema differ in that rest, so the cache is shown only the
+// schema's part.
+func (d *Decoder) decodeSchemaWithin(data []byte, schema flatbuf.Schema) *Error {
+	pos := flatbuf.Table(schema).Pos()
+	if last := d.last; last != nil && last.root <= pos {
+		rest := data[pos-last.root:]
+		if strings.HasPrefix(mem.String(rest), last.encoding) {
+			return d.decodeSchema(rest[:len(last.encoding)], last.root)
+		}
+	}
+	from, to := schema.Extent(d.cfg.Limits.Depth)
+	return d.decodeSchema(data[from:to], pos-from)
 }
 
 // begin readies d for the messages after the schema.

@@ -20,7 +20,6 @@ type File struct {
 
 	footer      footer
 	footerBytes mem.Scratch
-	wholeFooter *Schema // the last that needed all of its footer to parse
 	decoder     Decoder
 	store       batchStore // for dictionaries
 	batch       Batch      // for All
@@ -237,22 +236,20 @@ func (f *File) readBlock(s *batchStore, block flatbuf.Block, kind MessageKind, i
 
 // parseBlock parses framed metadata, which must be what the footer says it is.
 func (m *Message) parseBlock(framed []byte, block flatbuf.Block, kind MessageKind) *Error {
-	if le.Uint32(framed) == continuation {
-		framed = framed[4:]
+	length, size := parsePrefix(framed)
+	metadata := framed[length:]
+	if size <= 0 || size > len(metadata) {
+		return invalid("its metadata declares %d bytes, where the footer has %d", size, len(metadata))
 	}
-	size := int64(int32(le.Uint32(framed)))
-	if size <= 0 || size > int64(len(framed)-4) {
-		return invalid("its metadata declares %d bytes, where the footer has %d", size, len(framed)-4)
-	}
-	if err := m.parse(framed[4 : 4+size]); err != nil {
+	if err := m.parse(metadata[:size:size]); err != nil {
 		return err
 	}
 	if m.Kind != kind {
 		return invalid("it holds a %v message", m.Kind)
 	}
-	if size != int64(len(framed)-4) || m.BodySize != block.BodyLength {
+	if size != len(metadata) || m.BodySize != block.BodyLength {
 		return invalid("it declares %d and %d bytes of metadata and body, where the footer has %d and %d",
-			size, m.BodySize, len(framed)-4, block.BodyLength)
+			size, m.BodySize, len(metadata), block.BodyLength)
 	}
 	return nil
 }

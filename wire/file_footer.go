@@ -4,10 +4,7 @@
 package wire
 
 import (
-	"errors"
-
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
-	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // A file:
@@ -88,25 +85,7 @@ func (f *File) parseFooter(data []byte) *Error {
 	if err := ft.checkOverlap(); err != nil {
 		return err
 	}
-
-	// Files of one schema differ in their blocks, so the cache should see only the
-	// schema's part of the footer. Offsets lead forward, so that nearly always
-	// starts at its table and ends at any blocks after it. Parsing shows if so.
-	pos, first := flatbuf.Table(schema).Span()
-	end := len(data)
-	for _, blocks := range [...][]byte{ft.dictionaries, ft.batches} {
-		if at := int(mem.Address(blocks) - mem.Address(data)); len(blocks) > 0 && at-4 > pos {
-			end = min(end, at-4)
-		}
-	}
-	if f.wholeFooter == nil || f.wholeFooter.encoding != string(data) {
-		if err := f.decoder.decodeSchema(data[first:end], pos-first); !errors.Is(err.orNil(), ErrInvalid) {
-			return err
-		}
-	}
-	err := f.decoder.decodeSchema(data, pos)
-	f.wholeFooter = f.decoder.last
-	return err
+	return f.decoder.decodeSchemaWithin(data, schema)
 }
 
 // holds reports whether a block lies before the footer.

@@ -58,7 +58,7 @@ func (m *Message) parse(metadata []byte) *Error {
 	header, ok := root.Header()
 	switch m.Kind {
 	case SchemaMessage:
-		m.header, _ = header.Span()
+		m.header = header.Pos()
 	case DictionaryMessage:
 		dictionary := flatbuf.DictionaryBatch(header)
 		m.DictionaryID, m.Delta = dictionary.ID(), dictionary.Delta()

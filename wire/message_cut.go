@@ -41,13 +41,11 @@ func (r *MessageReader) takeWhole() bool {
 // cutMessage makes r.message the one that data starts with, and returns its size,
 // or zero. Its body aliases data, and so does its metadata unless that is copied.
 func (r *MessageReader) cutMessage(data []byte, copyMetadata bool) int {
-	if len(data) < prefixSize || le.Uint32(data) != continuation {
+	length, size := parsePrefix(data)
+	if length != prefixSize || size <= 0 || size > len(data)-length || int64(size) > r.limits.MetadataSize {
 		return 0
 	}
-	m, size, rest := &r.message, int64(le.Uint32(data[4:])), data[prefixSize:]
-	if size == 0 || size > min(int64(len(rest)), r.limits.MetadataSize) {
-		return 0
-	}
+	m, rest := &r.message, data[length:]
 	metadata, rest := rest[:size:size], rest[size:]
 	if copyMetadata {
 		metadata = append(r.metadata.Take(len(metadata))[:0], metadata...)

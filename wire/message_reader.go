@@ -11,18 +11,6 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// A message in a stream or file:
-//
-//	FF FF FF FF   size (int32)   metadata, padded to 8   body
-//
-// Before Arrow 0.15 the first word was absent. A size of zero ends the stream.
-
-const (
-	continuation = 0xFFFFFFFF
-	prefixSize   = 8
-	endMarker    = "\xFF\xFF\xFF\xFF\x00\x00\x00\x00"
-)
-
 // MessageReader splits a stream into messages, and never reads past the one
 // that it returns. The zero value has the default limits, and awaits a Reset.
 type MessageReader struct {
@@ -34,14 +22,14 @@ type MessageReader struct {
 	data   []byte // what is left of the input, if src is nil
 	offset int64
 
-	limits    Limits
-	allocator Allocator
-	proved    int  // the largest part that has arrived whole
-	unmarked  bool // the stream has the old framing
+	limits     Limits
+	allocator  Allocator
+	proved     int  // the largest part that has arrived whole
+	oldFraming bool // the stream started without a continuation word
 
 	message        Message
 	refused        *Error // by the allocator, within takeWhole
-	word           [4]byte
+	prefix         [prefixSize]byte
 	metadata, body mem.Scratch
 }
 
@@ -68,7 +56,7 @@ func (r *MessageReader) ResetBytes(data []byte) {
 	if r.limits.Depth == 0 { // never configured
 		r.limits = Limits{}.resolved()
 	}
-	r.src, r.data, r.offset, r.proved, r.unmarked = nil, data, 0, 0, false
+	r.src, r.data, r.offset, r.proved, r.oldFraming = nil, data, 0, 0, false
 }
 
 // Offset returns how many bytes have been consumed.
@@ -103,36 +91,44 @@ func (r *MessageReader) Next() (*Message, error) {
 // readPrefix returns the size of the metadata, or zero at the end.
 func (r *MessageReader) readPrefix() (int, *Error) {
 	first := r.offset == 0
-	word, err := r.readWord()
-	switch {
-	case len(word) == 4 && le.Uint32(word) == continuation:
-		word, err = r.readWord()
-	case len(word) == 0 && eof.IsBare(err):
+	have, err := r.readFull(r.prefix[:oldPrefixSize])
+	if have == 0 && eof.IsBare(err) {
 		return 0, nil
-	case len(word) == 4 && !first && !r.unmarked && int64(le.Uint32(word)) > r.limits.MetadataSize:
-		return 0, invalid("no message starts here: the bytes are %q", word)
-	case first:
-		r.unmarked = true
-		if wrong := nameWrongStream(word); wrong != nil && (err == nil || eof.IsBare(err) || errors.Is(err, io.ErrUnexpectedEOF)) {
+	}
+	length, size := parsePrefix(r.prefix[:have])
+	if length == oldPrefixSize {
+		if wrong := r.checkOldPrefix(r.prefix[:have], first, err); wrong != nil {
 			return 0, wrong
 		}
+	} else if err == nil {
+		var more int
+		more, err = r.readFull(r.prefix[have:length])
+		have += more
+		_, size = parsePrefix(r.prefix[:have])
 	}
 	if err != nil {
-		return 0, readError("message prefix", len(word), len(r.word), err)
+		return 0, readError("message prefix", have, length, err)
 	}
-	size := int32(le.Uint32(word))
 	if size < 0 || size > 0 && size < 4 {
 		return 0, invalid("invalid message metadata length %d", size)
 	}
-	return int(size), r.limits.checkMetadata(int64(size))
+	return size, r.limits.checkMetadata(int64(size))
 }
 
-func (r *MessageReader) readWord() ([]byte, error) {
-	if r.src == nil {
-		return r.cut(len(r.word))
+// checkOldPrefix tells the framing from before Arrow 0.15, which has no mark of
+// its own, from bytes that are no message at all. err came with the bytes.
+func (r *MessageReader) checkOldPrefix(prefix []byte, first bool, err error) *Error {
+	if first {
+		r.oldFraming = true
+		if err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nameWrongStream(prefix)
+		}
 	}
-	n, err := r.readFull(r.word[:])
-	return r.word[:n], err
+	_, size := parsePrefix(prefix)
+	if !r.oldFraming && (size < 0 || int64(size) > r.limits.MetadataSize) {
+		return invalid("no message starts here: the bytes are %q", prefix)
+	}
+	return nil
 }
 
 func (r *MessageReader) readMessage(size int) *Error {
@@ -180,9 +176,9 @@ func (r *MessageReader) readDetached() *Error {
 // allocator, or in scratch.
 func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, allocator Allocator) ([]byte, *Error) {
 	if r.src == nil {
-		data, err := r.cut(n)
-		if err != nil {
-			return nil, readError(part, len(data), n, err)
+		data := r.cut(n)
+		if len(data) < n {
+			return nil, readError(part, len(data), n, io.EOF)
 		}
 		return data, nil
 	}
@@ -209,17 +205,28 @@ func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, all
 	return data, nil
 }
 
-func (r *MessageReader) cut(n int) (data []byte, err error) {
-	if n > len(r.data) {
-		n, err = len(r.data), io.EOF
-	}
-	data, r.data = r.data[:n:n], r.data[n:]
+// cut consumes the next n bytes of an input in memory, or all that are left.
+func (r *MessageReader) cut(n int) []byte {
+	n = min(n, len(r.data))
+	data := r.data[:n:n]
+	r.data = r.data[n:]
 	r.offset += int64(n)
-	return data, err
+	return data
 }
 
+// readFull is [io.ReadFull] for either kind of input.
 func (r *MessageReader) readFull(dst []byte) (int, error) {
-	n, err := io.ReadFull(r.src, dst)
-	r.offset += int64(n)
-	return n, err
+	if r.src != nil {
+		n, err := io.ReadFull(r.src, dst)
+		r.offset += int64(n)
+		return n, err
+	}
+	n := copy(dst, r.cut(len(dst)))
+	switch n {
+	case len(dst):
+		return n, nil
+	case 0:
+		return 0, io.EOF
+	}
+	return n, io.ErrUnexpectedEOF
 }

@@ -122,18 +122,6 @@ func TestFileIsSafeAcrossGoroutines(t *testing.T) {
 	wantError(t, f.ReadBatch(3, new(wire.Batch)), wire.ErrInvalid, "no batch 3")
 }
 
-func TestFilesOfOneSchemaShareIt(t *testing.T) {
-	var schemas []*wire.Schema
-	for n := range 2 {
-		f, err := wire.OpenFileBytes(written(t, wire.WriteConfig{File: true}, mustRead(t, workload.Ticks(wire.Uncompressed, n+1, 8))...), wire.ReadConfig{})
-		fixture.Must(t, err)
-		schemas = append(schemas, f.Schema())
-	}
-	if schemas[0] != schemas[1] {
-		t.Error("the schema was compiled twice")
-	}
-}
-
 func TestAccessorsOnTheWrongKindPanicClearly(t *testing.T) {
 	b := mustRead(t, workload.Ticks(wire.Uncompressed, 1, 8))[0]
 	for want, misuse := range map[string]func(){

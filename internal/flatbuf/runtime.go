@@ -47,7 +47,7 @@ func (s *Source) TableAt(pos int) Table {
 		if vtable >= 0 && vtable <= int64(len(data)-4) {
 			size := int64(le.Uint16(data[vtable : vtable+2 : vtable+2]))
 			if size >= 4 && size <= int64(len(data))-vtable {
-				return Table{s, pos, mem.String(data[vtable:])[:size]}
+				return Table{src: s, pos: pos, vtable: mem.String(data[vtable:])[:size]}
 			}
 		}
 	}
@@ -75,14 +75,10 @@ type Table struct {
 	vtable string
 }
 
-// Span returns the table's position and the lowest byte that it occupies, which
-// is earlier when its vtable comes first.
-func (t Table) Span() (pos, first int) {
-	if t.src == nil {
-		return 0, 0
-	}
-	return t.pos, t.pos - max(0, int(int32(le.Uint32(t.src.data[t.pos:]))))
-}
+// Pos returns where the table starts in its buffer.
+func (t Table) Pos() int { return t.pos }
+
+func (t Table) vtablePos() int { return t.pos - int(int32(le.Uint32(t.src.data[t.pos:]))) }
 
 // field returns the position of a value, or 0 if it is absent. slot is where the
 // vtable holds its offset. The accessors inline only while this stays as short.
@@ -115,7 +111,8 @@ func (t Table) inline(slot, size int) []byte {
 	if pos == 0 {
 		return nil
 	}
-	if pos = t.src.follow(pos); pos < 0 {
+	pos = t.src.follow(pos)
+	if pos < 0 {
 		return nil
 	}
 	rest := t.src.data[pos:]
@@ -134,12 +131,15 @@ type tableVector struct {
 
 func (t Table) tables(slot int) tableVector {
 	offsets := t.inline(slot, 4)
-	if len(offsets) == 0 {
+	if offsets == nil {
 		return tableVector{}
 	}
-	start := cap(t.src.data) - cap(offsets) // both reach to the end of one array
-	return tableVector{t.src, start, len(offsets) / 4}
+	return tableVector{src: t.src, start: t.src.positionOf(offsets), n: len(offsets) / 4}
 }
+
+// positionOf returns where some bytes that inline gave start in the buffer. Both
+// slices have the end of one array for their capacity.
+func (s *Source) positionOf(content []byte) int { return cap(s.data) - cap(content) }
 
 func (v tableVector) at(i int) Table {
 	if i < 0 || i >= v.n {
