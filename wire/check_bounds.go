@@ -180,9 +180,11 @@ func (a *array) index(i int) uint64 {
 	return uint64(integer(a.values, a.step.width, i))
 }
 
-// reach returns how many values the dictionary needs for the indexes that are
+func (a *array) reach(enough uint64) uint64 { return a.valuesNeeded(enough) }
+
+// valuesNeeded returns how many values the dictionary needs for the indexes that are
 // not null. It may overstate that, but never to beyond enough.
-func (a *array) reach(enough uint64) uint64 {
+func (a *array) valuesNeeded(enough uint64) uint64 {
 	if a.length == 0 {
 		return 0
 	}
@@ -201,19 +203,19 @@ func (a *array) reach(enough uint64) uint64 {
 	if negative := a.step.number == signedNumber && most>>(8*width-1) != 0; !negative && most < enough {
 		return most + 1
 	}
-	var reach uint64
+	var needed uint64
 	for c, i := a.column(), 0; i < a.length; i++ {
 		if !c.IsNull(i) {
-			reach = max(reach, min(a.index(a.offset+i), math.MaxInt64)+1)
+			needed = max(needed, min(a.index(a.offset+i), math.MaxInt64)+1)
 		}
 	}
-	return reach
+	return needed
 }
 
 // checkIndexes verifies an array against its dictionary.
 func (a *array) checkIndexes() *Error {
 	size := uint64(a.dictionary.arrays[0].length)
-	if a.reach(size) <= size {
+	if a.valuesNeeded(size) <= size {
 		return nil
 	}
 	for c, i := a.column(), 0; i < a.length; i++ {

@@ -22,7 +22,7 @@ type Decoder struct {
 
 	schema  *Schema
 	last    *Schema // the last one parsed, which the next stream likely repeats
-	begun   bool
+	begun   bool    // the dictionaries are those of schema
 	batches int
 
 	dictionaries dictionarySet
@@ -43,7 +43,10 @@ func (d *Decoder) Configure(cfg ReadConfig) {
 // Reset forgets the stream, and keeps the memory for the next.
 func (d *Decoder) Reset() {
 	d.needLimits()
-	d.err, d.schema, d.batches, d.loader.proved = nil, nil, 0, 0
+	d.err = nil
+	d.schema = nil
+	d.batches = 0
+	d.loader.proved = 0
 	release(&d.table.owner)
 	d.dictionaries.reset()
 }
@@ -87,12 +90,14 @@ func (d *Decoder) Next(src MessageSource) (*Batch, error) {
 		if err != nil {
 			return nil, err
 		}
-		if b, err := d.Decode(m); b != nil || err != nil {
+		b, err := d.Decode(m)
+		if b != nil || err != nil {
 			return b, err
 		}
 	}
 }
 
+// pull returns the next message, or io.EOF at a clean end. Any other error fails d.
 func (d *Decoder) pull(src MessageSource) (*Message, error) {
 	if d.err != nil {
 		return nil, d.err
@@ -179,11 +184,9 @@ func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
 		return err
 	}
 	d.last = s
-	if s, err = s.viewFor(&d.cfg); err != nil {
-		return err
-	}
-	d.schema, d.begun = s, false
-	return nil
+	d.begun = false
+	d.schema, err = s.projectedFor(&d.cfg)
+	return err
 }
 
 // decodeSchemaWithin decodes a schema whose FlatBuffer holds more, as a footer
@@ -217,7 +220,8 @@ func (d *Decoder) decodeBatch(m *Message, l *loader, t *table, b *Batch) *Error 
 		}
 	}
 	t.use(&s.plan)
-	if _, err := l.load(t, m, load{&d.cfg, s.swap, d.cfg.Allocator != nil, -1}); err != nil {
+	how := loadOptions{cfg: &d.cfg, swap: s.swap, outlivesMessage: d.cfg.Allocator != nil, otherDictionaries: notADictionary}
+	if _, err := l.load(t, m, how); err != nil {
 		return err
 	}
 	if err := d.dictionaries.link(t, d.cfg.Check); err != nil {

@@ -15,49 +15,64 @@ import (
 // loader points a table at the buffers of a message. It holds the scratch for
 // that, so one goroutine uses it at a time.
 type loader struct {
-	// before[i] counts the variadic buffers of the view columns before the ith.
-	before []int
-	legacy int // 1 in V4, else 0
+	// variadicBefore[i] counts the variadic buffers of the view columns before the ith.
+	variadicBefore []int
+	isV4           bool
 
 	moved  flatbuf.BufferVector // where unpack put each buffer
 	queue  codec.Queue
 	proved int // the largest body decompressed so far
 }
 
-// load is how one message is to be loaded.
-type load struct {
-	*ReadConfig       // with resolved limits
-	swap        bool  // the body is big-endian
-	lasting     bool  // the table must outlive the message
-	held        int64 // for a dictionary, the bytes that the others take; else -1
+// loadOptions is how one message is to be loaded.
+type loadOptions struct {
+	cfg             *ReadConfig // with resolved limits
+	swap            bool        // the body is big-endian
+	outlivesMessage bool        // the table is needed after the source's next message
+	// otherDictionaries is the bytes that the other dictionaries take, or notADictionary.
+	otherDictionaries int64
 }
+
+const notADictionary = -1
+
+type load = loadOptions
 
 // load binds t to m and checks all but dictionary indexes. It returns the size
 // of the bytes that t points into.
-func (l *loader) load(t *table, m *Message, how load) (int, *Error) {
+func (l *loader) load(t *table, m *Message, how loadOptions) (int, *Error) {
 	release(&t.owner)
 	if err := l.count(t.plan, m); err != nil {
 		return 0, err
 	}
-	if m.Codec == Uncompressed && !how.swap && (m.Stable || !how.lasting) {
-		if err := how.checkHeld(len(m.Body)); err != nil {
-			return 0, err
-		}
-		aligned, err := l.bind(t, m, m.buffers, m.Body)
-		if err != nil {
-			return 0, err
-		}
-		if aligned {
-			if clean, err := t.checkValues(how.Check); err != nil || clean {
-				if t.owner = m.Owner; t.owner != nil {
-					t.owner.Retain()
-				}
-				return len(m.Body), err
-			}
-		}
+	if m.Codec != Uncompressed || how.swap || how.outlivesMessage && !m.Stable {
+		return l.loadUnpacked(t, m, how)
 	}
+	if err := how.checkDictionarySize(len(m.Body)); err != nil {
+		return 0, err
+	}
+	aligned, err := l.bind(t, m, m.buffers, m.Body)
+	if err != nil {
+		return 0, err
+	}
+	if !aligned {
+		return l.loadUnpacked(t, m, how)
+	}
+	clean, err := t.checkValues(how.cfg.Check)
+	if err != nil {
+		return 0, err
+	}
+	if !clean {
+		return l.loadUnpacked(t, m, how)
+	}
+	t.owner = m.Owner
+	if t.owner != nil {
+		t.owner.Retain()
+	}
+	return len(m.Body), nil
+}
 
-	// The bytes cannot be used where they lie, or not as they are.
+// loadUnpacked is load for bytes that cannot be used where they lie, or not as they are.
+func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Error) {
 	body, err := l.unpack(t, m, how)
 	if err != nil {
 		return 0, err
@@ -68,21 +83,25 @@ func (l *loader) load(t *table, m *Message, how load) (int, *Error) {
 	if how.swap {
 		t.swap()
 	}
-	clean, err := t.checkValues(how.Check)
+	clean, err := t.checkValues(how.cfg.Check)
 	if err == nil && !clean {
 		t.clearNullViews()
 	}
 	return len(body), err
 }
 
-func (how load) checkHeld(size int) *Error {
-	if total := how.held + int64(size); how.held >= 0 && total > how.Limits.DictionarySize {
-		return overLimit("size of dictionaries", total, how.Limits.DictionarySize, "DictionarySize")
+func (how loadOptions) checkDictionarySize(size int) *Error {
+	if how.otherDictionaries == notADictionary {
+		return nil
+	}
+	if total, limit := how.otherDictionaries+int64(size), how.cfg.Limits.DictionarySize; total > limit {
+		return overLimit("size of dictionaries", total, limit, "DictionarySize")
 	}
 	return nil
 }
 
-// count verifies that m has as many nodes and buffers as p needs.
+// count verifies that m has as many nodes and buffers as p needs, and readies l to
+// find each step's buffers.
 func (l *loader) count(p *plan, m *Message) *Error {
 	if m.Rows < 0 || m.Rows > math.MaxInt {
 		return invalid("batch has %d rows", m.Rows)
@@ -93,8 +112,8 @@ func (l *loader) count(p *plan, m *Message) *Error {
 	if m.variadic.Len() < int(p.total.views) {
 		return invalid("message has %d variadic buffer counts for %d view columns", m.variadic.Len(), p.total.views)
 	}
-	l.legacy = 5 - m.Version
-	l.before = append(l.before[:0], 0)
+	l.isV4 = m.Version == 4
+	l.variadicBefore = append(l.variadicBefore[:0], 0)
 	variadic := 0
 	for i := range int(p.total.views) {
 		n := m.variadic.At(i)
@@ -102,32 +121,39 @@ func (l *loader) count(p *plan, m *Message) *Error {
 			return invalid("buffer count disagrees with the message: a view column declares %d, of %d in all", n, m.buffers.Len())
 		}
 		variadic += int(n)
-		l.before = append(l.before, variadic)
+		l.variadicBefore = append(l.variadicBefore, variadic)
 	}
-	if need := int(p.total.buffer) + l.legacy*int(p.total.legacy) + variadic; m.buffers.Len() != need {
+	need := int(p.total.buffer) + variadic
+	if l.isV4 {
+		need += int(p.total.legacy)
+	}
+	if m.buffers.Len() != need {
 		return invalid("buffer count disagrees with the message: the schema needs %d, and it has %d", need, m.buffers.Len())
 	}
 	return nil
 }
 
-// first returns the index of a step's first buffer, after any that only V4 has.
-func (l *loader) first(s *step) int {
-	legacy := int(s.legacy)
-	if s.hasLegacyValidity() {
-		legacy++
+// firstBuffer returns the index of a step's first buffer, after any that only V4 has.
+func (l *loader) firstBuffer(s *step) int {
+	first := int(s.buffer) + l.variadicBefore[s.views]
+	if l.isV4 {
+		first += int(s.legacy)
+		if s.hasLegacyValidity() {
+			first++
+		}
 	}
-	return int(s.buffer) + l.before[s.views] + l.legacy*legacy
+	return first
 }
 
 // span returns the indexes of all of a step's buffers.
 func (l *loader) span(s *step) (first, end int) {
-	first = l.first(s)
+	first = l.firstBuffer(s)
 	end = first + int(s.buffers)
 	if s.hasValidity {
 		end++
 	}
 	if s.layout == layoutView {
-		end += l.before[s.views+1] - l.before[s.views]
+		end += l.variadicBefore[s.views+1] - l.variadicBefore[s.views]
 	}
 	return first, end
 }
@@ -142,8 +168,8 @@ func window(b flatbuf.Buffer, body []byte) ([]byte, bool) {
 	return body[start:end:end], true
 }
 
-func errOutside(b flatbuf.Buffer, body []byte, s *step) *Error {
-	return invalid("buffer lies outside the body: %d bytes at %d, in a body of %d", b.Length, b.Offset, len(body)).in(s)
+func errOutside(b flatbuf.Buffer, bodySize int, s *step) *Error {
+	return invalid("buffer lies outside the body: %d bytes at %d, in a body of %d", b.Length, b.Offset, bodySize).in(s)
 }
 
 // checkOverlap lets buffers share bytes, but not so as to multiply the work.
@@ -160,11 +186,12 @@ func checkOverlap(total int64, body []byte) *Error {
 func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body []byte) (aligned bool, err *Error) {
 	steps, nodes := t.plan.steps, m.nodes
 	arrays := t.arrays[:len(steps)]
-	shifted := l.legacy != 0 || t.plan.total.views != 0
-	starts, total := int64(mem.Address(body)), int64(0)
+	shifted := l.isV4 || t.plan.total.views != 0 // the plan's buffer indexes need adjusting
 	if t.plan.total.views != 0 {
-		t.variadic = slices.Grow(t.variadic[:0], l.before[len(l.before)-1])
+		t.variadic = slices.Grow(t.variadic[:0], l.variadicBefore[len(l.variadicBefore)-1])
 	}
+	startBits := int64(mem.Address(body)) // of the body and of each offset, ORed together
+	var total int64
 
 	for i := range steps {
 		s, a := &steps[i], &arrays[i]
@@ -172,40 +199,51 @@ func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body [
 		if uint64(node.Length) > s.maxRows || uint64(node.NullCount) > uint64(node.Length) {
 			return false, invalid("impossible length %d or null count %d", node.Length, node.NullCount).in(s)
 		}
-		a.length, a.nulls = int(node.Length), int(node.NullCount)
-		k, ok := int(s.buffer), false
+		a.length = int(node.Length)
+		a.nulls = int(node.NullCount)
+		k := int(s.buffer)
 		if shifted {
-			k = l.first(s)
+			k = l.firstBuffer(s)
 		}
 		switch {
 		case s.hasValidity:
-			if b := buffers.At(k); b.Length == 0 {
-				a.validity = nil
-			} else if a.validity, ok = window(b, body); ok {
-				total += b.Length
-			} else {
-				return false, errOutside(b, body, s)
-			}
+			b := buffers.At(k)
 			k++
+			if b.Length == 0 {
+				a.validity = nil
+				break
+			}
+			validity, inside := window(b, body)
+			if !inside {
+				return false, errOutside(b, len(body), s)
+			}
+			a.validity = validity
+			total += b.Length
 		case s.layout == layoutNull:
 			a.nulls = a.length
 			continue
-		case l.legacy == 0:
+		case !l.isV4:
 			a.nulls = 0 // whatever was declared, there is no bitmap to mark any
 		}
 		if s.buffers > 0 {
 			b := buffers.At(k)
-			if a.values, ok = window(b, body); !ok {
-				return false, errOutside(b, body, s)
+			values, inside := window(b, body)
+			if !inside {
+				return false, errOutside(b, len(body), s)
 			}
-			starts, total = starts|b.Offset, total+b.Length
+			a.values = values
+			startBits |= b.Offset
+			total += b.Length
 		}
 		if s.buffers > 1 {
 			b := buffers.At(k + 1)
-			if a.data, ok = window(b, body); !ok {
-				return false, errOutside(b, body, s)
+			data, inside := window(b, body)
+			if !inside {
+				return false, errOutside(b, len(body), s)
 			}
-			starts, total = starts|b.Offset, total+b.Length
+			a.data = data
+			startBits |= b.Offset
+			total += b.Length
 		} else if s.layout == layoutView {
 			size, err := l.bindVariadic(a, buffers, body)
 			if err != nil {
@@ -216,24 +254,25 @@ func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body [
 		if !a.fits(s, uint64(node.Length)) {
 			return false, a.explainShort()
 		}
-		if node.Length == 0 && s.extraBits > 7 {
+		if node.Length == 0 && s.layout.hasOffsets() {
 			a.values = noOffsets[:min(len(a.values)/s.width, 1)*s.width]
 		}
 	}
 	if err := checkOverlap(total, body); err != nil {
 		return false, err
 	}
-	return starts&7 == 0 || len(body) == 0, t.checkShape(m.Rows)
+	return startBits&7 == 0 || len(body) == 0, t.checkShape(m.Rows)
 }
 
 func (l *loader) bindVariadic(a *array, buffers flatbuf.BufferVector, body []byte) (total int64, err *Error) {
-	t, start := a.table, len(a.table.variadic)
+	t := a.table
+	start := len(t.variadic)
 	first, end := l.span(a.step)
 	for k := first + 2; k < end; k++ {
 		b := buffers.At(k)
-		data, ok := window(b, body)
-		if !ok {
-			return 0, errOutside(b, body, a.step)
+		data, inside := window(b, body)
+		if !inside {
+			return 0, errOutside(b, len(body), a.step)
 		}
 		t.variadic = append(t.variadic, data)
 		total += b.Length

@@ -12,27 +12,43 @@ type ColumnSize struct {
 // every field of s. A dictionary counts for the first column that uses it.
 // Nothing is decompressed: uncompressed sizes are those that m declares.
 func (s *Schema) AddSizes(sizes []ColumnSize, m *Message) error {
-	s.needPlan()
-	p := &s.plan
-	if m.Kind == DictionaryMessage {
-		i, ok := s.dictionaryIndex(m.DictionaryID)
-		if !ok {
-			return nil
-		}
-		p = &s.dictionaries[i].plan
-	} else if m.Kind != BatchMessage {
+	p := s.planOf(m)
+	if p == nil {
 		return nil
 	}
-	var l loader
-	err := checkVersion(m.Version)
-	if err == nil {
-		err = l.count(p, m)
-	}
-	for i := 0; err == nil && i < len(p.steps); i++ {
-		err = l.addSizes(&sizes[p.steps[i].column], &p.steps[i], m)
-	}
-	if err != nil {
+	if err := p.addSizes(sizes, m); err != nil {
 		return err.at(m.Offset, -1)
+	}
+	return nil
+}
+
+// planOf returns the plan for m's body, or nil if s has no use for m.
+func (s *Schema) planOf(m *Message) *plan {
+	s.needPlan()
+	switch m.Kind {
+	case BatchMessage:
+		return &s.plan
+	case DictionaryMessage:
+		if i, ok := s.dictionaryIndex(m.DictionaryID); ok {
+			return &s.dictionaries[i].plan
+		}
+	}
+	return nil
+}
+
+func (p *plan) addSizes(sizes []ColumnSize, m *Message) *Error {
+	if err := checkVersion(m.Version); err != nil {
+		return err
+	}
+	var l loader
+	if err := l.count(p, m); err != nil {
+		return err
+	}
+	for i := range p.steps {
+		s := &p.steps[i]
+		if err := l.addSizes(&sizes[s.column], s, m); err != nil {
+			return err
+		}
 	}
 	return nil
 }

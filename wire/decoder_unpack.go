@@ -31,7 +31,7 @@ const (
 func (m *Message) buffer(k int) (content []byte, size int64, compressed bool, err *Error) {
 	b, ok := window(m.buffers.At(k), m.Body)
 	if !ok {
-		return nil, 0, false, errOutside(m.buffers.At(k), m.Body, nil)
+		return nil, 0, false, errOutside(m.buffers.At(k), len(m.Body), nil)
 	}
 	if m.Codec == Uncompressed || len(b) == 0 {
 		return b, int64(len(b)), false, nil
@@ -39,7 +39,8 @@ func (m *Message) buffer(k int) (content []byte, size int64, compressed bool, er
 	if len(b) < sizePrefix {
 		return nil, 0, false, invalid("compressed buffer of %d bytes has no room for its length", len(b))
 	}
-	content, size = b[sizePrefix:], int64(le.Uint64(b))
+	size = int64(le.Uint64(b))
+	content = b[sizePrefix:]
 	switch {
 	case size == storedSize:
 		return content, int64(len(content)), false, nil
@@ -51,7 +52,7 @@ func (m *Message) buffer(k int) (content []byte, size int64, compressed bool, er
 
 // unpack copies or decompresses the buffers that t needs into new, aligned
 // memory, which t owns. It notes their places in l.moved.
-func (l *loader) unpack(t *table, m *Message, how load) ([]byte, *Error) {
+func (l *loader) unpack(t *table, m *Message, how loadOptions) ([]byte, *Error) {
 	defer l.queue.Clear()
 	l.moved = slices.Grow(l.moved[:0], len(m.buffers))[:len(m.buffers)]
 	room, size, err := l.place(t.plan, m, how)
@@ -63,7 +64,7 @@ func (l *loader) unpack(t *table, m *Message, how load) ([]byte, *Error) {
 			return nil, err
 		}
 	}
-	body, err := allocate(how.Allocator, &t.scratch, room, &t.owner)
+	body, err := allocate(how.cfg.Allocator, &t.scratch, room, &t.owner)
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +74,9 @@ func (l *loader) unpack(t *table, m *Message, how load) ([]byte, *Error) {
 		to := l.moved.At(job.Tag)
 		job.Dst = body[to.Offset : to.Offset+to.Length : to.Offset+to.Length+codec.Slack]
 	}
-	if job := l.queue.Decompress(m.Codec.format(), size, how.Concurrency); job != nil {
-		return nil, l.errCodec(t.plan, job.Tag, job.Err)
+	failed := l.queue.Decompress(m.Codec.format(), size, how.cfg.Concurrency)
+	if failed != nil {
+		return nil, l.errCodec(t.plan, failed.Tag, failed.Err)
 	}
 	l.proved = max(l.proved, size)
 	return body, nil
@@ -82,7 +84,8 @@ func (l *loader) unpack(t *table, m *Message, how load) ([]byte, *Error) {
 
 // place lays the buffers out and queues a job for each. It returns the memory
 // that they take, and their size without padding.
-func (l *loader) place(p *plan, m *Message, how load) (room, size int, err *Error) {
+func (l *loader) place(p *plan, m *Message, how loadOptions) (room, size int, err *Error) {
+	limit := how.cfg.Limits.BodySize
 	var stored int64
 	for i := range p.steps {
 		s := &p.steps[i]
@@ -96,12 +99,14 @@ func (l *loader) place(p *plan, m *Message, how load) (room, size int, err *Erro
 			if err != nil {
 				return 0, 0, err.in(s)
 			}
-			if n > how.Limits.BodySize-int64(size) {
-				return 0, 0, overLimit("uncompressed body length", max(n, n+int64(size)), how.Limits.BodySize, "BodySize").in(s)
+			if n > limit-int64(size) {
+				return 0, 0, overLimit("uncompressed body length", max(n, n+int64(size)), limit, "BodySize").in(s)
 			}
 			l.moved.Set(k, flatbuf.Buffer{Offset: int64(room), Length: n})
 			l.queue.Jobs = append(l.queue.Jobs, codec.Job{Src: content, Tag: k, Stored: !compressed})
-			stored, size, room = stored+b.Length, size+int(n), room+mem.Pad64(int(n)+codec.Slack)
+			stored += b.Length
+			size += int(n)
+			room += mem.Pad64(int(n) + codec.Slack)
 			if room > maxSize {
 				return 0, 0, unsupported("body is too large for this host's address space")
 			}
@@ -110,7 +115,7 @@ func (l *loader) place(p *plan, m *Message, how load) (room, size int, err *Erro
 	if err := checkOverlap(stored, m.Body); err != nil {
 		return 0, 0, err
 	}
-	return room, size, how.checkHeld(size)
+	return room, size, how.checkDictionarySize(size)
 }
 
 // verifySizes makes the frames show that their declared sizes are no bluff.

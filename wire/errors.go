@@ -168,7 +168,8 @@ func (e *Error) about(format string, args ...any) *Error {
 }
 
 func (e *Error) at(offset int64, batch int) *Error {
-	e.Offset, e.Batch = offset, batch
+	e.Offset = offset
+	e.Batch = batch
 	return e
 }
 

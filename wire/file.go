@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 
-	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -73,13 +72,17 @@ func (f *File) ResetBytes(data []byte) error { return f.open(nil, data, int64(le
 func (f *File) Close() {
 	f.batch.Release()
 	f.decoder.Reset()
-	f.src, f.data, f.store.loader.proved = nil, nil, 0
+	f.src = nil
+	f.data = nil
+	f.store.loader.proved = 0
 	f.footer = footer{metadata: f.footer.metadata[:0]}
 }
 
 func (f *File) open(src io.ReaderAt, data []byte, size int64) error {
 	f.Close()
-	f.src, f.data, f.size = src, data, size
+	f.src = src
+	f.data = data
+	f.size = size
 	err := f.readFooter()
 	if err == nil {
 		err = f.readDictionaries()
@@ -131,9 +134,9 @@ func (f *File) ReadBatch(i int, b *Batch) error {
 	store, ok := b.store.(*batchStore)
 	if !ok {
 		store = new(batchStore)
-		b.store, b.metadata = store, nil
+		b.metadata = nil
 	}
-	b.schema, b.table, b.columns, b.rows = nil, nil, nil, 0
+	*b = Batch{store: store, metadata: b.metadata[:0]}
 	store.loader.proved = 0 // b may last have read another file
 	if i < 0 || i >= f.NumBatches() {
 		return invalid("there is no batch %d in a file of %d", i, f.NumBatches())
@@ -175,101 +178,25 @@ func (f *File) Messages() iter.Seq2[*Message, error] {
 		var store batchStore
 		defer release(&store.message.Owner)
 		dictionaries, batches := f.footer.dictionaries, f.footer.batches
-		for d, b := 0, 0; d < dictionaries.Len() || b < batches.Len(); {
-			block, kind, next := batches.At(b), BatchMessage, &b
+		var d, b int // how many of each have been yielded
+		for d < dictionaries.Len() || b < batches.Len() {
+			kind, block, i := BatchMessage, batches.At(b), b
 			if b == batches.Len() || d < dictionaries.Len() && dictionaries.At(d).Offset < block.Offset {
-				block, kind, next = dictionaries.At(d), DictionaryMessage, &d
+				kind, block, i = DictionaryMessage, dictionaries.At(d), d
 			}
-			m, err := f.readBlock(&store, block, kind, *next)
+			m, err := f.readBlock(&store, block, kind, i)
 			if err != nil {
 				yield(nil, err.at(block.Offset, b))
 				return
 			}
-			if *next++; !yield(m, nil) {
+			if !yield(m, nil) {
 				return
+			}
+			if kind == BatchMessage {
+				b++
+			} else {
+				d++
 			}
 		}
 	}
-}
-
-// readBlock reads the ith message of a kind. A block lies inside the file, so
-// its size is no mere claim.
-func (f *File) readBlock(s *batchStore, block flatbuf.Block, kind MessageKind, i int) (*Message, *Error) {
-	m, cfg := &s.message, &f.decoder.cfg
-	release(&m.Owner)
-	if !f.footer.holds(block) {
-		return nil, invalid("corrupt %v block %d: it lies outside the file", kind, i)
-	}
-	if err := cfg.Limits.checkMetadata(int64(block.MetadataLength) - prefixSize); err != nil {
-		return nil, err
-	}
-	if err := cfg.Limits.checkBody(block.BodyLength); err != nil {
-		return nil, err
-	}
-	framed, err := f.read("metadata", block.Offset, int(block.MetadataLength), &s.metadata)
-	if err != nil {
-		return nil, err
-	}
-	if err := m.parseBlock(framed, block, kind); err != nil {
-		return nil, err.about("corrupt %v block %d", kind, i)
-	}
-
-	m.Offset = block.Offset
-	start := block.Offset + int64(block.MetadataLength)
-	if f.src == nil {
-		m.Body, m.Stable = f.data[start:start+m.BodySize:start+m.BodySize], true
-		return m, f.decoder.admit(m)
-	}
-	allocator := cfg.Allocator
-	if m.Codec != Uncompressed {
-		allocator = nil // no batch will point into it
-	}
-	m.Stable = allocator != nil
-	if m.Body, err = allocate(allocator, &s.body, int(m.BodySize), &m.Owner); err != nil {
-		return nil, err
-	}
-	if err := f.readAt("body", m.Body, start); err != nil {
-		return nil, err
-	}
-	return m, f.decoder.admit(m)
-}
-
-// parseBlock parses framed metadata, which must be what the footer says it is.
-func (m *Message) parseBlock(framed []byte, block flatbuf.Block, kind MessageKind) *Error {
-	length, size := parsePrefix(framed)
-	metadata := framed[length:]
-	if size <= 0 || size > len(metadata) {
-		return invalid("its metadata declares %d bytes, where the footer has %d", size, len(metadata))
-	}
-	if err := m.parse(metadata[:size:size]); err != nil {
-		return err
-	}
-	if m.Kind != kind {
-		return invalid("it holds a %v message", m.Kind)
-	}
-	if size != len(metadata) || m.BodySize != block.BodyLength {
-		return invalid("it declares %d and %d bytes of metadata and body, where the footer has %d and %d",
-			size, m.BodySize, len(metadata), block.BodyLength)
-	}
-	return nil
-}
-
-// read returns n bytes that lie inside the file: in place, or in scratch.
-func (f *File) read(part string, offset int64, n int, scratch *mem.Scratch) ([]byte, *Error) {
-	if f.src == nil {
-		return f.data[offset : offset+int64(n)], nil
-	}
-	data := scratch.Take(n)
-	return data, f.readAt(part, data, offset)
-}
-
-func (f *File) readAt(part string, dst []byte, offset int64) *Error {
-	n, err := f.src.ReadAt(dst, offset)
-	if n == len(dst) {
-		return nil
-	}
-	if err == nil {
-		err = io.ErrUnexpectedEOF
-	}
-	return readError(part, n, len(dst), err)
 }

@@ -65,9 +65,13 @@ func (f *File) explainNoFooter() *Error {
 }
 
 func (f *File) parseFooter(data []byte) *Error {
-	src, allowed := flatbuf.NewSource(data), allowanceFor(len(data))
-	root, ft := flatbuf.Footer(src.Root()), &f.footer
-	ft.version, ft.dictionaries, ft.batches = int(root.Version())+1, root.Dictionaries(), root.Batches()
+	src := flatbuf.NewSource(data)
+	allowed := allowanceFor(len(data))
+	root := flatbuf.Footer(src.Root())
+	ft := &f.footer
+	ft.version = int(root.Version()) + 1
+	ft.dictionaries = root.Dictionaries()
+	ft.batches = root.Batches()
 	ft.metadata = allowed.appendKeyValues(ft.metadata[:0], root.Metadata())
 	schema, ok := root.Schema()
 	if err := allowed.check(&src, "footer"); err != nil {
@@ -115,10 +119,11 @@ func (ft *footer) checkOverlap() *Error {
 func (m *metadataBuilder) footer(s *Schema, dictionaries, batches []flatbuf.Block, metadata []KeyValue) []byte {
 	m.reset()
 	schema := m.schema(s)
-	first, second := m.zeros(flatbuf.BlockSize, len(dictionaries)), m.zeros(flatbuf.BlockSize, len(batches))
+	dictionaryBlocks := m.zeros(flatbuf.BlockSize, len(dictionaries))
+	batchBlocks := m.zeros(flatbuf.BlockSize, len(batches))
 	custom := m.keyValues(metadata)
 	m.b.Finish(flatbuf.BuildFooter(m.b).Version(flatbuf.VersionV5).Schema(schema).
-		Dictionaries(first).Batches(second).Metadata(custom).End())
+		Dictionaries(dictionaryBlocks).Batches(batchBlocks).Metadata(custom).End())
 
 	finished := m.b.FinishedBytes()
 	fill := func(vector ref, blocks []flatbuf.Block) {
@@ -127,7 +132,7 @@ func (m *metadataBuilder) footer(s *Schema, dictionaries, batches []flatbuf.Bloc
 			dst.Set(i, b)
 		}
 	}
-	fill(first, dictionaries)
-	fill(second, batches)
+	fill(dictionaryBlocks, dictionaries)
+	fill(batchBlocks, batches)
 	return finished
 }

@@ -50,8 +50,11 @@ func (m *Message) parse(metadata []byte) *Error {
 	src := flatbuf.NewSource(metadata)
 	root := flatbuf.Message(src.Root())
 	*m = Message{}
-	m.Metadata, m.Offset = metadata, -1
-	m.Kind, m.Version, m.BodySize = MessageKind(root.HeaderType()), int(root.Version())+1, root.BodyLength()
+	m.Metadata = metadata
+	m.Offset = -1
+	m.Kind = MessageKind(root.HeaderType())
+	m.Version = int(root.Version()) + 1
+	m.BodySize = root.BodyLength()
 	m.hasMetadata = root.Metadata().Len() > 0
 
 	var err *Error
@@ -61,7 +64,8 @@ func (m *Message) parse(metadata []byte) *Error {
 		m.header = header.Pos()
 	case DictionaryMessage:
 		dictionary := flatbuf.DictionaryBatch(header)
-		m.DictionaryID, m.Delta = dictionary.ID(), dictionary.Delta()
+		m.DictionaryID = dictionary.ID()
+		m.Delta = dictionary.Delta()
 		var batch flatbuf.RecordBatch
 		batch, ok = dictionary.Data()
 		err = m.parseBatch(batch)
@@ -80,22 +84,29 @@ func (m *Message) parse(metadata []byte) *Error {
 }
 
 func (m *Message) parseBatch(batch flatbuf.RecordBatch) *Error {
-	m.Rows, m.nodes, m.buffers, m.variadic = batch.Length(), batch.Nodes(), batch.Buffers(), batch.VariadicCounts()
+	m.Rows = batch.Length()
+	m.nodes = batch.Nodes()
+	m.buffers = batch.Buffers()
+	m.variadic = batch.VariadicCounts()
 	compression, ok := batch.Compression()
 	if !ok {
 		return nil
 	}
-	format := compression.Codec()
-	if format != flatbuf.CodecLZ4Frame && format != flatbuf.CodecZstd || compression.Method() != 0 {
-		return unsupported("unknown compression: codec %d, method %d", format, compression.Method())
+	switch format, method := compression.Codec(), compression.Method(); {
+	case format == flatbuf.CodecLZ4Frame && method == 0:
+		m.Codec = LZ4
+	case format == flatbuf.CodecZstd && method == 0:
+		m.Codec = Zstd
+	default:
+		return unsupported("unknown compression: codec %d, method %d", format, method)
 	}
-	m.Codec = LZ4 + Codec(format)
 	return nil
 }
 
 // appendMetadata appends the message's custom metadata, which aliases m.Metadata.
 func (m *Message) appendMetadata(dst []KeyValue) ([]KeyValue, *Error) {
-	src, allowed := flatbuf.NewSource(m.Metadata), allowanceFor(len(m.Metadata))
+	src := flatbuf.NewSource(m.Metadata)
+	allowed := allowanceFor(len(m.Metadata))
 	dst = allowed.appendKeyValues(dst, flatbuf.Message(src.Root()).Metadata())
 	return dst, allowed.check(&src, "batch metadata")
 }

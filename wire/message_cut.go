@@ -21,7 +21,9 @@ const (
 	prefetchSize = 16 << 10
 )
 
-func (r *MessageReader) takeWhole() bool {
+// takeWhole reports whether it has made r.message the next one. It then fails only
+// if the allocator does.
+func (r *MessageReader) takeWhole() (taken bool, err *Error) {
 	var n int
 	switch src := r.src.(type) {
 	case nil:
@@ -29,13 +31,14 @@ func (r *MessageReader) takeWhole() bool {
 		r.data = r.data[n:]
 	case *bytes.Reader, *bytes.Buffer:
 		if !r.Detach {
-			written, _ := src.(io.WriterTo).WriteTo((*messageCloner)(r))
+			written, _ := src.(io.WriterTo).WriteTo((*oneMessageWriter)(r))
 			n = int(written)
+			err = r.allocatorError
+			r.allocatorError = nil
 		}
 	}
-	r.message.Offset = r.offset
 	r.offset += int64(n)
-	return n > 0
+	return n > 0, err
 }
 
 // cutMessage makes r.message the one that data starts with, and returns its size,
@@ -45,45 +48,65 @@ func (r *MessageReader) cutMessage(data []byte, copyMetadata bool) int {
 	if length != prefixSize || size <= 0 || size > len(data)-length || int64(size) > r.limits.MetadataSize {
 		return 0
 	}
-	m, rest := &r.message, data[length:]
-	metadata, rest := rest[:size:size], rest[size:]
+	metadata := data[length : length+size : length+size]
+	rest := data[length+size:]
 	if copyMetadata {
-		metadata = append(r.metadata.Take(len(metadata))[:0], metadata...)
+		metadata = append(r.metadata.Take(size)[:0], metadata...)
 	}
-	if m.parse(metadata) != nil || m.BodySize > min(int64(len(rest)), r.limits.BodySize) {
+	m := &r.message
+	err := m.parse(metadata)
+	if err != nil || m.BodySize > min(int64(len(rest)), r.limits.BodySize) {
 		return 0
 	}
-	m.Body, m.Stable, rest = rest[:m.BodySize:m.BodySize], true, rest[m.BodySize:]
+	m.Body = rest[:m.BodySize:m.BodySize]
+	m.Stable = true
+	rest = rest[m.BodySize:]
 	if len(rest) > cachedSize {
 		scan.Prefetch(rest[:min(cachedSize, prefixSize+size)]) // the next metadata, most likely
 	}
 	return len(data) - len(rest)
 }
 
-// messageCloner is offered all that is left of a source, and accepts one message.
-// Having the bytes in hand, it can copy them to memory that is not zeroed first.
-type messageCloner MessageReader
+// oneMessageWriter is a trick for seeing the bytes of a [bytes.Reader] or a
+// [bytes.Buffer] before they are consumed. Their WriteTo hands all that is left to
+// one Write, and then consumes just as many bytes as that reports. This Write takes
+// one message, and fails as every short write must; takeWhole ignores the failure.
+//
+// It saves four Reads for each message, and the zeroing of a new body, which can be
+// cloned where a Read would need it allocated first. It copies all that it takes, so
+// it keeps none of the bytes that it was shown.
+type oneMessageWriter MessageReader
 
-func (c *messageCloner) Write(data []byte) (int, error) {
-	r, m := (*MessageReader)(c), &c.message
+func (w *oneMessageWriter) Write(data []byte) (int, error) {
+	r := (*MessageReader)(w)
 	n := r.cutMessage(data, true)
-	_, onHeap := r.allocator.(HeapAllocator)
-	switch body := m.Body; {
-	case n == 0:
-	case m.BodySize == 0:
-		m.Body = nil
-	case m.Codec != Uncompressed || r.allocator == nil:
-		m.Body, m.Stable = r.body.Take(len(body)), false
-		copy(m.Body, body)
-	case onHeap:
-		m.Body = mem.Join(body)
-	default:
-		m.Body, r.refused = allocate(r.allocator, nil, len(body), &m.Owner)
-		copy(m.Body, body)
+	if n > 0 {
+		r.allocatorError = r.copyBody()
 	}
-	// The next message is likely as long, and can arrive while this one is used.
-	for at := 0; len(data)-n > cachedSize && at < min(n, prefetchSize); at += scan.PrefetchReach {
-		scan.Prefetch(data[n+at:])
+	if rest := data[n:]; len(rest) > cachedSize {
+		// The next message is likely as long, and can arrive while this one is used.
+		for at := 0; at < min(n, prefetchSize); at += scan.PrefetchReach {
+			scan.Prefetch(rest[at:])
+		}
 	}
 	return n, io.ErrShortWrite
+}
+
+// copyBody moves the message's body out of the source's bytes.
+func (r *MessageReader) copyBody() (err *Error) {
+	m := &r.message
+	body := m.Body
+	if len(body) == 0 {
+		m.Body = nil
+		return nil
+	}
+	allocator := r.bodyAllocator()
+	m.Stable = allocator != nil
+	if _, onHeap := allocator.(HeapAllocator); onHeap {
+		m.Body = mem.Join(body)
+		return nil
+	}
+	m.Body, err = allocate(allocator, &r.body, len(body), &m.Owner)
+	copy(m.Body, body)
+	return err
 }

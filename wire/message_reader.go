@@ -14,8 +14,9 @@ import (
 // MessageReader splits a stream into messages, and never reads past the one
 // that it returns. The zero value has the default limits, and awaits a Reset.
 type MessageReader struct {
-	// Detach, with an allocator and an [io.Reader], puts all of each message in one
-	// allocation, so that a copy of the [Message] lasts while its Owner is retained.
+	// Detach is for adapters, such as package ipc. With an allocator and an
+	// [io.Reader], it puts all of each message in one allocation, so that a copy of
+	// the [Message] lasts while its Owner is retained.
 	Detach bool
 
 	src    io.Reader
@@ -28,7 +29,7 @@ type MessageReader struct {
 	oldFraming bool // the stream started without a continuation word
 
 	message        Message
-	refused        *Error // by the allocator, within takeWhole
+	allocatorError *Error // on its way from oneMessageWriter to takeWhole
 	prefix         [prefixSize]byte
 	metadata, body mem.Scratch
 }
@@ -36,7 +37,8 @@ type MessageReader struct {
 // Configure sets the limits and the allocator, which provides the bodies that
 // are not compressed.
 func (r *MessageReader) Configure(cfg ReadConfig) {
-	r.limits, r.allocator = cfg.Limits.resolved(), cfg.Allocator
+	r.limits = cfg.Limits.resolved()
+	r.allocator = cfg.Allocator
 }
 
 // Reset starts on src. Reset(nil) lets go of the input and of large buffers.
@@ -56,7 +58,11 @@ func (r *MessageReader) ResetBytes(data []byte) {
 	if r.limits.Depth == 0 { // never configured
 		r.limits = Limits{}.resolved()
 	}
-	r.src, r.data, r.offset, r.proved, r.oldFraming = nil, data, 0, 0, false
+	r.src = nil
+	r.data = data
+	r.offset = 0
+	r.proved = 0
+	r.oldFraming = false
 }
 
 // Offset returns how many bytes have been consumed.
@@ -67,25 +73,35 @@ func (r *MessageReader) Offset() int64 { return r.offset }
 func (r *MessageReader) Next() (*Message, error) {
 	start := r.offset
 	release(&r.message.Owner)
-	if r.refused = nil; r.takeWhole() {
-		if r.refused != nil {
-			return nil, r.refused.at(start, -1)
-		}
-		return &r.message, nil
-	}
-	size, err := r.readPrefix()
-	if err == nil {
-		if size == 0 {
-			return nil, io.EOF
-		}
-		err = r.readMessage(size)
+	found, err := r.takeWhole()
+	if !found {
+		found, err = r.readMessage()
 	}
 	if err != nil {
 		release(&r.message.Owner)
 		return nil, err.at(start, -1)
 	}
+	if !found {
+		return nil, io.EOF
+	}
 	r.message.Offset = start
 	return &r.message, nil
+}
+
+// readMessage is the long way, for any source. It finds no message at the end.
+func (r *MessageReader) readMessage() (found bool, err *Error) {
+	size, err := r.readPrefix()
+	if err != nil || size == 0 {
+		return false, err
+	}
+	metadata, err := r.read("metadata", 0, size, &r.metadata, nil)
+	if err != nil {
+		return false, err
+	}
+	if err := r.message.parse(metadata); err != nil {
+		return false, err
+	}
+	return true, r.readBody()
 }
 
 // readPrefix returns the size of the metadata, or zero at the end.
@@ -131,15 +147,8 @@ func (r *MessageReader) checkOldPrefix(prefix []byte, first bool, err error) *Er
 	return nil
 }
 
-func (r *MessageReader) readMessage(size int) *Error {
+func (r *MessageReader) readBody() (err *Error) {
 	m := &r.message
-	metadata, err := r.read("metadata", 0, size, &r.metadata, nil)
-	if err != nil {
-		return err
-	}
-	if err := m.parse(metadata); err != nil {
-		return err
-	}
 	if err := r.limits.checkBody(m.BodySize); err != nil {
 		return err
 	}
@@ -150,25 +159,34 @@ func (r *MessageReader) readMessage(size int) *Error {
 		m.Stable = true
 		return nil
 	}
-	allocator := r.allocator
-	if m.Codec != Uncompressed {
-		allocator = nil // no batch will point into it
-	}
+	allocator := r.bodyAllocator()
 	m.Stable = r.src == nil || allocator != nil
 	m.Body, err = r.read("body", 0, int(m.BodySize), &r.body, allocator)
 	return err
 }
 
+// bodyAllocator returns the allocator, or nil if no batch will point into the body.
+func (r *MessageReader) bodyAllocator() Allocator {
+	if r.message.Codec != Uncompressed {
+		return nil
+	}
+	return r.allocator
+}
+
 func (r *MessageReader) readDetached() *Error {
 	m := &r.message
-	start := mem.Pad64(len(m.Metadata))
+	size := len(m.Metadata)
+	start := mem.Pad64(size)
 	whole, err := r.read("body", start, int(m.BodySize), nil, r.allocator)
 	if err != nil {
 		return err
 	}
-	owner := m.Owner
-	err = m.parse(whole[:copy(whole, m.Metadata)])
-	m.Body, m.Stable, m.Owner = whole[start:], true, owner
+	copy(whole, m.Metadata)
+	owner := m.Owner // which parse forgets
+	err = m.parse(whole[:size])
+	m.Body = whole[start:]
+	m.Stable = true
+	m.Owner = owner
 	return err
 }
 
@@ -183,13 +201,15 @@ func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, all
 		return data, nil
 	}
 
+	// A size that is not believed yet must be earned, by bytes that arrive.
 	var staged mem.Scratch
 	defer staged.Free()
 	var head []byte
 	for n > trustedSize && n/trustRatio > max(len(head), r.proved) {
 		have := len(head)
 		head = staged.Grow(have, min(max(trustedSize, trustRatio*have), n/trustRatio))
-		if got, err := r.readFull(head[have:]); err != nil {
+		got, err := r.readFull(head[have:])
+		if err != nil {
 			return nil, readError(part, have+got, n, err)
 		}
 	}
@@ -198,7 +218,8 @@ func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, all
 		return nil, failed
 	}
 	have := copy(data[skip:], head)
-	if got, err := r.readFull(data[skip+have:]); err != nil {
+	got, err := r.readFull(data[skip+have:])
+	if err != nil {
 		return nil, readError(part, have+got, n, err)
 	}
 	r.proved = max(r.proved, n)

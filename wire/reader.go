@@ -47,7 +47,8 @@ func (r *Reader) ResetBytes(data []byte) {
 
 func (r *Reader) restart() {
 	r.decoder.Reset()
-	r.batch, r.ended = nil, false
+	r.batch = nil
+	r.ended = false
 }
 
 // Schema returns the stream's schema, and reads it first if need be.

@@ -25,9 +25,9 @@ type Schema struct {
 	byID         map[int64]int     // index into dictionaries
 	nested       bool              // some dictionary has a dictionary in it
 
-	depth, size int  // to hold against each reader's limits
-	swap        bool // the input is big-endian, and is converted
-	bigEndian   bool // batches are big-endian, and stay so
+	depth, fieldCount int  // to hold against each reader's limits
+	swap              bool // the input is big-endian, and is converted
+	bigEndian         bool // batches are big-endian, and stay so
 
 	encoding string  // the metadata that the schema was parsed from
 	root     int     // where in it the schema's table starts
@@ -62,13 +62,16 @@ func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
 	fields = slices.Clone(fields)
 	for i := range fields {
 		f := &fields[i]
-		f.Metadata, f.TypeIDs, f.Dictionary.ID = slices.Clone(f.Metadata), slices.Clone(f.TypeIDs), 0
-		if f.clearUnusedParameters(); f.encoded() {
+		f.Metadata = slices.Clone(f.Metadata)
+		f.TypeIDs = slices.Clone(f.TypeIDs)
+		f.clearUnusedParameters()
+		if f.encoded() {
 			f.Dictionary.ID = c.nextID
 			c.nextID++
 		}
 		var err *Error
-		if f.Children, err = c.copy(f.Children, depth+1); err == nil {
+		f.Children, err = c.copy(f.Children, depth+1)
+		if err == nil {
 			err = f.complete()
 		}
 		if err != nil {
@@ -122,8 +125,8 @@ func (s *Schema) Check(other *Schema) error {
 // String returns the fields on one line, each as [Field.String] does.
 func (s *Schema) String() string { return string(appendFields([]byte("schema"), s.fields)) }
 
-// Footprint returns about how many bytes the schema keeps alive, for bounding a
-// cache of them.
+// Footprint is for adapters, such as package ipc. It returns about how many bytes
+// the schema keeps alive, for bounding a cache of them.
 func (s *Schema) Footprint() int {
 	if s.whole != nil {
 		return 2 * s.whole.Footprint()
@@ -147,8 +150,8 @@ func footprint(fields []Field, metadata []KeyValue) int {
 // are only under [ReadConfig.KeepByteOrder] or [Schema.AsBigEndian].
 func (s *Schema) BigEndian() bool { return s.bigEndian }
 
-// AsBigEndian returns the schema for batches whose values are big-endian
-// already. Writers label them so, and convert nothing.
+// AsBigEndian is for adapters, such as package ipc. It returns the schema for batches
+// whose values are big-endian already. Writers label them so, and convert nothing.
 func (s *Schema) AsBigEndian() *Schema {
 	s.needPlan()
 	return &Schema{

@@ -59,7 +59,8 @@ func (m *metadataBuilder) keyValues(entries []KeyValue) ref {
 	}
 	base := len(m.stack)
 	for _, kv := range entries {
-		key, value := m.b.CreateString(kv.Key), m.b.CreateString(kv.Value)
+		key := m.b.CreateString(kv.Key)
+		value := m.b.CreateString(kv.Value)
 		m.stack = append(m.stack, flatbuf.BuildKeyValue(m.b).Key(key).Value(value).End())
 	}
 	return m.vector(base)
@@ -120,20 +121,22 @@ func (m *metadataBuilder) field(f *Field) ref {
 }
 
 func (m *metadataBuilder) integer(k Kind) ref {
-	return flatbuf.BuildInt(m.b).BitWidth(int32(8 * kinds[k].width)).Signed(k <= Int64).End()
+	return flatbuf.BuildInt(m.b).BitWidth(int32(8 * kinds[k].width)).Signed(k.isSigned()).End()
 }
 
 func (m *metadataBuilder) fieldType(f *Field, children []ref) (flatbuf.Type, ref) {
-	b, bits, unit := m.b, int32(8*kinds[f.Kind].width), flatbuf.TimeUnit(f.Unit)
+	b := m.b
+	bits := int32(8 * kinds[f.Kind].width)
+	unit := flatbuf.TimeUnit(f.Unit)
 	switch f.Kind {
 	case Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint64:
 		return flatbuf.TypeInt, m.integer(f.Kind)
 	case Float16, Float32, Float64:
-		return flatbuf.TypeFloatingPoint, flatbuf.BuildFloatingPoint(b).Precision(flatbuf.Precision(f.Kind - Float16)).End()
+		return flatbuf.TypeFloatingPoint, flatbuf.BuildFloatingPoint(b).Precision(flatbuf.Precision(slices.Index(floatKinds, f.Kind))).End()
 	case Decimal32, Decimal64, Decimal128, Decimal256:
 		return flatbuf.TypeDecimal, flatbuf.BuildDecimal(b).Precision(f.Precision).Scale(f.Scale).BitWidth(bits).End()
 	case Date32, Date64:
-		return flatbuf.TypeDate, flatbuf.BuildDate(b).Unit(flatbuf.DateUnit(f.Kind - Date32)).End()
+		return flatbuf.TypeDate, flatbuf.BuildDate(b).Unit(flatbuf.DateUnit(slices.Index(dateKinds, f.Kind))).End()
 	case Time32, Time64:
 		return flatbuf.TypeTime, flatbuf.BuildTime(b).Unit(unit).BitWidth(bits).End()
 	case Timestamp:
@@ -145,7 +148,7 @@ func (m *metadataBuilder) fieldType(f *Field, children []ref) (flatbuf.Type, ref
 	case Duration:
 		return flatbuf.TypeDuration, flatbuf.BuildDuration(b).Unit(unit).End()
 	case IntervalYearMonth, IntervalDayTime, IntervalMonthDayNano:
-		return flatbuf.TypeInterval, flatbuf.BuildInterval(b).Unit(flatbuf.IntervalUnit(f.Kind - IntervalYearMonth)).End()
+		return flatbuf.TypeInterval, flatbuf.BuildInterval(b).Unit(flatbuf.IntervalUnit(slices.Index(intervalKinds, f.Kind))).End()
 	case FixedSizeBinary:
 		return flatbuf.TypeFixedSizeBinary, flatbuf.BuildFixedSizeBinary(b).ByteWidth(f.Size).End()
 	case FixedSizeList:
@@ -158,7 +161,7 @@ func (m *metadataBuilder) fieldType(f *Field, children []ref) (flatbuf.Type, ref
 			b.PlaceInt32(int32(id))
 		}
 		ids := b.EndVector(len(f.TypeIDs))
-		return flatbuf.TypeUnion, flatbuf.BuildUnion(b).Mode(flatbuf.UnionMode(f.Kind - SparseUnion)).TypeIDs(ids).End()
+		return flatbuf.TypeUnion, flatbuf.BuildUnion(b).Mode(flatbuf.UnionMode(slices.Index(unionKinds, f.Kind))).TypeIDs(ids).End()
 	}
 	b.StartObject(0)
 	if f.Kind == Struct || f.Kind == RunEndEncoded {

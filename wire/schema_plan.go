@@ -20,9 +20,9 @@ type plan struct {
 	total   position // of a whole message, with any columns that are skipped
 
 	// The steps that need more than their buffers bound, depth first.
-	parents []int32
-	bounded []int32
-	encoded []int32
+	parents []int32 // whose children's lengths or nulls have rules
+	bounded []int32 // whose offsets, views, tags or run ends must be in range
+	encoded []int32 // whose values are indexes into a dictionary
 }
 
 // position places a field, by counting what a message holds before it.
@@ -65,32 +65,40 @@ type dictionaryPlan struct {
 // describe fills in what follows from the field alone. A dictionary-encoded
 // field stands for its indexes, unless values asks for the dictionary's side.
 func (s *step) describe(f *Field, values bool) {
-	s.field, s.kind, s.layout, s.children = f, f.Kind, kinds[f.Kind].layout, len(f.Children)
+	s.field = f
 	if f.encoded() && !values {
-		s.kind, s.layout, s.children = f.Dictionary.Index, layoutDictionary, 0
+		s.kind = f.Dictionary.Index
+		s.layout = layoutDictionary
+	} else {
+		s.kind = f.Kind
+		s.layout = kinds[f.Kind].layout
+		s.children = len(f.Children)
 	}
-	s.width, s.number = kinds[s.kind].width, kinds[s.kind].number
+	s.number = kinds[s.kind].number
+	s.width = kinds[s.kind].width
 	if s.kind == FixedSizeBinary {
 		s.width = int(f.Size)
 	}
-	s.hasValidity, s.buffers, s.valueBits = true, 1, 8*uint64(s.width)
+	s.hasValidity = s.layout != layoutNull && !s.layout.defersToChildren()
+	s.buffers = 1
+	s.valueBits = 8 * uint64(s.width)
 	switch s.layout {
-	case layoutNull, layoutRunEnd:
-		s.hasValidity, s.buffers = false, 0
-	case layoutFixedList, layoutStruct:
+	case layoutNull, layoutRunEnd, layoutFixedList, layoutStruct:
 		s.buffers = 0
 	case layoutBool:
-		s.valueBits, s.extraBits = 1, 7
+		s.valueBits = 1
+		s.extraBits = 7
 	case layoutList:
 		s.extraBits = s.valueBits
 	case layoutBinary:
-		s.buffers, s.extraBits = 2, s.valueBits
+		s.buffers = 2
+		s.extraBits = s.valueBits
 	case layoutListView:
-		s.buffers, s.dataWidth = 2, uint64(s.width)
-	case layoutSparseUnion:
-		s.hasValidity = false
+		s.buffers = 2
+		s.dataWidth = uint64(s.width)
 	case layoutDenseUnion:
-		s.hasValidity, s.buffers, s.dataWidth = false, 2, 4
+		s.buffers = 2
+		s.dataWidth = 4
 	}
 	s.maxRows = min(math.MaxInt-8, 1<<62/max(1, s.valueBits))
 }
@@ -104,7 +112,7 @@ func (s *step) valuesHint() content.Hint {
 	switch {
 	case s.layout == layoutBool:
 		hint.Kind = content.Bits
-	case s.layout == layoutBinary || s.layout == layoutList || s.holdsRunEnds():
+	case s.layout.hasOffsets() || s.holdsRunEnds():
 		hint.Kind = content.Offsets
 	case s.layout == layoutView:
 		hint.Kind = content.Views
@@ -121,7 +129,13 @@ func (s *step) holdsRunEnds() bool {
 }
 
 // hasLegacyValidity reports whether V4 has a validity buffer where V5 has none.
-func (s *step) hasLegacyValidity() bool { return s.layout >= layoutSparseUnion }
+func (s *step) hasLegacyValidity() bool { return s.layout.defersToChildren() }
+
+// constrainsChildren reports whether the step has children that checkChildren
+// has a rule for. Those of a list are bounded by its offsets instead.
+func (s *step) constrainsChildren() bool {
+	return s.children > 0 && (s.kind == Struct || s.kind == FixedSizeList || s.kind == Map || s.layout.defersToChildren())
+}
 
 // pass moves the position over one step, without its children.
 func (p *position) pass(s *step) {
@@ -188,7 +202,8 @@ func newPlan(columns, steps int, total position) plan {
 func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *step, at *position) *Error {
 	st := &p.steps[i]
 	st.describe(f, values)
-	st.position, st.parent = *at, parent
+	st.position = *at
+	st.parent = parent
 	st.hint = st.valuesHint()
 	at.pass(st)
 
@@ -202,7 +217,7 @@ func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *step, at
 		p.bounded = append(p.bounded, int32(i))
 		st.childOfTag = childrenByTag(f.TypeIDs)
 	}
-	if st.children > 0 && (st.layout >= layoutFixedList || st.kind == Map) {
+	if st.constrainsChildren() {
 		p.parents = append(p.parents, int32(i))
 	}
 	st.firstChild = len(p.steps)
@@ -228,10 +243,11 @@ func childrenByTag(ids []int8) *[256]int8 {
 
 // addDictionary plans the dictionary of a step, unless an earlier one shares it.
 func (s *Schema) addDictionary(indexes *step) *Error {
+	const beingPlanned = -1
 	f := indexes.field
 	if i, shared := s.byID[f.Dictionary.ID]; shared {
 		// A dictionary that is still being planned would have to contain itself.
-		if i < 0 || !f.valuesMatch(s.dictionaries[i].steps[0].field, sameDictionaries) {
+		if i == beingPlanned || !f.valuesMatch(s.dictionaries[i].steps[0].field, sameDictionaries) {
 			return invalid("dictionary id %d is shared by fields of different types", f.Dictionary.ID).in(indexes)
 		}
 		indexes.dictionary = i
@@ -240,11 +256,12 @@ func (s *Schema) addDictionary(indexes *step) *Error {
 	if s.byID == nil {
 		s.byID = make(map[int64]int)
 	}
-	s.byID[f.Dictionary.ID] = -1
+	s.byID[f.Dictionary.ID] = beingPlanned
 
-	total, at := position{}, position{column: indexes.column}
+	var total position
 	total.skip(f, true)
-	d := &dictionaryPlan{f.Dictionary.ID, newPlan(1, int(total.node), total)}
+	d := &dictionaryPlan{id: f.Dictionary.ID, plan: newPlan(1, int(total.node), total)}
+	at := position{column: indexes.column}
 	if err := s.addStep(&d.plan, 0, f, true, indexes.parent, &at); err != nil {
 		return err
 	}

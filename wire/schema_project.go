@@ -15,9 +15,9 @@ type view struct {
 	schema    *Schema
 }
 
-// viewFor applies a reader's projection and byte order. A schema remembers a few
+// projectedFor applies a reader's projection and byte order. A schema remembers a few
 // views, so that a new reader for each request compiles nothing.
-func (s *Schema) viewFor(cfg *ReadConfig) (*Schema, *Error) {
+func (s *Schema) projectedFor(cfg *ReadConfig) (*Schema, *Error) {
 	bigEndian := s.swap && cfg.KeepByteOrder
 	if cfg.Columns == nil && !bigEndian {
 		return s, nil

@@ -62,13 +62,14 @@ func (c *Cache[K, V]) Put(key K, value V, bytes int) {
 		}
 		c.remove(victim)
 	}
-	c.entries[key] = entry[V]{value, bytes}
+	c.entries[key] = entry[V]{value: value, bytes: bytes}
 	c.bytes += bytes
 }
 
 // offeredBefore notes a key in two places, so that no other keeps displacing it.
 func (c *Cache[K, V]) offeredBefore(key K) bool {
-	hash, n := maphash.Comparable(seed, key), uint64(len(c.refused))
+	hash := maphash.Comparable(seed, key)
+	n := uint64(len(c.refused))
 	a, b := &c.refused[hash%n], &c.refused[hash/n%n]
 	seen := *a == hash || *b == hash
 	*a, *b = hash, hash
