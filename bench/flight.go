@@ -11,49 +11,65 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
 	"github.com/arrowwire/arrowwire/flightio"
 )
 
-type service struct {
+// getService answers every DoGet in one way.
+type getService struct {
 	flight.BaseFlightServer
-	batches []arrow.RecordBatch
-	ours    bool
+	get func(flight.DataStreamWriter) error
 }
 
-func (s *service) DoGet(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
-	if s.ours {
-		return writeAll(flightio.NewRecordWriter(stream), s.batches)
-	}
-	return writeAll(flight.NewRecordWriter(stream), s.batches)
+func (s *getService) DoGet(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
+	return s.get(stream)
 }
 
-// doGet runs a server and a client on loopback, which end with the process.
-func doGet(data []byte, ours bool) op {
+// loopback runs a server and a client, which end with the process. ours installs
+// flightio's codec in both.
+func loopback(service flight.FlightServer, ours bool) flight.Client {
 	var serverOptions []grpc.ServerOption
 	dialOptions := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(64 << 20)),
 	}
 	if ours {
-		serverOptions, dialOptions = append(serverOptions, flightio.ServerOption()), append(dialOptions, flightio.DialOption())
+		serverOptions = append(serverOptions, flightio.ServerOption())
+		dialOptions = append(dialOptions, flightio.DialOption())
 	}
 	server := flight.NewServerWithMiddleware(nil, serverOptions...)
-	server.RegisterFlightService(&service{batches: records(data), ours: ours})
+	server.RegisterFlightService(service)
 	must(server.Init("127.0.0.1:0"))
 	go func() { must(server.Serve()) }()
 	client, err := flight.NewClientWithMiddleware(server.Addr().String(), nil, nil, dialOptions...)
 	must(err)
+	return client
+}
 
+// getter returns a function that starts a DoGet, which the server answers with get.
+func getter(get func(flight.DataStreamWriter) error, ours bool) func() flight.DataStreamReader {
+	client := loopback(&getService{get: get}, ours)
 	ticket := new(flight.Ticket)
-	return func() int {
+	return func() flight.DataStreamReader {
 		stream, err := client.DoGet(context.Background(), ticket)
 		must(err)
+		return stream
+	}
+}
+
+func doGet(data []byte, ours bool) op {
+	batches := records(data)
+	start := getter(func(stream flight.DataStreamWriter) error {
 		if ours {
-			return drain(flightio.NewRecordReader(stream))
+			return writeAll(flightio.NewRecordWriter(stream), batches)
 		}
-		return drain(flight.NewRecordReader(stream))
+		return writeAll(flight.NewRecordWriter(stream), batches)
+	}, ours)
+	return func() int {
+		if ours {
+			return drain(flightio.NewRecordReader(start()))
+		}
+		return drain(flight.NewRecordReader(start()))
 	}
 }
