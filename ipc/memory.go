@@ -96,3 +96,14 @@ func (l *lease) Reallocate(size int, b []byte) []byte {
 	copy(moved, b)
 	return moved
 }
+
+// hold keeps a reader's state through a call that may block, even if another
+// goroutine makes the last Release meanwhile. It fails once that is past.
+func hold(refs *atomic.Int64) bool {
+	for n := refs.Load(); n > 0; n = refs.Load() {
+		if refs.CompareAndSwap(n, n+1) {
+			return true
+		}
+	}
+	return false
+}

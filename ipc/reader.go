@@ -105,17 +105,6 @@ func (r *Reader) Release() {
 	}
 }
 
-// hold keeps the reader's state through a call that may block, even if another
-// goroutine makes the last Release meanwhile. It fails once that is past.
-func hold(refs *atomic.Int64) bool {
-	for n := refs.Load(); n > 0; n = refs.Load() {
-		if refs.CompareAndSwap(n, n+1) {
-			return true
-		}
-	}
-	return false
-}
-
 func (r *Reader) free() {
 	r.dropBatch()
 	if r.stream != nil {
