@@ -17,13 +17,17 @@ import (
 // Reset. The zero value is ready, with the default configuration. It must not be
 // copied.
 type Decoder struct {
-	cfg ReadConfig // with resolved limits
-	err error
+	cfg       ReadConfig // with resolved limits, and without Columns
+	selection selection  // whose names alias the next
+	names     []byte
+	err       error
 
 	schema  *Schema
-	last    *Schema // the last one parsed, which the next stream likely repeats
-	begun   bool    // the dictionaries are those of schema
+	begun   bool // the dictionaries are those of schema
 	batches int
+
+	// The last schema as parsed and as presented, which the next stream likely repeats.
+	last, lastProjection *Schema
 
 	dictionaries dictionarySet
 	loader       loader
@@ -32,10 +36,14 @@ type Decoder struct {
 }
 
 // Configure sets the configuration, and resets the decoder. It also lets go of
-// all that the last stream pointed into, and of large buffers.
+// all that the last stream pointed into, and of large buffers. It copies the names
+// in cfg.Columns.
 func (d *Decoder) Configure(cfg ReadConfig) {
 	d.Reset()
 	cfg.Limits = cfg.Limits.resolved()
+	d.names = packNames(d.names[:0], cfg.Columns)
+	d.selection = selection{byName: cfg.Columns != nil, names: mem.String(d.names), keepByteOrder: cfg.KeepByteOrder}
+	cfg.Columns = nil
 	d.cfg = cfg
 	d.trim()
 }
@@ -184,9 +192,14 @@ func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
 		return err
 	}
 	d.last = s
+	s, err = loadProjection(s, d.selection, d.lastProjection)
+	if err != nil {
+		return err
+	}
+	d.schema = s
+	d.lastProjection = s
 	d.begun = false
-	d.schema, err = s.projectedFor(&d.cfg)
-	return err
+	return nil
 }
 
 // decodeSchemaWithin decodes a schema whose FlatBuffer holds more, as a footer

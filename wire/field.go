@@ -147,5 +147,6 @@ func (f *Field) completeUnion() *Error {
 			return invalid("union type id %d is negative or repeated", id)
 		}
 	}
+	f.TypeIDs = slices.Clip(f.TypeIDs)
 	return nil
 }

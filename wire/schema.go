@@ -5,13 +5,14 @@ package wire
 
 import (
 	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 )
 
 // Schema is a list of fields, compiled for reading and writing. It never
 // changes, lives as long as it is held, and is safe for concurrent use. Readers
-// of the same bytes share one, so do not modify what its methods return.
+// of the same bytes share one, so do not modify what its methods return. Appending
+// to that is safe, as no slice has spare capacity.
 type Schema struct {
 	fields   []Field
 	metadata []KeyValue
@@ -29,24 +30,29 @@ type Schema struct {
 	swap              bool // the input is big-endian, and is converted
 	bigEndian         bool // batches are big-endian, and stay so
 
-	encoding string  // the metadata that the schema was parsed from
-	root     int     // where in it the schema's table starts
-	whole    *Schema // that this one is a view of, or nil
-	views    [4]atomic.Pointer[view]
+	// Of a schema that was parsed.
+	encoding     string        // the metadata that it came from
+	root         int           // where in that its table starts
+	unknownTypes []unknownType // in the order of their columns
 
-	built   sync.Once
+	// Of a projection.
+	whole     *Schema
+	selection selection
+
+	built   sync.Once // sets message
 	message []byte
 }
 
-// NewSchema copies and verifies fields, and compiles them. It gives each
-// dictionary-encoded field a dictionary of its own, numbered depth first.
+// NewSchema copies and verifies fields, and compiles them. It copies every string
+// too, so they may come from a batch. It gives each dictionary-encoded field a
+// dictionary of its own, numbered depth first.
 func NewSchema(fields []Field, metadata []KeyValue) (*Schema, error) {
 	var c fieldCopier
 	copied, err := c.copy(fields, 1)
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{fields: copied, metadata: slices.Clone(metadata)}
+	s := &Schema{fields: copied, metadata: cloneMetadata(metadata)}
 	if err := s.compile(copied, nil); err != nil {
 		return nil, err
 	}
@@ -59,12 +65,14 @@ func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
 	if len(fields) > 0 && depth > maxDepth {
 		return nil, unsupported("fields nest more than %d deep", maxDepth)
 	}
-	fields = slices.Clone(fields)
+	fields = slices.Clip(slices.Clone(fields))
 	for i := range fields {
 		f := &fields[i]
-		f.Metadata = slices.Clone(f.Metadata)
-		f.TypeIDs = slices.Clone(f.TypeIDs)
 		f.clearUnusedParameters()
+		f.Name = strings.Clone(f.Name)
+		f.TimeZone = strings.Clone(f.TimeZone)
+		f.Metadata = cloneMetadata(f.Metadata)
+		f.TypeIDs = slices.Clone(f.TypeIDs)
 		if f.encoded() {
 			f.Dictionary.ID = c.nextID
 			c.nextID++
@@ -79,6 +87,18 @@ func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
 		}
 	}
 	return fields, nil
+}
+
+// cloneMetadata returns entries that own their strings.
+func cloneMetadata(metadata []KeyValue) []KeyValue {
+	if len(metadata) == 0 {
+		return nil
+	}
+	cloned := make([]KeyValue, len(metadata))
+	for i, kv := range metadata {
+		cloned[i] = KeyValue{Key: strings.Clone(kv.Key), Value: strings.Clone(kv.Value)}
+	}
+	return cloned
 }
 
 // Fields returns the columns' fields.
@@ -125,27 +145,6 @@ func (s *Schema) Check(other *Schema) error {
 // String returns the fields on one line, each as [Field.String] does.
 func (s *Schema) String() string { return string(appendFields([]byte("schema"), s.fields)) }
 
-// Footprint is for adapters, such as package ipc. It returns about how many bytes
-// the schema keeps alive, for bounding a cache of them.
-func (s *Schema) Footprint() int {
-	if s.whole != nil {
-		return 2 * s.whole.Footprint()
-	}
-	return 512 + len(s.encoding) + footprint(s.fields, s.metadata)
-}
-
-func footprint(fields []Field, metadata []KeyValue) int {
-	size := 0
-	for _, kv := range metadata {
-		size += 32 + len(kv.Key) + len(kv.Value)
-	}
-	for i := range fields {
-		f := &fields[i]
-		size += 320 + len(f.Name) + len(f.TimeZone) + footprint(f.Children, f.Metadata)
-	}
-	return size
-}
-
 // BigEndian reports whether the values in batches are big-endian, which they
 // are only under [ReadConfig.KeepByteOrder] or [Schema.AsBigEndian].
 func (s *Schema) BigEndian() bool { return s.bigEndian }
@@ -156,6 +155,7 @@ func (s *Schema) AsBigEndian() *Schema {
 	s.needPlan()
 	return &Schema{
 		fields: s.fields, metadata: s.metadata, bigEndian: true,
+		encoding: s.encoding, whole: s.whole, // which the fields keep alive
 		plan: s.plan, dictionaries: s.dictionaries, byID: s.byID, nested: s.nested,
 	}
 }

@@ -81,7 +81,8 @@ func (s *Schema) encoded() []byte {
 	s.built.Do(func() {
 		var m metadataBuilder
 		m.reset()
-		s.message, _ = m.message(SchemaMessage, m.schema(s), 0, nil)
+		message, _ := m.message(SchemaMessage, m.schema(s), 0, nil)
+		s.message = slices.Clip(slices.Clone(message)) // without the room that the builder has left
 	})
 	return s.message
 }

@@ -4,34 +4,13 @@
 package wire
 
 import (
+	"errors"
 	"math"
-	"strings"
+	"slices"
 
-	"github.com/arrowwire/arrowwire/internal/cache"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
-
-// schemas holds compiled schemas under the bytes that they were parsed from.
-var schemas cache.Cache[string, *Schema]
-
-// loadSchema returns the schema whose table starts at encoding[root]. It tries
-// last, which may be nil, and then the cache.
-func loadSchema(encoding []byte, root int, last *Schema, limits *Limits) (*Schema, *Error) {
-	s, found := last, last != nil && last.encoding == string(encoding)
-	if !found {
-		s, found = schemas.Get(mem.String(encoding))
-	}
-	if found && s.root == root {
-		return s, limits.checkSchema(s.depth, s.fieldCount)
-	}
-	s, err := parseSchema(encoding, root, limits)
-	if err != nil {
-		return nil, err
-	}
-	schemas.Put(s.encoding, s, s.Footprint())
-	return s, nil
-}
 
 func (l *Limits) checkSchema(depth, fields int) *Error {
 	switch {
@@ -43,14 +22,6 @@ func (l *Limits) checkSchema(depth, fields int) *Error {
 	return nil
 }
 
-func cloneMetadata(metadata []KeyValue) []KeyValue {
-	var cloned []KeyValue
-	for _, kv := range metadata {
-		cloned = append(cloned, KeyValue{Key: strings.Clone(kv.Key), Value: strings.Clone(kv.Value)})
-	}
-	return cloned
-}
-
 type schemaParser struct {
 	allowance
 	src    flatbuf.Source
@@ -59,6 +30,9 @@ type schemaParser struct {
 
 	nextID    int64
 	mayRepeat bool // the dictionary IDs do not ascend
+
+	dictionaryDepth int    // how many dictionary-encoded fields enclose the one being parsed
+	unknown         *Error // about the first unknown type in the column being parsed
 }
 
 func parseSchema(encoding []byte, root int, limits *Limits) (*Schema, *Error) {
@@ -70,7 +44,7 @@ func parseSchema(encoding []byte, root int, limits *Limits) (*Schema, *Error) {
 	table := flatbuf.Schema(p.src.TableAt(root))
 	order := table.Endianness()
 	s.swap = order == flatbuf.EndiannessBig
-	s.metadata = p.appendKeyValues(nil, table.Metadata())
+	s.metadata = p.keyValues(table.Metadata())
 	var err *Error
 	s.fields, err = p.fields(table.Fields(), 1)
 	if damage := p.check(&p.src, "schema"); damage != nil {
@@ -111,23 +85,39 @@ func (p *schemaParser) fields(tables flatbuf.FieldVector, depth int) ([]Field, *
 			fields = append(make([]Field, 0, min(n, 4*i)), fields...)
 		}
 		fields = fields[:i+1]
+		earlier := p.unknown
 		if err := p.field(&fields[i], tables.At(i), depth); err != nil {
 			return nil, err.under(fields[i].Name)
+		}
+		if p.unknown != earlier {
+			p.unknown = p.unknown.under(fields[i].Name)
+		}
+		if p.unknown != nil && depth == 1 {
+			p.schema.unknownTypes = append(p.schema.unknownTypes, unknownType{column: i, refusal: *p.unknown})
+			p.unknown = nil
 		}
 	}
 	return fields, nil
 }
 
+func (p *schemaParser) keyValues(entries flatbuf.KeyValueVector) []KeyValue {
+	return slices.Clip(p.appendKeyValues(nil, entries))
+}
+
 func (p *schemaParser) field(f *Field, table flatbuf.Field, depth int) *Error {
 	f.Name = p.string(table.Name())
 	f.Nullable = table.Nullable()
-	f.Metadata = p.appendKeyValues(nil, table.Metadata())
-	parameters, _ := table.Type()
-	if err := p.parseType(f, table.TypeType(), parameters); err != nil {
-		return err
-	}
+	f.Metadata = p.keyValues(table.Metadata())
 	if encoding, ok := table.Dictionary(); ok {
 		if err := p.dictionary(&f.Dictionary, encoding); err != nil {
+			return err
+		}
+		p.dictionaryDepth++
+		defer func() { p.dictionaryDepth-- }()
+	}
+	parameters, _ := table.Type()
+	if err := p.parseType(f, table.TypeType(), parameters); err != nil {
+		if !p.standIn(f, table.TypeType(), err) {
 			return err
 		}
 	}
@@ -137,6 +127,26 @@ func (p *schemaParser) field(f *Field, table flatbuf.Field, depth int) *Error {
 		return err
 	}
 	return f.complete()
+}
+
+// standIn gives a field whose type failed to parse a kind that lets a projection
+// pass over it, and reports whether there is one. That takes a type with a known
+// layout, or one within a dictionary, of which a batch holds only indexes.
+func (p *schemaParser) standIn(f *Field, tag flatbuf.Type, cause *Error) bool {
+	switch {
+	case !errors.Is(cause, ErrUnsupported):
+		return false
+	case hasFixedWidth(tag):
+		f.Kind = FixedSizeBinary
+	case p.dictionaryDepth > 0:
+		f.Kind = Struct // which takes any children
+	default:
+		return false
+	}
+	if p.unknown == nil {
+		p.unknown = unsupported("%v; columns without it can be read on their own", cause.Err)
+	}
+	return true
 }
 
 func (p *schemaParser) dictionary(d *Dictionary, encoding flatbuf.DictionaryEncoding) (err *Error) {

@@ -85,6 +85,17 @@ func (p *schemaParser) parseType(f *Field, tag flatbuf.Type, t flatbuf.Table) (e
 	return err
 }
 
+// hasFixedWidth reports whether a type has just a validity bitmap and a values
+// buffer, whatever its width or its unit.
+func hasFixedWidth(tag flatbuf.Type) bool {
+	switch tag {
+	case flatbuf.TypeInt, flatbuf.TypeFloatingPoint, flatbuf.TypeDecimal, flatbuf.TypeDate, flatbuf.TypeTime,
+		flatbuf.TypeTimestamp, flatbuf.TypeDuration, flatbuf.TypeInterval:
+		return true
+	}
+	return false
+}
+
 func integerKind(t flatbuf.Int) (Kind, *Error) {
 	if t.Signed() {
 		return kindByWidth("integer", t.BitWidth(), Int8, Int16, Int32, Int64)

@@ -4,54 +4,86 @@
 package wire
 
 import (
-	"math/rand/v2"
+	"encoding/binary"
 	"slices"
+	"strings"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// view is a schema as one reader's configuration presents it.
-type view struct {
-	columns   []string
-	bigEndian bool
-	schema    *Schema
+// selection is what a [ReadConfig] asks to have of each schema, in a form that can
+// be compared. The zero value asks for the schema as it is.
+type selection struct {
+	byName        bool   // only the named columns are wanted, even if they are none
+	names         string // as packNames gives them
+	keepByteOrder bool
 }
 
-// projectedFor applies a reader's projection and byte order. A schema remembers a few
-// views, so that a new reader for each request compiles nothing.
-func (s *Schema) projectedFor(cfg *ReadConfig) (*Schema, *Error) {
-	bigEndian := s.swap && cfg.KeepByteOrder
-	if cfg.Columns == nil && !bigEndian {
-		return s, nil
+// packNames appends each name after its length. The copy is what lets a reader
+// keep its configuration, whatever becomes of the caller's strings.
+func packNames(dst []byte, names []string) []byte {
+	for _, name := range names {
+		dst = binary.AppendUvarint(dst, uint64(len(name)))
+		dst = append(dst, name...)
 	}
-	slot := rand.IntN(len(s.views))
-	for i := range s.views {
-		v := s.views[i].Load()
-		if v == nil {
-			slot = i
-			break
-		}
-		if v.bigEndian == bigEndian && (v.columns == nil) == (cfg.Columns == nil) && slices.Equal(v.columns, cfg.Columns) {
-			return v.schema, nil
-		}
-	}
+	return dst
+}
 
-	s.needPlan() // which tells a skipped dictionary from an unknown one
-	out := &Schema{fields: s.fields, metadata: s.metadata, whole: s, swap: s.swap && !bigEndian, bigEndian: bigEndian}
-	var chosen []int
-	if cfg.Columns != nil {
-		var err *Error
-		if chosen, err = s.choose(cfg.Columns); err != nil {
-			return nil, err
-		}
-		out.fields = make([]Field, len(chosen))
-		for i, column := range chosen {
-			out.fields[i] = s.fields[column]
-		}
+func unpackNames(packed []byte) []string {
+	var names []string
+	for len(packed) > 0 {
+		size, start := binary.Uvarint(packed)
+		end := start + int(size)
+		names = append(names, mem.String(packed[start:end]))
+		packed = packed[end:]
 	}
-	if err := out.compile(s.fields, chosen); err != nil {
+	return names
+}
+
+// project returns the schema that a reader with the selection presents. That keeps
+// no string of sel.
+func (s *Schema) project(sel selection) (*Schema, *Error) {
+	chosen, err := s.positionsOf(sel)
+	if err != nil {
 		return nil, err
 	}
-	s.views[slot].Store(&view{slices.Clone(cfg.Columns), bigEndian, out})
+	out, err := s.withColumns(chosen)
+	if err != nil {
+		return nil, err
+	}
+	out.selection = sel
+	out.selection.names = strings.Clone(sel.names)
+	if sel.keepByteOrder {
+		out.swap = false
+		out.bigEndian = true
+	}
 	return out, nil
+}
+
+// withColumns returns a schema of the columns at the given positions, which must be
+// in range. Its plan finds them in the messages of s.
+func (s *Schema) withColumns(chosen []int) (*Schema, *Error) {
+	s.needPlan() // which tells a skipped dictionary from an unknown one
+	out := &Schema{fields: make([]Field, len(chosen)), metadata: s.metadata, whole: s, swap: s.swap, bigEndian: s.bigEndian}
+	for i, column := range chosen {
+		if err := s.refuseUnknownType(column); err != nil {
+			return nil, err
+		}
+		out.fields[i] = s.fields[column]
+	}
+	return out, out.compile(s.fields, chosen)
+}
+
+// positionsOf returns the positions of the selected columns.
+func (s *Schema) positionsOf(sel selection) ([]int, *Error) {
+	if sel.byName {
+		return s.choose(unpackNames([]byte(sel.names)))
+	}
+	all := make([]int, len(s.fields))
+	for i := range all {
+		all[i] = i
+	}
+	return all, nil
 }
 
 // choose returns the positions of the named columns.
@@ -76,4 +108,34 @@ func (s *Schema) choose(names []string) ([]int, *Error) {
 		chosen = append(chosen, found[name]...)
 	}
 	return chosen, nil
+}
+
+// unknownType marks a column that holds a type which this package cannot present,
+// but can pass over. Its field is only a stand-in of the same layout, so a schema
+// with such a column is never handed out: only projections that skip it are.
+type unknownType struct {
+	column  int
+	refusal Error // copied for each reader, which adds its own place
+}
+
+func (u *unknownType) refuse() *Error {
+	err := u.refusal
+	return &err
+}
+
+// refuseUnknownTypes fails if any column has an unknown type.
+func (s *Schema) refuseUnknownTypes() *Error {
+	if len(s.unknownTypes) == 0 {
+		return nil
+	}
+	return s.unknownTypes[0].refuse()
+}
+
+// refuseUnknownType fails if the given column has.
+func (s *Schema) refuseUnknownType(column int) *Error {
+	i, found := slices.BinarySearchFunc(s.unknownTypes, column, func(u unknownType, column int) int { return u.column - column })
+	if !found {
+		return nil
+	}
+	return s.unknownTypes[i].refuse()
 }

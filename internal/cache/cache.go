@@ -11,7 +11,7 @@ import (
 
 // The bounds of each cache.
 const (
-	MaxEntries = 256
+	MaxEntries = 1024
 	MaxBytes   = 16 << 20
 )
 
@@ -40,8 +40,9 @@ func (c *Cache[K, V]) Get(key K) (V, bool) {
 	return e.value, ok
 }
 
-// Put stores a value that holds on to about the given number of bytes, unless
-// it would take more than half of the cache.
+// Put stores a value, unless it would take more than half of the cache. The key and
+// the value must own all that they point to, and bytes must count the most that the
+// two can come to keep alive.
 func (c *Cache[K, V]) Put(key K, value V, bytes int) {
 	if bytes > MaxBytes/2 {
 		return
