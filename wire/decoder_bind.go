@@ -44,7 +44,7 @@ func (l *loader) load(t *table, m *Message, how loadOptions) (int, *Error) {
 	if err := l.count(t.plan, m); err != nil {
 		return 0, err
 	}
-	if m.Codec != Uncompressed || how.swap || how.outlivesMessage && !m.Stable {
+	if !how.allowsInPlace(t.plan, m) {
 		return l.loadUnpacked(t, m, how)
 	}
 	if err := how.checkDictionarySize(len(m.Body)); err != nil {
@@ -88,6 +88,15 @@ func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Erro
 		t.clearNullViews()
 	}
 	return len(body), err
+}
+
+// allowsInPlace reports whether a table may point into m's body. One that outlives
+// the message would keep all of the body alive, with any columns that it skips.
+func (how loadOptions) allowsInPlace(p *plan, m *Message) bool {
+	if m.Codec != Uncompressed || how.swap {
+		return false
+	}
+	return !how.outlivesMessage || m.Stable && (m.cheapToKeep || !p.skipsColumns())
 }
 
 func (how loadOptions) checkDictionarySize(size int) *Error {

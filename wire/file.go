@@ -28,6 +28,7 @@ type File struct {
 type batchStore struct {
 	message        Message
 	metadata, body mem.Scratch
+	selected       selectedBuffers
 	loader         loader
 	table          table
 }
@@ -40,7 +41,9 @@ func (s *batchStore) trim() {
 	s.body.Trim()
 }
 
-// OpenFile reads the footer and the dictionaries of a file of the given size.
+// OpenFile reads the footer and the dictionaries of a file of the given size. With
+// [ReadConfig.Columns], only those columns' buffers and dictionaries are ever read,
+// and what lies between two buffers that are at most 16 KiB apart.
 func OpenFile(src io.ReaderAt, size int64, cfg ReadConfig) (*File, error) {
 	return openFile(src, nil, size, cfg)
 }
@@ -98,7 +101,7 @@ func (f *File) readDictionaries() *Error {
 	f.decoder.begin()
 	for i := range f.footer.dictionaries.Len() {
 		block := f.footer.dictionaries.At(i)
-		m, err := f.readBlock(&f.store, block, DictionaryMessage, i)
+		m, err := f.readSelected(&f.store, block, DictionaryMessage, i)
 		if err == nil {
 			err = f.decoder.decodeDictionary(m, false)
 		}
@@ -142,7 +145,7 @@ func (f *File) ReadBatch(i int, b *Batch) error {
 		return invalid("there is no batch %d in a file of %d", i, f.NumBatches())
 	}
 	block := f.footer.batches.At(i)
-	m, err := f.readBlock(store, block, BatchMessage, i)
+	m, err := f.readSelected(store, block, BatchMessage, i)
 	if err == nil {
 		err = f.decoder.decodeBatch(m, &store.loader, &store.table, b)
 	}

@@ -29,6 +29,10 @@ type Message struct {
 	Stable bool
 	Owner  Owner
 
+	// cheapToKeep says that a projected batch may keep all of Body: that is the
+	// caller's own input, or was read without the skipped columns.
+	cheapToKeep bool
+
 	header      int // where a schema's table starts
 	hasMetadata bool
 	nodes       flatbuf.FieldNodeVector

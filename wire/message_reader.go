@@ -25,6 +25,7 @@ type MessageReader struct {
 
 	limits     Limits
 	allocator  Allocator
+	projected  bool // the configuration selects columns
 	proved     int  // the largest part that has arrived whole
 	oldFraming bool // the stream started without a continuation word
 
@@ -35,10 +36,12 @@ type MessageReader struct {
 }
 
 // Configure sets the limits and the allocator, which provides the bodies that
-// are not compressed.
+// are not compressed. It provides none if cfg selects columns, as a [Decoder] then
+// copies just those to it.
 func (r *MessageReader) Configure(cfg ReadConfig) {
 	r.limits = cfg.Limits.resolved()
 	r.allocator = cfg.Allocator
+	r.projected = cfg.Columns != nil
 }
 
 // Reset starts on src. Reset(nil) lets go of the input and of large buffers.
@@ -82,6 +85,9 @@ func (r *MessageReader) Next() (*Message, error) {
 		return nil, err.at(start, -1)
 	}
 	if !found {
+		if r.projected && r.allocator != nil {
+			r.body.Trim() // the last trace of the skipped columns
+		}
 		return nil, io.EOF
 	}
 	r.message.Offset = start
@@ -161,13 +167,14 @@ func (r *MessageReader) readBody() (err *Error) {
 	}
 	allocator := r.bodyAllocator()
 	m.Stable = r.src == nil || allocator != nil
+	m.cheapToKeep = r.src == nil
 	m.Body, err = r.read("body", 0, int(m.BodySize), &r.body, allocator)
 	return err
 }
 
 // bodyAllocator returns the allocator, or nil if no batch will point into the body.
 func (r *MessageReader) bodyAllocator() Allocator {
-	if r.message.Codec != Uncompressed {
+	if r.message.Codec != Uncompressed || r.projected {
 		return nil
 	}
 	return r.allocator

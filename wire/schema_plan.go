@@ -25,6 +25,9 @@ type plan struct {
 	encoded []int32 // whose values are indexes into a dictionary
 }
 
+// skipsColumns reports whether messages hold more than the plan reads.
+func (p *plan) skipsColumns() bool { return len(p.steps) < int(p.total.node) }
+
 // position places a field, by counting what a message holds before it.
 type position struct {
 	node   int32

@@ -1,0 +1,118 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// nearGap is the most bytes that are read for nothing, to save a request. A local
+// file reads about that much in the time of a system call, and an object store far more.
+const nearGap = 16 << 10
+
+// selectedBuffers is the scratch for reading some buffers of a body. Near ones are
+// joined into ranges, which are read one after another into a shorter body:
+//
+//	in the file:  ....AAAA.BB..........CCC...
+//	in memory:    AAAA.BB CCC
+type selectedBuffers struct {
+	indexes []int // of the selected buffers that are not empty, by their offsets
+	ranges  []bodyRange
+	moved   flatbuf.BufferVector // where each buffer lies in the shorter body
+}
+
+// bodyRange is the bytes from from up to to of the file's body, which lie at at in
+// the shorter one.
+type bodyRange struct{ from, to, at int64 }
+
+func (r bodyRange) end() int64 { return r.at + r.to - r.from }
+
+// readSelected is readBlock for a message that is to be decoded. It leaves out of
+// the body what the projection skips.
+func (f *File) readSelected(s *batchStore, block flatbuf.Block, kind MessageKind, i int) (*Message, *Error) {
+	if err := f.readMetadata(s, block, kind, i); err != nil {
+		return nil, err
+	}
+	m := &s.message
+	switch p := f.decoder.schema.planOf(m); {
+	case p == nil: // a skipped dictionary
+		return m, nil
+	case f.src != nil && p.skipsColumns():
+		return m, f.readRanges(s, p, bodyStart(block))
+	}
+	return m, f.readBody(s, bodyStart(block))
+}
+
+// readRanges gives s.message a body of just the buffers that p needs.
+func (f *File) readRanges(s *batchStore, p *plan, start int64) *Error {
+	m := &s.message
+	needed, err := s.selected.find(&s.loader, p, m)
+	if err != nil {
+		return err
+	}
+	size := s.selected.join(m.buffers)
+	m.buffers = s.selected.moved
+
+	// If the gaps hold more than padding, the decoder copies the buffers to the allocator.
+	m.cheapToKeep = size-needed <= mem.Alignment*int64(len(s.selected.indexes))
+	var allocator Allocator
+	if m.cheapToKeep {
+		allocator = f.decoder.cfg.Allocator
+	}
+	if err := s.allocateBody(int(size), allocator); err != nil {
+		return err
+	}
+	for _, r := range s.selected.ranges {
+		if err := f.readAt("body", m.Body[r.at:r.end()], start+r.from); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// find lists the buffers of m that p needs, and returns their total size.
+func (s *selectedBuffers) find(l *loader, p *plan, m *Message) (total int64, err *Error) {
+	if err := l.count(p, m); err != nil {
+		return 0, err
+	}
+	s.indexes = s.indexes[:0]
+	for i := range p.steps {
+		for k, end := l.span(&p.steps[i]); k < end; k++ {
+			b := m.buffers.At(k)
+			if b.Length == 0 {
+				continue
+			}
+			if b.Offset < 0 || b.Length < 0 || b.Length > m.BodySize-b.Offset {
+				return 0, errOutside(b, int(m.BodySize), &p.steps[i])
+			}
+			s.indexes = append(s.indexes, k)
+			total += b.Length
+		}
+	}
+	slices.SortFunc(s.indexes, func(a, b int) int { return cmp.Compare(m.buffers.At(a).Offset, m.buffers.At(b).Offset) })
+	return total, nil
+}
+
+// join makes the ranges, and returns the size of the shorter body. The padding
+// between two ranges is less than the gap that it replaces, so no body grows.
+func (s *selectedBuffers) join(buffers flatbuf.BufferVector) (size int64) {
+	s.ranges = s.ranges[:0]
+	s.moved = slices.Grow(s.moved[:0], len(buffers))[:len(buffers)]
+	clear(s.moved)
+	for _, k := range s.indexes {
+		b := buffers.At(k)
+		if len(s.ranges) == 0 || b.Offset-s.ranges[len(s.ranges)-1].to > nearGap {
+			s.ranges = append(s.ranges, bodyRange{from: b.Offset, to: b.Offset, at: mem.Pad64(size)})
+		}
+		r := &s.ranges[len(s.ranges)-1]
+		r.to = max(r.to, b.Offset+b.Length)
+		s.moved.Set(k, flatbuf.Buffer{Offset: r.at + b.Offset - r.from, Length: b.Length})
+		size = r.end()
+	}
+	return size
+}
