@@ -4,6 +4,8 @@
 package ipc
 
 import (
+	"sync"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
@@ -32,6 +34,8 @@ type Config struct {
 	// For writing.
 	Codec               wire.Codec // [WithLZ4], [WithZstd]
 	DictionaryDeltas    bool       // [WithDictionaryDeltas]
+	GrowingDictionaries bool       // [WithGrowingDictionaries]
+	Compact             bool       // [WithCompaction]
 	ZstdLevel           int        // [WithZstdLevel]
 	CompressConcurrency int        // [WithCompressConcurrency]
 	MinSpaceSavings     float64    // [WithMinSpaceSavings]
@@ -40,24 +44,40 @@ type Config struct {
 // Option sets a field of a [Config].
 type Option func(*Config)
 
-func (c *Config) apply(opts []Option) *Config {
-	for _, set := range opts {
-		set(c)
+// configs spares configOf an allocation: an option makes its argument escape.
+var configs = sync.Pool{New: func() any { return new(Config) }}
+
+func configOf(opts []Option) Config {
+	if len(opts) == 0 {
+		return Config{}
 	}
+	scratch := configs.Get().(*Config)
+	for _, set := range opts {
+		set(scratch)
+	}
+	c := *scratch
+	*scratch = Config{}
+	configs.Put(scratch)
 	return c
 }
 
-func (c *Config) reading(a *allocator) wire.ReadConfig {
+func (c *Config) readConfig(a *allocator) wire.ReadConfig {
 	return wire.ReadConfig{
-		Check: c.Check, Limits: c.Limits, Columns: c.Columns,
-		Concurrency: c.DecompressConcurrency, KeepByteOrder: c.KeepByteOrder, Allocator: a.choose(c),
+		Check:         c.Check,
+		Limits:        c.Limits,
+		Columns:       c.Columns,
+		Concurrency:   c.DecompressConcurrency,
+		KeepByteOrder: c.KeepByteOrder,
+		Allocator:     a.choose(c),
 	}
 }
 
-func (c *Config) writing(file bool) wire.WriteConfig {
+func (c *Config) writeConfig() wire.WriteConfig {
 	cfg := wire.WriteConfig{
-		Codec: c.Codec, MinSpaceSavings: c.MinSpaceSavings, Concurrency: c.CompressConcurrency,
-		DictionaryDeltas: c.DictionaryDeltas, File: file,
+		Codec:            c.Codec,
+		MinSpaceSavings:  c.MinSpaceSavings,
+		Concurrency:      c.CompressConcurrency,
+		DictionaryDeltas: c.DictionaryDeltas,
 	}
 	if c.Codec == wire.Zstd {
 		cfg.Level = c.ZstdLevel
@@ -145,7 +165,10 @@ func WithZstd() Option { return func(c *Config) { c.Codec = wire.Zstd } }
 // WithZstdLevel is [WithZstd] at a level from 1 to 22; zero or less selects 3.
 // The encoder has four speeds, which start at levels 1, 3, 6 and 10.
 func WithZstdLevel(level int) Option {
-	return func(c *Config) { c.Codec, c.ZstdLevel = wire.Zstd, level }
+	return func(c *Config) {
+		c.Codec = wire.Zstd
+		c.ZstdLevel = level
+	}
 }
 
 // WithCompressConcurrency sets the most goroutines that compress one batch. A
@@ -161,3 +184,14 @@ func WithMinSpaceSavings(savings float64) Option {
 // WithDictionaryDeltas makes a stream carry only the new values of a dictionary
 // that grew. A file always does.
 func WithDictionaryDeltas(v bool) Option { return func(c *Config) { c.DictionaryDeltas = v } }
+
+// WithGrowingDictionaries promises a writer that, until its stream ends, each
+// column's dictionary stays as it is or gains values at its end. It then compares
+// none, and copies only new values. If the promise is broken, rows decode to the
+// values that were sent before.
+func WithGrowingDictionaries(v bool) Option { return func(c *Config) { c.GrowingDictionaries = v } }
+
+// WithCompaction makes a writer leave out the unused data of a view or list view
+// column whose rows use under half of it, as after a filter. Otherwise only slices
+// are compacted, so that the bytes are those that arrow-go writes.
+func WithCompaction(v bool) Option { return func(c *Config) { c.Compact = v } }

@@ -25,6 +25,10 @@ func invalidf(format string, args ...any) *wire.Error {
 	return invalid("", fmt.Errorf(format, args...))
 }
 
+func errNoBatch() *wire.Error { return invalidf("there is no batch to write") }
+
+func errClosed(what string) *wire.Error { return invalidf("the %s is already closed", what) }
+
 // errOtherSchema keeps arrow-go's text, which callers can match in no other way.
 var errOtherSchema error = invalidError{errors.New("arrow/ipc: tried to write record batch with different schema")}
 

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -15,67 +15,37 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// exporter is the working state of a writer. It presents arrow-go's batches as
-// wire's, without a copy. It is pooled, so a new writer starts warm.
+// exporter presents arrow-go's batches as wire's, without a copy.
 type exporter struct {
 	schemas  schemaExporter
 	schema   *wire.Schema
 	builder  wire.Builder
-	buffers  [][]byte
+	buffers  [][]byte // scratch for a view column's
 	metadata []wire.KeyValue
-	// bare leaves dictionaries empty, for when only the batch's message is wanted.
-	bare bool
-
-	writer  wire.Writer  // for an io.Writer
-	encoder wire.Encoder // for payloads
+	// skipDictionaries leaves them empty, for when only the batch's message is wanted.
+	skipDictionaries bool
 }
 
-var exporters = sync.Pool{New: func() any { return new(exporter) }}
-
-func newExporter(s *arrow.Schema) (*exporter, error) {
-	ex := exporters.Get().(*exporter)
-	var err error
-	if ex.schema, err = ex.schemas.schema(s); err != nil {
-		exporters.Put(ex)
-		return nil, err
+// open readies the exporter for batches of s.
+func (ex *exporter) open(s *arrow.Schema) error {
+	exported, err := ex.schemas.schema(s)
+	if err != nil {
+		return err
 	}
-	if ex.schema != ex.builder.Schema() {
-		ex.builder.Reset(ex.schema)
+	ex.schema = exported
+	if exported != ex.builder.Schema() {
+		ex.builder.Reset(exported)
 	}
-	return ex, nil
-}
-
-// free lets go of all that the caller gave, and pools the exporter.
-func (ex *exporter) free() {
-	ex.builder.Reset(ex.schema)
-	ex.writer.Reset(nil, nil)
-	ex.encoder.Reset(nil, wire.WriteConfig{})
-	clear(ex.buffers[:cap(ex.buffers)])
-	clear(ex.metadata)
-	ex.bare = false
-	exporters.Put(ex)
+	return nil
 }
 
 // batch returns a view of rec, which is valid until the next call.
 func (ex *exporter) batch(rec arrow.RecordBatch) (*wire.Batch, error) {
-	fields, columns, rows := ex.schema.Fields(), rec.Columns(), int(rec.NumRows())
-	// arrow-go lets a batch without rows have no columns either.
-	if len(columns) != len(fields) && (len(columns) > 0 || rows > 0) {
-		return nil, invalidf("the batch has %d columns, and its schema has %d", len(columns), len(fields))
+	rows := int(rec.NumRows())
+	if err := ex.columns(rec.Columns(), rows); err != nil {
+		return nil, err
 	}
-	for i := range fields {
-		var data arrow.ArrayData
-		if len(columns) > 0 {
-			if columns[i] == nil {
-				return nil, invalid(fields[i].Name, errors.New("the column is nil"))
-			}
-			data = columns[i].Data()
-		}
-		if !ex.column(ex.builder.Column(i), &fields[i], data, rows, false) {
-			return nil, invalid(fields[i].Name, fmt.Errorf("an array of the column, %q, is not of the schema's type", data.DataType()))
-		}
-	}
-	ex.metadata = ex.metadata[:0]
+	ex.dropMetadata()
 	if annotated, ok := rec.(arrow.RecordBatchWithMetadata); ok {
 		ex.metadata = exportMetadata(ex.metadata, annotated.Metadata())
 	}
@@ -87,54 +57,129 @@ func (ex *exporter) batch(rec arrow.RecordBatch) (*wire.Batch, error) {
 	return b, nil
 }
 
-// column sets at most rows rows of to, and reports whether data is of f's type.
-// values selects the dictionary's side of an encoded field.
-func (ex *exporter) column(to wire.ColumnBuilder, f *wire.Field, data arrow.ArrayData, rows int, values bool) bool {
-	encoded := f.Dictionary.Index != 0 && !values
-	var children []arrow.ArrayData
-	var dictionary arrow.ArrayData
-	if concrete, ok := data.(*array.Data); data == nil || ok && concrete == nil {
-		to.SetBuffers(0, 0, 0)
-		children = make([]arrow.ArrayData, len(f.Children))
-	} else {
-		t, want := storageOf(data.DataType()), f.Kind
-		if d, ok := t.(*arrow.DictionaryType); ok && encoded {
-			t, want = d.IndexType, f.Dictionary.Index
-			if !ex.bare {
-				dictionary = data.Dictionary()
-			}
-		} else if encoded {
-			return false
-		}
-		if kindOfType(t) != want {
-			return false
-		}
-		ex.setBuffers(to, data, rows)
-		children = data.Children()
-	}
-	if encoded {
-		return ex.column(to.Dictionary(), f, dictionary, math.MaxInt, true)
-	}
-	ok := len(children) >= len(f.Children)
-	for i := 0; ok && i < len(f.Children); i++ {
-		ok = ex.column(to.Child(i), &f.Children[i], children[i], math.MaxInt, false)
-	}
-	return ok
+// dropBatch lets go of all that the last batch pointed to.
+func (ex *exporter) dropBatch() {
+	ex.builder.Reset(ex.schema)
+	ex.dropMetadata()
 }
 
-func (ex *exporter) setBuffers(to wire.ColumnBuilder, data arrow.ArrayData, rows int) {
-	buffers := ex.buffers[:0]
-	for _, b := range data.Buffers() {
-		if b == nil {
-			buffers = append(buffers, nil)
-		} else {
-			buffers = append(buffers, b.Bytes())
+func (ex *exporter) dropMetadata() {
+	clear(ex.metadata)
+	ex.metadata = ex.metadata[:0]
+}
+
+func (ex *exporter) columns(columns []arrow.Array, rows int) error {
+	fields := ex.schema.Fields()
+	if len(columns) == 0 && rows <= 0 { // arrow-go lets a batch without rows have no columns
+		for i := range fields {
+			setEmpty(ex.builder.Column(i), &fields[i])
+		}
+		return nil
+	}
+	if len(columns) != len(fields) {
+		return invalidf("the batch has %d columns, and its schema has %d", len(columns), len(fields))
+	}
+	for i, column := range columns {
+		f := &fields[i]
+		if column == nil {
+			return invalid(f.Name, errors.New("the column is nil"))
+		}
+		data := column.Data()
+		if !ex.column(ex.builder.Column(i), f, data, rows) {
+			return invalid(f.Name, fmt.Errorf("an array of the column, %q, is not of the schema's type", data.DataType()))
 		}
 	}
-	ex.buffers = buffers
-	n, nulls := data.Len(), data.NullN()
-	if n > rows { // arrow-go lets a column be longer than its batch
-		n, nulls = rows, array.UnknownNullCount
+	return nil
+}
+
+// allRows is the row limit of an array that its batch's length does not cut.
+const allRows = math.MaxInt
+
+// column sets at most maxRows rows of to, and reports whether from is of f's type.
+func (ex *exporter) column(to wire.ColumnBuilder, f *wire.Field, from arrow.ArrayData, maxRows int) bool {
+	if !isEncoded(f) {
+		return ex.values(to, f, from, maxRows)
 	}
-	to.SetBuffers(n, data.Offset(), nulls, buffers...)
+	data, known := concreteData(from)
+	if data == nil {
+		setEmpty(to, f)
+		return known
+	}
+	t, ok := storageOf(data.DataType()).(*arrow.DictionaryType)
+	if !ok || kindOfType(t.IndexType) != f.Dictionary.Index {
+		return false
+	}
+	ex.setBuffers(to, data, maxRows)
+	if ex.skipDictionaries {
+		setNoValues(to.Dictionary(), f)
+		return true
+	}
+	return ex.values(to.Dictionary(), f, data.Dictionary(), allRows)
+}
+
+// values is column for f's values, which lie in the dictionary if it has one.
+func (ex *exporter) values(to wire.ColumnBuilder, f *wire.Field, from arrow.ArrayData, maxRows int) bool {
+	data, known := concreteData(from)
+	if data == nil {
+		setNoValues(to, f)
+		return known
+	}
+	children := data.Children()
+	if storageKind(data.DataType()) != f.Kind || len(children) < len(f.Children) {
+		return false
+	}
+	ex.setBuffers(to, data, maxRows)
+	for i := range f.Children {
+		if !ex.column(to.Child(i), &f.Children[i], children[i], allRows) {
+			return false
+		}
+	}
+	return true
+}
+
+// concreteData returns the one type of data that arrow-go's arrays accept, whose
+// accessors inline. It is nil for an absent array, and for one that is not known.
+func concreteData(data arrow.ArrayData) (_ *array.Data, known bool) {
+	concrete, ok := data.(*array.Data)
+	return concrete, ok || data == nil
+}
+
+func setEmpty(to wire.ColumnBuilder, f *wire.Field) {
+	if isEncoded(f) {
+		to.SetBuffers(0, 0, 0)
+		to = to.Dictionary()
+	}
+	setNoValues(to, f)
+}
+
+func setNoValues(to wire.ColumnBuilder, f *wire.Field) {
+	to.SetBuffers(0, 0, 0)
+	for i := range f.Children {
+		setEmpty(to.Child(i), &f.Children[i])
+	}
+}
+
+func (ex *exporter) setBuffers(to wire.ColumnBuilder, data *array.Data, maxRows int) {
+	rows := data.Len()
+	nulls := data.NullN()
+	if rows > maxRows { // arrow-go lets a column be longer than its batch
+		rows = maxRows
+		nulls = array.UnknownNullCount
+	}
+	from := data.Buffers()
+	var usual [usualBuffers][]byte
+	buffers := usual[:]
+	if len(from) > len(usual) {
+		ex.buffers = slices.Grow(ex.buffers[:0], len(from))[:len(from)]
+		buffers = ex.buffers
+	}
+	for i, b := range from {
+		if b != nil {
+			buffers[i] = b.Bytes()
+		}
+	}
+	to.SetBuffers(rows, data.Offset(), nulls, buffers[:len(from)]...)
+	if len(from) > len(usual) {
+		clear(ex.buffers)
+	}
 }

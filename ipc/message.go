@@ -114,14 +114,14 @@ type MessageReader interface {
 
 // NewMessageReader returns a reader of the messages in r, with one reference.
 func NewMessageReader(r io.Reader, opts ...Option) MessageReader {
-	return new(Config).apply(opts).NewMessageReader(r)
+	return configOf(opts).NewMessageReader(r)
 }
 
 // NewMessageReader is the function of that name, with c for its options.
 func (c Config) NewMessageReader(r io.Reader) MessageReader {
 	m := new(messageReader)
 	m.wire.Detach = true
-	m.wire.Configure(c.reading(new(allocator)))
+	m.wire.Configure(c.readConfig(new(allocator)))
 	m.wire.Reset(r)
 	m.refs.Store(1)
 	return m

@@ -37,13 +37,13 @@ type lentPayload struct {
 	turn    uint64
 
 	// A payload that belongs to the caller holds these until it is released.
-	exporter *exporter
-	batch    arrow.RecordBatch
+	state *writerState
+	batch arrow.RecordBatch
 }
 
 func (l *lentPayload) end() {
-	if l.exporter != nil {
-		l.exporter.free()
+	if l.state != nil {
+		l.state.free()
 		l.batch.Release()
 	}
 	*l = lentPayload{turn: l.turn + 1}
@@ -52,42 +52,31 @@ func (l *lentPayload) end() {
 // GetSchemaPayload returns the message of a schema. If it cannot be encoded,
 // writing the payload returns why. The allocator is not needed.
 func GetSchemaPayload(schema *arrow.Schema, _ memory.Allocator) Payload {
-	ex, err := newExporter(schema)
+	state, err := newWriterState(schema)
 	if err != nil {
 		return Payload{lent: &lentPayload{err: err}}
 	}
-	defer ex.free()
-	return Payload{lent: &lentPayload{payload: ex.schema.Payload()}}
+	defer state.free()
+	return Payload{lent: &lentPayload{payload: state.schema.Payload()}}
 }
 
 // GetRecordBatchPayload returns the message of a batch, without its dictionaries.
 // It retains the batch until the caller releases the payload.
 func GetRecordBatchPayload(batch arrow.RecordBatch, opts ...Option) (Payload, error) {
-	ex, err := newExporter(batch.Schema())
+	state, err := newWriterState(batch.Schema())
 	if err != nil {
 		return Payload{}, err
 	}
-	ex.bare = true
-	ex.encoder.Reset(ex.schema, new(Config).apply(opts).writing(false))
-	payloads, err := ex.encode(batch)
+	cfg := configOf(opts)
+	state.skipDictionaries = true
+	state.encoder.Reset(state.schema, cfg.writeConfig())
+	payloads, err := state.encode(batch)
 	if err != nil {
-		ex.free()
+		state.free()
 		return Payload{}, err
 	}
 	batch.Retain()
-	return Payload{lent: &lentPayload{payload: payloads[len(payloads)-1], exporter: ex, batch: batch}}, nil
-}
-
-func (ex *exporter) encode(rec arrow.RecordBatch) ([]wire.Payload, error) {
-	b, err := ex.batch(rec)
-	if err != nil {
-		return nil, err
-	}
-	payloads, err := ex.encoder.Encode(b)
-	if err != nil {
-		return nil, adapt(err)
-	}
-	return payloads, nil
+	return Payload{lent: &lentPayload{payload: payloads[len(payloads)-1], state: state, batch: batch}}, nil
 }
 
 // Wire returns the message in package wire's form, which a transport can send

@@ -32,16 +32,13 @@ var _ array.RecordReader = (*Reader)(nil)
 
 // NewReader reads the schema from r, and returns a reader with one reference.
 func NewReader(r io.Reader, opts ...Option) (*Reader, error) {
-	reader := new(Reader)
-	reader.cfg.apply(opts)
-	reader.start().messages.Reset(r)
-	return reader.opened()
+	return configOf(opts).NewReader(r)
 }
 
 // NewReaderFromMessageReader is [NewReader] for messages that come some other way.
 // It takes over the caller's reference to r, even if it fails.
 func NewReaderFromMessageReader(r MessageReader, opts ...Option) (*Reader, error) {
-	return new(Config).apply(opts).NewReaderFromMessageReader(r)
+	return configOf(opts).NewReaderFromMessageReader(r)
 }
 
 // NewReader is the function of that name, with c for its options.

@@ -20,7 +20,7 @@ type Decoder struct {
 
 // DecodeSchema returns the schema that blob starts with.
 func DecodeSchema(blob []byte, opts ...Option) (*arrow.Schema, error) {
-	d, err := new(Config).apply(opts).openDecoder(blob)
+	d, err := configOf(opts).openDecoder(blob)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func DecodeSchema(blob []byte, opts ...Option) (*arrow.Schema, error) {
 // NewDecoder returns a decoder of the schema that blob starts with. What follows
 // the schema there may be dictionaries, but no batch.
 func NewDecoder(blob []byte, opts ...Option) (*Decoder, error) {
-	return new(Config).apply(opts).NewDecoder(blob)
+	return configOf(opts).NewDecoder(blob)
 }
 
 // NewDecoder is the function of that name, with c for its options.

@@ -39,13 +39,13 @@ type FileReader struct {
 
 // NewFileReader reads the footer and the dictionaries of the file in r.
 func NewFileReader(r ReadAtSeeker, opts ...Option) (*FileReader, error) {
-	return new(Config).apply(opts).NewFileReader(r)
+	return configOf(opts).NewFileReader(r)
 }
 
 // NewMappedFileReader is [NewFileReader] for a file in memory, or mapped there.
 // Batches point into data, unless it is compressed, big-endian or not aligned.
 func NewMappedFileReader(data []byte, opts ...Option) (*FileReader, error) {
-	return new(Config).apply(opts).NewMappedFileReader(data)
+	return configOf(opts).NewMappedFileReader(data)
 }
 
 // NewFileReader is the function of that name, with c for its options.
@@ -74,7 +74,7 @@ func (c Config) NewMappedFileReader(data []byte) (*FileReader, error) {
 func (c *Config) openFile(open func(wire.ReadConfig) (*wire.File, error)) (*FileReader, error) {
 	f := new(FileReader)
 	var err error
-	if f.file, err = open(c.reading(new(allocator))); err != nil {
+	if f.file, err = open(c.readConfig(new(allocator))); err != nil {
 		return nil, err
 	}
 	if f.schema, err = f.assembler.open(f.file.Schema(), c); err != nil {

@@ -30,7 +30,7 @@ var streams = sync.Pool{New: func() any { return new(stream) }}
 
 func newStream(cfg *Config) *stream {
 	s := streams.Get().(*stream)
-	reading := cfg.reading(&s.allocator)
+	reading := cfg.readConfig(&s.allocator)
 	s.messages.Configure(reading)
 	s.decoder.Configure(reading)
 	return s

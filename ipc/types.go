@@ -37,11 +37,28 @@ var kindOf = [64]wire.Kind{
 }
 
 func kindOfType(t arrow.DataType) wire.Kind {
-	if t == nil || uint(t.ID()) >= uint(len(kindOf)) {
+	if t == nil {
 		return 0
 	}
-	return kindOf[t.ID()]
+	id := t.ID()
+	if uint(id) >= uint(len(kindOf)) {
+		return 0
+	}
+	return kindOf[id]
 }
+
+// storageKind is kindOfType(storageOf(t)), with one call of ID for most types.
+func storageKind(t arrow.DataType) wire.Kind {
+	if kind := kindOfType(t); kind != 0 {
+		return kind
+	}
+	return kindOfType(storageOf(t))
+}
+
+func isEncoded(f *wire.Field) bool { return f.Dictionary.Index != 0 }
+
+// usualBuffers is the most buffers that an array has, unless it holds views.
+const usualBuffers = 3
 
 // storageOf looks through extension types.
 func storageOf(t arrow.DataType) arrow.DataType {

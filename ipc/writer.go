@@ -12,112 +12,64 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// output is what Writer and FileWriter share.
-type output struct {
-	cfg      Config
-	dst      io.Writer
-	schema   *arrow.Schema
-	accepted *arrow.Schema // the last other schema found equal
-	exporter *exporter     // from the first use until Close
-	err      error
-	closed   bool
-	// busy is set during a Write. If one panics, or another goroutine gives up on it
-	// and calls Close, the exporter must not pass to another writer.
-	busy bool
-}
-
-// start readies the output, unless it has been already.
-func (o *output) start(file bool) error {
-	if o.exporter != nil {
-		return nil
-	}
-	var err error
-	if o.exporter, err = newExporter(o.schema); err == nil {
-		o.exporter.writer.Configure(o.cfg.writing(file))
-		o.exporter.writer.Reset(o.dst, o.exporter.schema)
-	}
-	return err
-}
-
-func (o *output) accepts(s *arrow.Schema) bool {
-	if s != nil && (s == o.schema || s == o.accepted || s.Equal(o.schema)) {
-		o.accepted = s
-		return true
-	}
-	return false
-}
-
-func (o *output) write(rec arrow.RecordBatch) error {
-	b, err := o.exporter.batch(rec)
-	if err != nil {
-		return err
-	}
-	o.busy = true
-	err = o.exporter.writer.Write(b)
-	if o.busy = false; err != nil {
-		return adapt(err)
-	}
-	return nil
-}
-
-func (o *output) free() {
-	if o.exporter != nil && !o.busy {
-		o.exporter.free()
-	}
-	o.exporter, o.busy = nil, false
-}
-
 // Writer writes record batches as a stream. When Write returns, the destination
-// has every byte. It is not safe for concurrent use.
+// has every byte, and the writer holds nothing of the batch but a copy of its
+// dictionaries. It is not safe for concurrent use.
 type Writer struct {
 	output
 	payloads PayloadWriter // in place of dst
 	lent     lentPayload
 }
 
+// batchSender is a [PayloadWriter] that encodes each batch itself, as package
+// flightio's does in order to split it. Both arguments are valid during the call.
+type batchSender interface {
+	SendBatch(*wire.Encoder, *wire.Batch) error
+}
+
 // NewWriter returns a writer to w. Without [WithSchema] it takes the schema of the
 // first batch.
 func NewWriter(w io.Writer, opts ...Option) *Writer {
-	writer := new(Writer)
-	writer.cfg.apply(opts)
-	writer.Reset(w, writer.cfg.Schema)
-	return writer
+	return configOf(opts).NewWriter(w)
 }
 
 // NewWriterWithPayloadWriter is [NewWriter] for a transport of messages.
 func NewWriterWithPayloadWriter(pw PayloadWriter, opts ...Option) *Writer {
-	writer := NewWriter(nil, opts...)
-	writer.payloads = pw
-	return writer
+	return configOf(opts).NewWriterWithPayloadWriter(pw)
 }
 
 // NewWriter is the function of that name, with c for its options.
 func (c Config) NewWriter(w io.Writer) *Writer {
-	return &Writer{output: output{cfg: c, dst: w, schema: c.Schema}}
+	writer := new(Writer)
+	writer.configure(&c, w)
+	return writer
 }
 
 // NewWriterWithPayloadWriter is the function of that name, with c for its options.
 func (c Config) NewWriterWithPayloadWriter(pw PayloadWriter) *Writer {
-	return &Writer{output: output{cfg: c, schema: c.Schema}, payloads: pw}
+	writer := c.NewWriter(nil)
+	writer.payloads = pw
+	return writer
 }
 
 // Reset starts a new stream with the same options, even after an error. It does
 // not close the last one. With a nil schema it takes that of the first batch.
 func (w *Writer) Reset(dst io.Writer, schema *arrow.Schema) {
 	w.free()
-	w.dst, w.payloads, w.schema, w.accepted, w.err, w.closed = dst, nil, schema, nil, nil, false
+	w.output = output{cfg: w.cfg, growing: w.growing, dst: dst, schema: schema}
+	w.payloads = nil
 }
 
 // begin sends a PayloadWriter the schema. For an io.Writer, wire does so itself.
 func (w *Writer) begin() error {
-	if w.exporter != nil {
+	if w.state != nil {
 		return nil
 	}
-	if err := w.start(false); err != nil || w.payloads == nil {
+	if err := w.start(); err != nil || w.payloads == nil {
 		return err
 	}
-	w.exporter.encoder.Reset(w.exporter.schema, w.cfg.writing(false))
-	return w.lend(w.exporter.schema.Payload())
+	w.state.encoder.Reset(w.state.schema, w.cfg)
+	return w.lend(w.state.schema.Payload())
 }
 
 // Write writes rec, after the schema and any dictionaries that it needs. A batch
@@ -128,38 +80,60 @@ func (w *Writer) Write(rec arrow.RecordBatch) error {
 	case w.err != nil:
 		return w.err
 	case w.closed:
-		return invalidf("the writer is already closed")
+		return errClosed("writer")
 	case rec == nil:
-		return invalidf("there is no batch to write")
+		return errNoBatch()
 	case w.schema == nil:
 		w.schema = rec.Schema()
 	}
-	if w.err = w.begin(); w.err != nil {
-		return w.err
-	}
-	if !w.accepts(rec.Schema()) {
+	w.err = w.begin()
+	switch {
+	case w.err != nil:
+	case w.closed: // meanwhile, by a goroutine that gave up on the schema's payload
+		return errClosed("writer")
+	case !w.accepts(rec.Schema()):
 		return errOtherSchema
-	}
-	if w.payloads == nil {
+	case w.payloads == nil:
 		w.err = w.write(rec)
-	} else {
-		w.err = w.lendAll(rec)
+	default:
+		w.err = w.send(rec)
 	}
 	return w.err
 }
 
-func (w *Writer) lendAll(rec arrow.RecordBatch) error {
-	payloads, err := w.exporter.encode(rec)
+// send gives rec to the PayloadWriter, and keeps nothing of it.
+func (w *Writer) send(rec arrow.RecordBatch) error {
+	state := w.state
+	defer state.dropBatch()
+	if sender, ok := w.payloads.(batchSender); ok {
+		return w.handOver(sender, rec)
+	}
+	payloads, err := state.encode(rec)
 	for i := 0; err == nil && i < len(payloads); i++ {
 		err = w.lend(payloads[i])
 	}
 	return err
 }
 
+func (w *Writer) handOver(sender batchSender, rec arrow.RecordBatch) error {
+	b, err := w.state.batch(rec)
+	if err != nil {
+		return err
+	}
+	w.busy = true
+	err = sender.SendBatch(&w.state.encoder, b)
+	w.busy = false
+	if err != nil {
+		return adapt(err)
+	}
+	return nil
+}
+
 func (w *Writer) lend(p wire.Payload) error {
-	w.lent.payload, w.busy = p, true
+	w.lent.payload = p
 	defer w.lent.end()
-	err := w.payloads.WritePayload(Payload{&w.lent, w.lent.turn})
+	w.busy = true
+	err := w.payloads.WritePayload(Payload{lent: &w.lent, turn: w.lent.turn})
 	w.busy = false
 	return err
 }
@@ -174,14 +148,14 @@ func (w *Writer) Close() error {
 	if w.err == nil {
 		w.err = w.begin()
 	}
-	if w.exporter == nil {
+	if w.state == nil {
 		return w.err
 	}
 	var err error
 	if w.payloads != nil {
 		err = w.payloads.Close()
 	} else {
-		err = w.exporter.writer.Close()
+		err = w.state.writer.Close()
 	}
 	w.free()
 	if w.err == nil {

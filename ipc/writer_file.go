@@ -5,33 +5,42 @@ package ipc
 
 import (
 	"io"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/arrowwire/arrowwire/wire"
 )
 
 // FileWriter writes record batches as an Arrow file. A dictionary may grow from one
 // batch to the next, but not otherwise change. It is not safe for concurrent use.
 type FileWriter struct {
 	output
-	metadata arrow.Metadata
+	footer []wire.KeyValue
 }
 
 // NewFileWriter returns a writer to w, which needs [WithSchema]. It writes nothing
 // yet, and its error is always nil.
 func NewFileWriter(w io.Writer, opts ...Option) (*FileWriter, error) {
-	f := new(FileWriter)
-	f.cfg.apply(opts)
-	f.dst, f.schema = w, f.cfg.Schema
-	return f, nil
+	return configOf(opts).NewFileWriter(w)
 }
 
 // NewFileWriter is the function of that name, with c for its options.
 func (c Config) NewFileWriter(w io.Writer) (*FileWriter, error) {
-	return &FileWriter{output: output{cfg: c, dst: w, schema: c.Schema}}, nil
+	f := new(FileWriter)
+	f.configure(&c, w)
+	f.cfg.File = true
+	return f, nil
 }
 
-// SetFooterMetadata sets the metadata of the file as a whole, at any time before Close.
-func (f *FileWriter) SetFooterMetadata(metadata arrow.Metadata) { f.metadata = metadata }
+// SetFooterMetadata sets the metadata of the file as a whole, at any time before
+// Close. It keeps a copy.
+func (f *FileWriter) SetFooterMetadata(metadata arrow.Metadata) {
+	f.footer = exportMetadata(nil, metadata)
+	for i, kv := range f.footer {
+		f.footer[i] = wire.KeyValue{Key: strings.Clone(kv.Key), Value: strings.Clone(kv.Value)}
+	}
+}
 
 // Write writes rec, after any dictionaries that it needs. A batch that is refused
 // writes nothing, and the writer goes on. If the destination fails, this and
@@ -41,11 +50,11 @@ func (f *FileWriter) Write(rec arrow.RecordBatch) error {
 	case f.closed && f.err != nil:
 		return f.err
 	case f.closed:
-		return invalidf("the file writer is already closed")
+		return errClosed("file writer")
 	case rec == nil:
-		return invalidf("there is no batch to write")
+		return errNoBatch()
 	}
-	if err := f.start(true); err != nil {
+	if err := f.start(); err != nil {
 		return err
 	}
 	if !f.accepts(rec.Schema()) {
@@ -61,12 +70,12 @@ func (f *FileWriter) Close() error {
 		return f.err
 	}
 	f.closed = true
-	if f.err = f.start(true); f.err == nil {
-		ex := f.exporter
-		ex.metadata = exportMetadata(ex.metadata[:0], f.metadata)
-		ex.writer.SetFooterMetadata(ex.metadata)
-		f.err = ex.writer.Close()
-		f.free()
+	f.err = f.start()
+	if f.err != nil {
+		return f.err
 	}
+	f.state.writer.SetFooterMetadata(f.footer)
+	f.err = f.state.writer.Close()
+	f.free()
 	return f.err
 }
