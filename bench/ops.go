@@ -56,6 +56,8 @@ func newOp(name, path string, data []byte) (op, error) {
 		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Concurrency: 2}), nil
 	case "flight.doget", "go-flight.doget":
 		return doGet(data, name == "flight.doget"), nil
+	case "flight.sql", "go-flight.sql":
+		return sqlQuery(data, name == "flight.sql"), nil
 	}
 	return nil, fmt.Errorf("no operation %q", name)
 }
