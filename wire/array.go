@@ -6,7 +6,6 @@ package wire
 import (
 	"slices"
 
-	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -22,6 +21,7 @@ type array struct {
 	variadic   [][]byte
 	dictionary *table
 	table      *table
+	place      int // in the table's arrays
 }
 
 // table holds the arrays of one plan, for one batch or dictionary after another.
@@ -31,9 +31,15 @@ type table struct {
 	arrays   []array
 	variadic [][]byte // backs the arrays' own
 
-	owner      Owner       // of the bytes, if they are counted
-	scratch    mem.Scratch // holds the bytes, if they had to be rewritten
-	generation uint64      // of a dictionary
+	owner   Owner       // of the bytes, if they are counted
+	scratch mem.Scratch // holds the bytes, if they had to be rewritten
+	lasting bool        // the bytes never change, and live while held or while the owner is retained
+	built   bool        // by a Builder, so that an array may be a slice of a longer one
+	cloned  bool        // by Clone, so that nothing in the table ever changes
+
+	// These are for a dictionary.
+	version
+	clones clones
 }
 
 // use shapes the table for p. It costs nothing if that is its shape already.
@@ -46,10 +52,12 @@ func (t *table) use(p *plan) {
 	if cap(t.arrays) < n || cap(t.arrays) > 4096+16*n {
 		t.arrays = make([]array, n)
 	}
-	t.plan, t.arrays = p, t.arrays[:n]
+	t.plan = p
+	t.arrays = t.arrays[:n]
+	t.clones.forget()
 	for i := range t.arrays {
 		s := &p.steps[i]
-		t.arrays[i] = array{step: s, table: t, children: t.arrays[s.firstChild:][:s.children]}
+		t.arrays[i] = array{step: s, table: t, place: i, children: t.arrays[s.firstChild:][:s.children]}
 	}
 }
 
@@ -77,8 +85,7 @@ func (t *table) size() (size int) {
 	return size
 }
 
-// copyFrom makes t a copy of src, in bytes from take. Nested dictionaries are
-// shared, not copied.
+// copyFrom makes t a copy of src, in bytes from take. It leaves out the dictionaries.
 func (t *table) copyFrom(src *table, take func(int) []byte) {
 	variadic := 0
 	for i := range src.arrays {
@@ -94,8 +101,10 @@ func (t *table) copyFrom(src *table, take func(int) []byte) {
 	t.variadic = slices.Grow(t.variadic[:0], variadic)
 	for i := range src.arrays {
 		from, to := &src.arrays[i], &t.arrays[i]
-		to.length, to.nulls, to.offset, to.dictionary = from.length, from.nulls, from.offset, from.dictionary
-		to.validity, to.values, to.data = keep(from.validity), keep(from.values), keep(from.data)
+		to.length, to.nulls, to.offset = from.length, from.nulls, from.offset
+		to.validity = keep(from.validity)
+		to.values = keep(from.values)
+		to.data = keep(from.data)
 		first := len(t.variadic)
 		for _, b := range from.variadic {
 			t.variadic = append(t.variadic, keep(b))
@@ -104,77 +113,7 @@ func (t *table) copyFrom(src *table, take func(int) []byte) {
 	}
 }
 
-func (a *array) column() Column { return Column{a, a.offset, a.length} }
-
-// fits reports whether the buffers hold n rows, for n up to maxRows. An array
-// without rows needs no offsets.
-func (a *array) fits(s *step, n uint64) bool {
-	return n == 0 || (n*s.valueBits+s.extraBits)/8 <= uint64(len(a.values)) &&
-		n*s.dataWidth <= uint64(len(a.data)) &&
-		(a.nulls == 0 || (n+7)/8 <= uint64(len(a.validity)))
-}
-
-// explainShort says which buffer made fits fail.
-func (a *array) explainShort() *Error {
-	s, n := a.step, uint64(a.offset+a.length)
-	name, have, need := "validity", len(a.validity), uint64(bitmap.Size(int(n)))
-	if values := (n*s.valueBits + s.extraBits) / 8; values > uint64(len(a.values)) {
-		name, have, need = "values", len(a.values), values
-		if s.layout == layoutBinary || s.layout == layoutList || s.layout == layoutListView {
-			name = "offsets"
-		}
-	} else if n*s.dataWidth > uint64(len(a.data)) {
-		name, have, need = "sizes or offsets", len(a.data), n*s.dataWidth
-	} else if !s.hasValidity {
-		return unsupported("%v has nulls of its own, which the format dropped in 1.0", s.kind).in(s)
-	}
-	return invalid("%s buffer is too small for the length: %d rows need %d bytes, and it has %d", name, n, need, have).in(s)
-}
-
-// checkShape verifies the lengths of columns against rows, and of children
-// against their parents.
-func (t *table) checkShape(rows int64) *Error {
-	for i := range t.plan.columns {
-		if a := &t.arrays[i]; int64(a.length) != rows {
-			return invalid("column has %d rows, and the batch has %d", a.length, rows).in(a.step)
-		}
-	}
-	for _, i := range t.plan.parents {
-		if err := t.arrays[i].checkChildren(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *array) checkChildren() *Error {
-	s, rows := a.step, a.offset+a.length
-	first := &a.children[0]
-	switch s.layout {
-	case layoutStruct, layoutSparseUnion:
-		for i := range a.children {
-			if child := &a.children[i]; child.length < rows {
-				return invalid("child has %d rows, and its parent has %d", child.length, rows).in(child.step)
-			}
-		}
-	case layoutFixedList:
-		if size := int(s.field.Size); size > 0 && first.length/size < rows {
-			return invalid("child has %d items, too few for %d lists of %d", first.length, rows, size).in(s)
-		}
-	case layoutList:
-		if first.nulls > 0 || first.children[0].nulls > 0 {
-			return invalid("map has null entries or keys").in(s)
-		}
-	case layoutRunEnd:
-		if first.nulls > 0 {
-			return invalid("run ends hold nulls").in(s)
-		}
-		if values := a.children[1].length; values < first.length || first.length == 0 && a.length > 0 {
-			return invalid("%d rows have %d run ends and %d values", a.length, first.length, values).in(s)
-		}
-	}
-	return nil
-}
+func (a *array) column() Column { return Column{a: a, offset: a.offset, n: a.length} }
 
 // noOffsets replaces the offsets of an array without rows, which may hold anything.
 var noOffsets = mem.Aligned(8)

@@ -4,351 +4,233 @@
 package wire
 
 import (
-	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// growth holds a dictionary that deltas extend. Its buffers double, so all the
-// deltas together cost linear time. Batches read earlier may be in use on other
-// goroutines, so a byte that one of them covers is never written again.
-type growth struct {
-	arrays    []growingArray
-	allocator Allocator
-	moved     bool  // some buffer has a new owner
-	size      int64 // bytes that the dictionary's messages have brought
-	batches   int   // read so far
+// concatenation copies rows of any layout to the end of arrays of its own. It takes
+// just the bytes that those rows use, and its buffers double, so its cost follows the
+// rows. Appending checks every offset that it follows. The zero value needs use.
+type concatenation struct {
+	growingMemory
+	plan   *plan
+	arrays []growingArray // one for each step
+
+	// indexes, unless nil, copies dictionary indexes in place of a plain copy.
+	indexes indexCopier
+	// bitmapBytes counts those of the validity bitmaps that have been appended.
+	bitmapBytes int64
+	text        rowSet // scratch: the bytes of the binary values being appended
+}
+
+// indexCopier fills dst with the indexes of some rows of c, for the array of step s.
+type indexCopier interface {
+	copyIndexes(dst []byte, s *step, c Column, rows rowSet) *Error
 }
 
 type growingArray struct {
-	length, nulls          int
+	counts
 	validity, values, data growingBuffer
+
+	committed counts
+	picked    rowSet // scratch: the rows of this array that its parent is appending
 }
 
-// growingBuffer is in use up to its length, and ours up to its capacity.
-type growingBuffer struct {
-	bytes []byte
-	owner Owner
-	since int // how many batches were read before it moved here; they cannot see it
+type counts struct{ length, nulls int }
+
+func (a *growingArray) buffers() [3]*growingBuffer {
+	return [...]*growingBuffer{&a.validity, &a.values, &a.data}
 }
 
-func (g *growth) started() bool { return len(g.arrays) > 0 }
+// use drops the rows, and shapes g for p. It keeps the memory that it can use again.
+func (g *concatenation) use(p *plan) {
+	n := len(p.steps)
+	for i := n; i < len(g.arrays); i++ {
+		g.arrays[i].free()
+	}
+	g.plan = p
+	g.arrays = slices.Grow(g.arrays[:min(n, len(g.arrays))], max(0, n-len(g.arrays)))[:n]
+	g.clear()
+}
 
-func (g *growth) free() {
+// clear drops the rows, whose bytes nobody may still use, and keeps their memory.
+func (g *concatenation) clear() {
 	for i := range g.arrays {
 		a := &g.arrays[i]
-		release(&a.validity.owner)
-		release(&a.values.owner)
-		release(&a.data.owner)
+		a.counts = counts{}
+		for _, b := range a.buffers() {
+			mem.Scramble(b.bytes)
+			b.bytes = b.bytes[:0]
+		}
 	}
-	clear(g.arrays)
-	g.arrays, g.allocator = g.arrays[:0], nil
+	g.bitmapBytes = 0
+	g.commit()
 }
 
-// extend appends delta to t. Both have had their bounds checked.
-func (g *growth) extend(t, delta *table, allocator Allocator, size int64, batches int) *Error {
-	g.allocator, g.size, g.batches = allocator, size, batches
-	if !g.started() {
-		g.arrays, g.moved = slices.Grow(g.arrays, len(t.arrays))[:len(t.arrays)], true
-		if err := g.append(0, t.arrays[0].column()); err != nil {
+// free drops the rows and their memory. g then needs use.
+func (g *concatenation) free() {
+	if g.plan == nil {
+		return
+	}
+	for i := range g.arrays {
+		g.arrays[i].free()
+	}
+	g.releaseRetired()
+	g.plan = nil
+	g.arrays = g.arrays[:0]
+	g.allocator = nil
+}
+
+func (a *growingArray) free() {
+	for _, b := range a.buffers() {
+		release(&b.owner)
+	}
+	*a = growingArray{picked: a.picked}
+}
+
+// commit makes the rows so far those that rollback returns to. What was published
+// before it must be published again.
+func (g *concatenation) commit() {
+	for i := range g.arrays {
+		a := &g.arrays[i]
+		a.committed = a.counts
+		a.validity.committed = len(a.validity.bytes)
+		a.values.committed = len(a.values.bytes)
+		a.data.committed = len(a.data.bytes)
+	}
+	g.releaseRetired()
+}
+
+// rollback drops all that was appended since the last commit.
+func (g *concatenation) rollback() {
+	for i := range g.arrays {
+		a := &g.arrays[i]
+		a.counts = a.committed
+		for _, b := range a.buffers() {
+			b.bytes = b.bytes[:b.committed]
+		}
+		bitmap.SetSpare(a.validity.bytes, a.length)
+		if g.plan.steps[i].layout == layoutBool {
+			bitmap.SetSpare(a.values.bytes, a.length)
+		}
+	}
+	g.releaseRetired()
+}
+
+// size returns the bytes of all buffers.
+func (g *concatenation) size() (size int) {
+	for i := range g.arrays {
+		a := &g.arrays[i]
+		size += len(a.validity.bytes) + len(a.values.bytes) + len(a.data.bytes)
+	}
+	return size
+}
+
+// publish points the columns of t, which has g's plan, at the rows.
+func (g *concatenation) publish(t *table) {
+	for i := range g.plan.columns {
+		g.publishArray(t, i)
+	}
+}
+
+// publishArray is publish for array i and its children.
+func (g *concatenation) publishArray(t *table, i int) {
+	from, to := &g.arrays[i], &t.arrays[i]
+	s := to.step
+	to.length = from.length
+	to.nulls = from.nulls
+	to.offset = 0
+	to.validity = slices.Clip(from.validity.bytes)
+	to.values = slices.Clip(from.values.bytes)
+	to.data = slices.Clip(from.data.bytes)
+	switch {
+	case s.layout == layoutView:
+		views := int(t.plan.total.views)
+		t.variadic = slices.Grow(t.variadic[:0], views)[:views]
+		t.variadic[s.views] = to.data
+		to.variadic = t.variadic[s.views:][:min(len(to.data), 1)]
+		to.data = nil
+	case from.length == 0 && (s.layout == layoutBinary || s.layout == layoutList):
+		to.values = noOffsets[:s.width:s.width]
+	}
+	for k := range s.children {
+		g.publishArray(t, s.firstChild+k)
+	}
+}
+
+// extend appends more to the one column of t, and points t at the result. The first
+// call after a free takes in t's own rows. After an error g needs a free.
+func (g *concatenation) extend(t *table, more Column) *Error {
+	if g.plan == nil {
+		g.use(t.plan)
+		if err := g.appendColumn(0, t.arrays[0].column()); err != nil {
 			return err
 		}
 	}
-	if err := g.append(0, delta.arrays[0].column()); err != nil {
+	if err := g.appendColumn(0, more); err != nil {
 		return err
 	}
+	g.commit()
 	g.publish(t)
 	return nil
 }
 
-// publish points t at the grown buffers.
-func (g *growth) publish(t *table) {
-	t.variadic = slices.Grow(t.variadic[:0], int(t.plan.total.views))
-	for i := range g.arrays {
-		from, to := &g.arrays[i], &t.arrays[i]
-		to.length, to.nulls = from.length, from.nulls
-		to.validity, to.values, to.data = slices.Clip(from.validity.bytes), slices.Clip(from.values.bytes), slices.Clip(from.data.bytes)
-		if to.step.layout == layoutView {
-			t.variadic = append(t.variadic, to.data)
-			to.data, to.variadic = nil, t.variadic[len(t.variadic)-1:]
-		}
-	}
-	if g.moved {
-		g.moved = false
-		release(&t.owner)
-		t.scratch.Trim()
-		if g.allocator != nil {
-			t.owner = g.owners()
-		}
-	}
+// appendColumn is append for all rows of c.
+func (g *concatenation) appendColumn(i int, c Column) *Error {
+	return g.append(i, c, g.arrays[i].picked.only(0, c.n))
 }
 
-// ownerSet is the one owner of buffers that were allocated apart.
-type ownerSet struct {
-	refs    atomic.Int64
-	members []Owner
-}
-
-func (g *growth) owners() Owner {
-	var members []Owner
-	for i := range g.arrays {
-		a := &g.arrays[i]
-		for _, o := range [...]Owner{a.validity.owner, a.values.owner, a.data.owner} {
-			if o != nil {
-				o.Retain()
-				members = append(members, o)
-			}
-		}
-	}
-	if members == nil {
-		return nil
-	}
-	set := &ownerSet{members: members}
-	set.Retain()
-	return set
-}
-
-func (s *ownerSet) Retain() { s.refs.Add(1) }
-
-func (s *ownerSet) Release() {
-	if s.refs.Add(-1) == 0 {
-		for _, o := range s.members {
-			o.Release()
-		}
-	}
-}
-
-// move gives b new memory of the given capacity, and leaves the old to its users.
-func (g *growth) move(b *growingBuffer, capacity int) *Error {
-	moved := growingBuffer{since: g.batches}
-	if g.allocator == nil {
-		block := mem.Get(capacity)
-		moved.bytes, moved.owner = block.Bytes, block
-	} else {
-		var err *Error
-		if moved.bytes, err = allocate(g.allocator, nil, capacity, &moved.owner); err != nil {
-			return err
-		}
-	}
-	moved.bytes = slices.Clip(moved.bytes)[:copy(moved.bytes, b.bytes)]
-	release(&b.owner)
-	*b, g.moved = moved, true
-	return nil
-}
-
-// reserve lengthens b by n bytes, and returns them.
-func (g *growth) reserve(b *growingBuffer, n int) ([]byte, *Error) {
-	used := len(b.bytes)
-	if n > maxSize-used {
-		return nil, unsupported("dictionary is too large for this host's address space")
-	}
-	if n > cap(b.bytes)-used {
-		if err := g.move(b, mem.Pad64(max(2*used, used+n))); err != nil {
-			return nil, err
-		}
-	}
-	b.bytes = b.bytes[:used+n]
-	return b.bytes[used:], nil
-}
-
-func (g *growth) appendBytes(b *growingBuffer, src []byte) *Error {
-	dst, err := g.reserve(b, len(src))
-	copy(dst, src)
-	return err
-}
-
-// appendBits adds the rows' bits of src, or ones if it is nil, after the first
-// have bits of b. Spare bits are ones, so the last byte, which earlier batches
-// share, changes only to take a zero. It is then copied with the rest first.
-func (g *growth) appendBits(b *growingBuffer, have int, src []byte, c Column) *Error {
-	spare := min(-have&7, c.n)
-	shared := g.allocator != nil && len(b.bytes) > 0 && b.since != g.batches
-	if shared && src != nil && bitmap.Count(src, c.offset, spare) < spare {
-		if err := g.move(b, mem.Pad64(bitmap.Size(have+c.n))); err != nil {
-			return err
-		}
-	}
-	added, err := g.reserve(b, bitmap.Size(have+c.n)-len(b.bytes))
-	if err != nil {
-		return err
-	}
-	for i := range added {
-		added[i] = 0xFF
-	}
-	for i := 0; src != nil && i < c.n; i++ {
-		if !bitmap.Get(src, c.offset+i) {
-			bitmap.Set(b.bytes, have+i, false)
-		}
-	}
-	return nil
-}
-
-// append adds the rows of c to array i and its children.
-func (g *growth) append(i int, c Column) *Error {
-	if c.n == 0 {
-		return nil
-	}
-	to, s := &g.arrays[i], c.a.step
-	if uint64(to.length)+uint64(c.n) > s.maxRows {
+// append adds some rows of c to array i and its children. An error leaves a part of
+// them there, until a rollback.
+func (g *concatenation) append(i int, c Column, rows rowSet) *Error {
+	to, s := &g.arrays[i], &g.plan.steps[i]
+	if uint64(to.length)+uint64(rows.rows) > s.maxRows {
 		return errOverflow(s)
 	}
-	nulls := c.countNulls()
-	if s.hasValidity && to.nulls+nulls > 0 {
-		// Rows without buffers cost nothing to declare, and would here buy a bitmap.
-		if int64(bitmap.Size(to.length+c.n)) > g.size+trustedSize {
-			return unsupported("a delta adds nulls to %d rows that have no data", to.length+c.n).in(s)
-		}
-		if err := g.appendBits(&to.validity, to.length, c.Buffer(0), c); err != nil {
-			return err
-		}
-	}
-	if err := g.appendValues(to, c); err != nil {
+	if err := g.appendValues(to, s, c, rows); err != nil {
 		return err
 	}
-	to.length += c.n
-	to.nulls += nulls
+	if err := g.appendValidity(to, s, c, rows); err != nil {
+		return err
+	}
+	to.length += rows.rows
 	return nil
 }
 
 func errOverflow(s *step) *Error {
-	return invalid("deltas have grown the dictionary beyond what %v can address", s.kind).in(s)
+	return invalid("the joined rows overflow what %v can address", s.kind).in(s)
 }
 
-func (g *growth) appendValues(to *growingArray, c Column) *Error {
-	switch s := c.a.step; s.layout {
-	case layoutNull:
+func (g *concatenation) appendValidity(to *growingArray, s *step, c Column, rows rowSet) *Error {
+	var validity []byte
+	switch {
+	case s.layout == layoutNull:
+		to.nulls += rows.rows
 		return nil
-	case layoutBool:
-		return g.appendBits(&to.values, to.length, c.a.values, c)
-	case layoutFixed, layoutDictionary:
-		return g.appendBytes(&to.values, c.slots())
-	case layoutBinary:
-		used, _ := c.offsetExtent(len(c.a.data))
-		if err := g.appendOffsets(to, c, used, len(to.data.bytes)); err != nil {
-			return err
-		}
-		return g.appendBytes(&to.data, c.a.data[used.from:used.to])
-	case layoutList:
-		used, _ := c.offsetExtent(c.a.children[0].length)
-		if err := g.appendOffsets(to, c, used, g.arrays[s.firstChild].length); err != nil {
-			return err
-		}
-		return g.append(s.firstChild, used.of(&c.a.children[0]))
-	case layoutView:
-		return g.appendViews(to, c)
-	case layoutListView:
-		return g.appendListViews(to, c)
-	case layoutFixedList:
-		return g.append(s.firstChild, c.fixedListExtent().of(&c.a.children[0]))
-	case layoutDenseUnion:
-		return g.appendMembers(to, c)
-	case layoutRunEnd:
-		return g.appendRuns(to, c)
+	case !s.hasValidity:
+		return nil
+	case c.a.nulls > 0:
+		validity = c.a.validity
+		g.bitmapBytes += int64(bitmap.Size(rows.rows))
+	case len(to.validity.bytes) == 0:
+		return nil
 	}
-	for k := range c.a.children {
-		if err := g.append(c.a.step.firstChild+k, c.Child(k)); err != nil {
-			return err
-		}
+	if total := to.length + rows.rows; s.valueBits == 0 && !g.affordsBitmap(total) {
+		return unsupported("joining adds nulls to %d rows that have no data", total).in(s)
 	}
-	return g.appendBytes(&to.values, c.slots()) // a sparse union's tags; a struct has none
-}
-
-// reserveShifted returns room for n integers that reach up to base+size.
-func (g *growth) reserveShifted(b *growingBuffer, s *step, n, base, size int) ([]byte, *Error) {
-	if int64(size) > largest(s.width)-int64(base) {
-		return nil, errOverflow(s)
-	}
-	return g.reserve(b, n*s.width)
-}
-
-func (g *growth) appendOffsets(to *growingArray, c Column, used extent, base int) *Error {
-	// After the first rows, the first offset is there already as their last.
-	s, skip := c.a.step, min(to.length, 1)
-	dst, err := g.reserveShifted(&to.values, s, c.n+1-skip, base, used.len())
-	if err == nil {
-		shiftOffsets(dst, c.a.values[(c.offset+skip)*s.width:], s.width, base-used.from)
-	}
+	nulls, err := g.appendBits(&to.validity, to.length, validity, c.offset, rows)
+	to.nulls += nulls
 	return err
 }
 
-func (g *growth) appendListViews(to *growingArray, c Column) *Error {
-	s := c.a.step
-	used, _ := c.listViewExtent()
-	base := g.arrays[s.firstChild].length
-	dst, err := g.reserveShifted(&to.values, s, c.n, base, used.len())
-	if err != nil {
-		return err
+// affordsBitmap reports whether the bytes that have come are enough to justify a bitmap
+// of n bits. Rows without buffers cost nothing to declare.
+func (g *concatenation) affordsBitmap(n int) bool {
+	missing := int64(bitmap.Size(n)) - trustedSize - g.bitmapBytes
+	for i := 0; missing > 0 && i < len(g.arrays); i++ {
+		missing -= int64(len(g.arrays[i].values.bytes))
 	}
-	c.shiftListViews(dst, base-used.from)
-	if err := g.appendBytes(&to.data, c.entries(c.a.data, s.width)); err != nil {
-		return err
-	}
-	return g.append(s.firstChild, used.of(&c.a.children[0]))
-}
-
-// appendViews joins all data buffers into one, so that their number stays fixed.
-func (g *growth) appendViews(to *growingArray, c Column) *Error {
-	var small [16]int
-	starts := small[:0]
-	for _, b := range c.a.variadic {
-		starts = append(starts, len(to.data.bytes))
-		if len(b) > math.MaxInt32-len(to.data.bytes) {
-			return errOverflow(c.a.step)
-		}
-		if err := g.appendBytes(&to.data, b); err != nil {
-			return err
-		}
-	}
-	dst, err := g.reserve(&to.values, c.n*viewSize)
-	if err != nil {
-		return err
-	}
-	for i := range c.n {
-		v := (*[viewSize]byte)(dst[i*viewSize:])
-		if *v = *c.a.viewAt(c.offset + i); c.IsNull(i) {
-			*v = [viewSize]byte{}
-		} else if le.Uint32(v[:]) > inlineSize {
-			le.PutUint32(v[12:], uint32(starts[le.Uint32(v[8:])])+le.Uint32(v[12:]))
-			le.PutUint32(v[8:], 0)
-		}
-	}
-	return nil
-}
-
-func (g *growth) appendMembers(to *growingArray, c Column) *Error {
-	s := c.a.step
-	var used [128]extent
-	if err := c.unionExtents(&used); err != nil {
-		return err
-	}
-	dst, err := g.reserve(&to.data, 4*c.n)
-	if err != nil {
-		return err
-	}
-	c.shiftMembers(dst, &used, func(child int) int { return g.arrays[s.firstChild+child].length })
-	for k := range c.a.children {
-		if used[k].len() > math.MaxInt32-g.arrays[s.firstChild+k].length {
-			return errOverflow(s)
-		}
-		if err := g.append(s.firstChild+k, used[k].of(&c.a.children[k])); err != nil {
-			return err
-		}
-	}
-	return g.appendBytes(&to.values, c.slots())
-}
-
-func (g *growth) appendRuns(to *growingArray, c Column) *Error {
-	first := c.a.step.firstChild
-	used, _ := c.runExtent()
-	ends := &g.arrays[first]
-	dst, err := g.reserveShifted(&ends.values, c.a.children[0].step, used.len(), to.length, c.n)
-	if err != nil {
-		return err
-	}
-	c.shiftRuns(dst, used, to.length)
-	ends.length += used.len()
-	return g.append(first+1, used.of(&c.a.children[1]))
+	return missing <= 0
 }

@@ -5,30 +5,19 @@ package wire
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 )
 
-// identical reports whether two tables of one shape hold the very same bytes.
-func identical(t, u *table) bool {
-	for i := range t.arrays {
-		a, b := &t.arrays[i], &u.arrays[i]
-		if a.length != b.length || a.offset != b.offset || a.nulls != b.nulls ||
-			!bytes.Equal(a.values, b.values) || !bytes.Equal(a.data, b.data) ||
-			!bytes.Equal(a.validity, b.validity) || !slices.EqualFunc(a.variadic, b.variadic, bytes.Equal) {
-			return false
-		}
-	}
-	return true
-}
-
 // comparison holds the work that is left for comparing rows. Views, list views and
 // unions can lead to the same bytes again and again; rows that outlast it differ.
-type comparison struct{ left int64 }
+type comparison struct {
+	left    int64
+	byValue bool // nested dictionaries compare by value, not by index
+}
 
 func newComparison(t *table) comparison {
-	return comparison{16<<20 + 64*int64(t.size())}
+	return comparison{left: 16<<20 + 64*int64(t.size())}
 }
 
 func (c *comparison) spend(n int) bool {
@@ -40,7 +29,7 @@ func (c *comparison) sameBytes(a, b []byte) bool { return c.spend(len(a)) && byt
 
 // sameRows reports whether two columns of one type hold the same values, bit for
 // bit, however they are laid out and whatever lies under their nulls. Both have
-// had their bounds checked. Nested dictionaries compare by index.
+// had their bounds checked.
 func (c *comparison) sameRows(a, b Column) bool {
 	nulls := a.NullCount()
 	if !c.spend(1+min(a.n/8, len(a.a.validity)+len(a.a.values))) || a.n != b.n || nulls != b.NullCount() {
@@ -71,7 +60,12 @@ func (c *comparison) sameValues(a, b Column) bool {
 	switch s := a.a.step; s.layout {
 	case layoutBool:
 		return bitmap.Equal(a.a.values, a.offset, b.a.values, b.offset, a.n)
-	case layoutFixed, layoutDictionary:
+	case layoutDictionary:
+		if c.byValue {
+			return every(a.n, func(i int) bool { return c.sameTarget(a, b, i) })
+		}
+		return c.sameBytes(a.slots(), b.slots())
+	case layoutFixed:
 		return c.sameBytes(a.slots(), b.slots())
 	case layoutFixedList:
 		return c.sameRows(a.fixedListExtent().of(&a.a.children[0]), b.fixedListExtent().of(&b.a.children[0]))
@@ -81,7 +75,7 @@ func (c *comparison) sameValues(a, b Column) bool {
 		inA, _ := a.offsetExtent(len(a.a.data))
 		inB, _ := b.offsetExtent(len(b.a.data))
 		return c.sameBytes(a.a.data[inA.from:inA.to], b.a.data[inB.from:inB.to]) &&
-			(c.sameBytes(a.slots(), b.slots()) || every(a.n, func(i int) bool { return len(a.Bytes(i)) == len(b.Bytes(i)) }))
+			(c.sameBytes(a.offsets(), b.offsets()) || every(a.n, func(i int) bool { return len(a.Bytes(i)) == len(b.Bytes(i)) }))
 	case layoutView:
 		return every(a.n, func(i int) bool { return c.sameBytes(a.Bytes(i), b.Bytes(i)) })
 	case layoutList, layoutListView:
@@ -101,7 +95,7 @@ func every(n int, holds func(int) bool) bool {
 	return true
 }
 
-// sameTarget compares the values that row i of a union, or of runs, leads to.
+// sameTarget compares the values that row i of a union, of runs or of indexes leads to.
 func (c *comparison) sameTarget(a, b Column, i int) bool {
 	x, j := a.follow(i)
 	y, k := b.follow(i)

@@ -7,21 +7,14 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// extent is the part of a child, or of the data buffer, that some rows use.
-// Writing a slice and appending a delta both keep just that part, and move the
-// offsets to match.
+// extent is some rows that lie side by side, or the part of a child or of the data
+// buffer that they use. A slice is written with just that part, and offsets to match.
 type extent struct{ from, to int }
 
 func (e extent) len() int { return e.to - e.from }
 
-func (e extent) of(child *array) Column { return Column{child, child.offset + e.from, e.len()} }
-
-// cover widens e, which may be empty, to take in from up to to.
-func (e *extent) cover(from, to int) {
-	if e.len() == 0 {
-		*e = extent{from, to}
-	}
-	*e = extent{min(e.from, from), max(e.to, to)}
+func (e extent) of(child *array) Column {
+	return Column{a: child, offset: child.offset + e.from, n: e.len()}
 }
 
 // Nothing here trusts that bounds have been checked.
@@ -34,40 +27,54 @@ func (c Column) offsetExtent(limit int) (extent, *Error) {
 	width := c.a.step.width
 	first, last := integer(c.a.values, width, c.offset), integer(c.a.values, width, c.offset+c.n)
 	if first < 0 || first > last || last > int64(limit) {
-		return extent{}, invalid("offsets run from %d to %d, and there are %d values", first, last, limit).in(c.a.step)
+		return extent{}, errOffsets(first, last, limit).in(c.a.step)
 	}
-	return extent{int(first), int(last)}, nil
+	return extent{from: int(first), to: int(last)}, nil
 }
 
-func (c Column) listViewExtent() (extent, *Error) {
-	var used extent
-	for i := c.offset; i < c.offset+c.n; i++ {
-		start, size, ok := c.a.listView(i)
-		if !ok {
-			return used, c.a.errListView(i).in(c.a.step)
-		}
-		if size > 0 {
-			used.cover(int(start), int(start+size))
-		}
-	}
-	return used, nil
+func errOffsets(first, last int64, limit int) *Error {
+	return invalid("offsets run from %d to %d, and there are %d values", first, last, limit)
+}
+
+// offsets returns the n+1 offsets of a binary or list column that has rows.
+func (c Column) offsets() []byte {
+	width := c.a.step.width
+	return c.a.values[c.offset*width : (c.offset+c.n+1)*width]
 }
 
 func (c Column) fixedListExtent() extent {
 	size := int(c.a.step.field.Size)
-	return extent{c.offset * size, (c.offset + c.n) * size}
+	return extent{from: c.offset * size, to: (c.offset + c.n) * size}
 }
 
-// unionExtents fills in one extent for each child of a dense union.
-func (c Column) unionExtents(used *[128]extent) *Error {
+// maxMembers is the most children that a union can have.
+const maxMembers = 128
+
+// unionExtents fills in one extent for each child of a dense union. They are of no
+// use if the rows leave gaps in a child, or are out of order.
+func (c Column) unionExtents(used *[maxMembers]extent) (gaps bool, err *Error) {
 	for i := c.offset; i < c.offset+c.n; i++ {
 		child, row, ok := c.a.member(i)
 		if !ok {
-			return c.a.errMember(i).in(c.a.step)
+			return false, c.a.errMember(i).in(c.a.step)
 		}
-		used[child].cover(row, row+1)
+		if !used[child].take(row, row+1) {
+			return true, nil
+		}
 	}
-	return nil
+	return false, nil
+}
+
+// take widens e, which may be empty, by the items from from up to to, unless they start
+// before it or leave a gap.
+func (e *extent) take(from, to int) bool {
+	if e.len() == 0 {
+		*e = extent{from: from, to: to}
+		return true
+	}
+	joins := e.from <= from && from <= e.to
+	e.to = max(e.to, to)
+	return joins
 }
 
 func (c Column) runExtent() (extent, *Error) {
@@ -78,7 +85,7 @@ func (c Column) runExtent() (extent, *Error) {
 	if runs := c.a.children[0].length; last >= runs || first > last {
 		return extent{}, errShortRuns(c.a.runEnd(runs-1), c.offset+c.n).in(c.a.step)
 	}
-	return extent{first, last + 1}, nil
+	return extent{from: first, to: last + 1}, nil
 }
 
 // shiftOffsets fills dst with the offsets in src, each moved by shift.
@@ -96,24 +103,31 @@ func shiftEach[T int32 | int64](dst, src []T, shift T) {
 	}
 }
 
-// shiftListViews fills dst with the rows' offsets, each moved by shift. An empty
-// list may point anywhere, so it gets zero.
-func (c Column) shiftListViews(dst []byte, shift int) {
-	for i := range c.n {
-		start, size, _ := c.a.listView(c.offset + i)
-		if start += int64(shift); size == 0 {
-			start = 0
+// shiftOrderedListViews fills out with the offsets that the rows have in the items that
+// they use, and returns those. It fails unless the lists lie in order, with no gap and no
+// items under a null. An empty list may point anywhere, so it gets zero.
+func shiftOrderedListViews[T int32 | int64](out []byte, c Column) (used extent, ok bool) {
+	dst, limit := mem.Cast[T](out), int64(c.a.children[0].length)
+	starts, sizes := mem.Cast[T](c.slots()), mem.Cast[T](c.entries(c.a.data, c.a.step.width))
+	for i, size := range sizes {
+		if size == 0 {
+			dst[i] = 0
+			continue
 		}
-		putInteger(dst, c.a.step.width, i, start)
+		start := int64(starts[i])
+		if start < 0 || size < 0 || int64(size) > limit-start || c.IsNull(i) || !used.take(int(start), int(start)+int(size)) {
+			return extent{}, false
+		}
+		dst[i] = T(start - int64(used.from))
 	}
+	return used, true
 }
 
-// shiftMembers fills dst with a dense union's offsets, so that each child's
-// extent starts at base(child).
-func (c Column) shiftMembers(dst []byte, used *[128]extent, base func(child int) int) {
-	for i := range c.n {
-		child, row, _ := c.a.member(c.offset + i)
-		putInteger(dst, 4, i, int64(row-used[child].from+base(child)))
+// shiftMembers fills dst with a dense union's offsets into the used parts of its children.
+func (c Column) shiftMembers(dst []byte, used *[maxMembers]extent) {
+	offsets := mem.Cast[int32](c.entries(c.a.data, 4))
+	for i, tag := range c.slots() {
+		le.PutUint32(dst[4*i:], uint32(offsets[i]-int32(used[c.a.step.childOfTag[tag]].from)))
 	}
 }
 

@@ -24,7 +24,8 @@ func (t *table) swap() {
 			}
 		case s.layout == layoutView:
 			for v := range slices.Chunk(a.values[:a.length*viewSize], viewSize) {
-				if slices.Reverse(v[:4]); le.Uint32(v) > inlineSize {
+				slices.Reverse(v[:4])
+				if le.Uint32(v) > inlineSize {
 					reverseEach(v[8:], 4)
 				}
 			}

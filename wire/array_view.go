@@ -10,12 +10,26 @@ package wire
 
 const inlineSize = 12
 
+type viewEntry = [viewSize]byte
+
 // viewAt returns the view in slot i of the values buffer.
-func (a *array) viewAt(i int) *[viewSize]byte { return (*[viewSize]byte)(a.values[i*viewSize:]) }
+func (a *array) viewAt(i int) *viewEntry { return (*viewEntry)(a.values[i*viewSize:]) }
+
+func viewedSize(v *viewEntry) uint32 { return le.Uint32(v[:]) }
+
+// viewedPlace returns where the value of a view lies, if that is not inline.
+func viewedPlace(v *viewEntry) (buffer, start int) {
+	return int(le.Uint32(v[8:])), int(le.Uint32(v[12:]))
+}
+
+// placeView is the reverse of viewedPlace.
+func placeView(v *viewEntry, buffer, start int) {
+	le.PutUint64(v[8:], uint64(buffer)|uint64(start)<<32)
+}
 
 // viewed returns the bytes that a view stands for, if it is in range.
-func (a *array) viewed(v *[viewSize]byte) ([]byte, bool) {
-	size := le.Uint32(v[:])
+func (a *array) viewed(v *viewEntry) ([]byte, bool) {
+	size := viewedSize(v)
 	if size <= inlineSize {
 		return v[4 : 4+size : 4+size], true
 	}
@@ -27,14 +41,14 @@ func (a *array) viewed(v *[viewSize]byte) ([]byte, bool) {
 	return a.variadic[buffer][start:end:end], true
 }
 
-// putView makes v the view of a value that is inline, or else lies at offset in
+// putView makes v the view of a value that is inline, or else lies at start in
 // the first variadic buffer.
-func putView[T string | []byte](v *[viewSize]byte, value T, offset int) {
-	*v = [viewSize]byte{}
+func putView[T string | []byte](v *viewEntry, value T, start int) {
+	*v = viewEntry{}
 	le.PutUint32(v[:], uint32(len(value)))
-	if copy(v[4:], value); len(value) > inlineSize {
-		le.PutUint32(v[8:], 0)
-		le.PutUint32(v[12:], uint32(offset))
+	copy(v[4:], value)
+	if len(value) > inlineSize {
+		placeView(v, 0, start)
 	}
 }
 
@@ -45,7 +59,7 @@ func (t *table) clearNullViews() {
 		if a := &t.arrays[i]; a.step.layout == layoutView {
 			for row := range a.length {
 				if a.column().IsNull(row) {
-					*a.viewAt(row) = [viewSize]byte{}
+					*a.viewAt(row) = viewEntry{}
 				}
 			}
 		}

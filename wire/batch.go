@@ -3,10 +3,8 @@
 
 package wire
 
-import "github.com/arrowwire/arrowwire/internal/mem"
-
 // Batch is a view of some rows of every column. It is valid until the next call
-// on the reader or builder that made it, and safe for concurrent reading until
+// on the reader, builder or accumulator that made it, and safe for concurrent reading until
 // then. The zero Batch is empty, and ready for [File.ReadBatch].
 type Batch struct {
 	schema      *Schema
@@ -26,7 +24,11 @@ type reusedMemory interface {
 
 // set makes b a view of all of t.
 func (b *Batch) set(s *Schema, t *table, rows int) {
-	b.schema, b.table, b.columns, b.start, b.rows = s, t, t.arrays[:t.plan.columns], 0, rows
+	b.schema = s
+	b.table = t
+	b.columns = t.arrays[:t.plan.columns]
+	b.start = 0
+	b.rows = rows
 }
 
 // Schema returns the schema, which outlives the batch.
@@ -41,7 +43,7 @@ func (b *Batch) NumColumns() int { return len(b.columns) }
 // Column returns column i, which is valid for as long as the batch is.
 func (b *Batch) Column(i int) Column {
 	a := &b.columns[i]
-	return Column{a, a.offset + b.start, b.rows}
+	return Column{a: a, offset: a.offset + b.start, n: b.rows}
 }
 
 // Metadata returns the batch's own metadata. Its strings too are valid only for
@@ -55,33 +57,6 @@ func (b *Batch) Slice(from, to int) *Batch {
 		panic("wire: slice out of range")
 	}
 	return &Batch{schema: b.schema, columns: b.columns, start: b.start + from, rows: to - from, metadata: b.metadata, table: b.table}
-}
-
-// Clone returns a copy that shares no bytes with b, dictionaries included, and
-// lives as long as it is held.
-func (b *Batch) Clone() *Batch {
-	if b.table == nil {
-		return new(Batch)
-	}
-	t := cloneTable(b.table, make([]*table, len(b.schema.dictionaries)))
-	return &Batch{
-		schema: b.schema, columns: t.arrays[:len(b.columns)], start: b.start, rows: b.rows,
-		metadata: cloneMetadata(b.metadata), table: t,
-	}
-}
-
-func cloneTable(src *table, dictionaries []*table) *table {
-	t := new(table)
-	t.copyFrom(src, mem.Aligned)
-	for _, i := range t.plan.encoded {
-		a := &t.arrays[i]
-		cloned := &dictionaries[a.step.dictionary]
-		if *cloned == nil {
-			*cloned = cloneTable(a.dictionary, dictionaries)
-		}
-		a.dictionary = *cloned
-	}
-	return t
 }
 
 // Release empties a batch that [File.ReadBatch] filled, and lets go of the file

@@ -180,8 +180,6 @@ func (a *array) index(i int) uint64 {
 	return uint64(integer(a.values, a.step.width, i))
 }
 
-func (a *array) reach(enough uint64) uint64 { return a.valuesNeeded(enough) }
-
 // valuesNeeded returns how many values the dictionary needs for the indexes that are
 // not null. It may overstate that, but never to beyond enough.
 func (a *array) valuesNeeded(enough uint64) uint64 {

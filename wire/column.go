@@ -164,7 +164,7 @@ func (c Column) NumChildren() int { return len(c.a.children) }
 func (c Column) Child(i int) Column {
 	child := &c.a.children[i]
 	if l := c.a.step.layout; l == layoutStruct || l == layoutSparseUnion {
-		return Column{child, child.offset + c.offset, c.n}
+		return Column{a: child, offset: child.offset + c.offset, n: c.n}
 	}
 	return child.column()
 }
@@ -192,7 +192,7 @@ func (c Column) Slice(from, to int) Column {
 	if from < 0 || from > to || to > c.n {
 		panic("wire: slice out of range")
 	}
-	return Column{c.a, c.offset + from, to - from}
+	return Column{a: c.a, offset: c.offset + from, n: to - from}
 }
 
 // Dictionary returns the values that a dictionary-encoded column's indexes
@@ -218,10 +218,21 @@ func (c Column) Index(i int) int {
 // Resolve follows dictionaries, runs and unions from row i to the column and row
 // that hold its value, or that say that it is null.
 func (c Column) Resolve(i int) (Column, int) {
-	for l := c.a.step.layout; l >= layoutSparseUnion || l == layoutDictionary && !c.IsNull(i); l = c.a.step.layout {
+	for c.leadsOn(i) {
 		c, i = c.follow(i)
 	}
 	return c, i
+}
+
+// leadsOn reports whether row i has its value in another column.
+func (c Column) leadsOn(i int) bool {
+	switch c.a.step.layout {
+	case layoutSparseUnion, layoutDenseUnion, layoutRunEnd:
+		return true
+	case layoutDictionary:
+		return !c.IsNull(i)
+	}
+	return false
 }
 
 // follow takes one step of Resolve.
@@ -265,15 +276,3 @@ func (c Column) Buffer(i int) []byte {
 
 // Offset returns how many rows the buffers hold before row 0.
 func (c Column) Offset() int { return c.offset }
-
-// Whole returns every row of the array that c is a view of.
-func (c Column) Whole() Column { return c.a.column() }
-
-// Owner returns what keeps the buffers of the column and its children alive; a
-// dictionary has its own. With a [ReadConfig.Allocator] the buffers never change
-// while it is retained, and need no retaining if it is nil.
-func (c Column) Owner() Owner { return c.a.table.owner }
-
-// Generation returns a number that, for a dictionary of one stream, changes
-// whenever its values do.
-func (c Column) Generation() uint64 { return c.a.table.generation }

@@ -35,8 +35,6 @@ type loadOptions struct {
 
 const notADictionary = -1
 
-type load = loadOptions
-
 // load binds t to m and checks all but dictionary indexes. It returns the size
 // of the bytes that t points into.
 func (l *loader) load(t *table, m *Message, how loadOptions) (int, *Error) {

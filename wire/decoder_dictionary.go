@@ -8,17 +8,18 @@ type dictionary struct {
 	table
 	loaded bool
 	size   int64
-	// reach holds, for each nested dictionary-encoded array, how many values its
+	// needed holds, for each nested dictionary-encoded array, how many values its
 	// dictionary must have. That one can change, and this spares a new scan.
-	reach []uint64
+	needed []uint64
 	// grown holds the bytes, once a delta has come.
-	grown growth
+	grown concatenation
 }
 
 // free pools the values' memory, which the limit on dictionaries no longer counts.
 // It keeps only about as much as describing the dictionary takes anyway.
 func (d *dictionary) free() {
 	d.grown.free()
+	d.clones.forget()
 	if d.scratch.Cap() > 1<<10 {
 		d.scratch.Free()
 	}
@@ -26,11 +27,11 @@ func (d *dictionary) free() {
 
 // dictionarySet is the dictionaries of one stream, in the order of its schema's.
 type dictionarySet struct {
-	all        []*dictionary
-	held       int64
-	generation uint64 // counts the changes, across streams
-	unsettled  bool   // a change has come since the last batch
-	delta      table
+	all       []*dictionary
+	held      int64
+	versions  versions
+	unsettled bool // a change has come since the last batch
+	delta     table
 }
 
 func (ds *dictionarySet) use(s *Schema) {
@@ -40,13 +41,12 @@ func (ds *dictionarySet) use(s *Schema) {
 		ds.all = append(make([]*dictionary, 0, n), ds.all[:min(n, cap(ds.all))]...)
 	}
 	ds.all = ds.all[:n]
-	ds.generation++
 	for i, p := range s.dictionaries {
 		if ds.all[i] == nil {
 			ds.all[i] = new(dictionary)
 		}
 		ds.all[i].use(&p.plan)
-		ds.all[i].generation = ds.generation
+		ds.versions.replaced(&ds.all[i].table)
 	}
 	ds.unsettled = true
 }
@@ -55,7 +55,9 @@ func (ds *dictionarySet) reset() {
 	for _, d := range ds.all {
 		d.empty()
 		d.free()
-		d.loaded, d.size, d.reach = false, 0, d.reach[:0]
+		d.loaded = false
+		d.size = 0
+		d.needed = d.needed[:0]
 	}
 	ds.delta.empty()
 	ds.held = 0
@@ -90,8 +92,8 @@ func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
 	if err != nil {
 		return err.about("dictionary id %d", m.DictionaryID)
 	}
-	ds.generation++
-	dict.loaded, dict.generation, ds.unsettled = true, ds.generation, true
+	dict.loaded = true
+	ds.unsettled = true
 	return nil
 }
 
@@ -99,13 +101,15 @@ func (d *Decoder) replaceDictionary(dict *dictionary, m *Message) *Error {
 	ds := &d.dictionaries
 	dict.free()
 	ds.held -= dict.size
-	size, err := d.loader.load(&dict.table, m, load{&d.cfg, d.schema.swap, true, ds.held})
+	size, err := d.loader.load(&dict.table, m, loadOptions{cfg: &d.cfg, swap: d.schema.swap, outlivesMessage: true, otherDictionaries: ds.held})
 	if err != nil {
 		return err
 	}
-	dict.size, dict.reach = int64(size), dict.reach[:0]
+	dict.size = int64(size)
+	dict.needed = dict.needed[:0]
 	ds.held += dict.size
-	dict.extendReach(&dict.table)
+	dict.noteIndexes(&dict.table)
+	ds.versions.replaced(&dict.table)
 	return nil
 }
 
@@ -117,7 +121,7 @@ func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
 	cfg.Allocator = nil
 	if cfg.Check == CheckStructure {
 		cfg.Check = CheckBounds
-		if !dict.grown.started() {
+		if dict.grown.plan == nil {
 			if _, err := dict.checkValues(CheckBounds); err != nil {
 				return err
 			}
@@ -125,22 +129,44 @@ func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
 	}
 	ds.delta.use(dict.plan)
 	defer release(&ds.delta.owner)
-	size, err := d.loader.load(&ds.delta, m, load{&cfg, d.schema.swap, false, ds.held})
+	size, err := d.loader.load(&ds.delta, m, loadOptions{cfg: &cfg, swap: d.schema.swap, otherDictionaries: ds.held})
 	if err != nil {
 		return err
 	}
 	dict.size += int64(size)
 	ds.held += int64(size)
-	dict.extendReach(&ds.delta)
-	return dict.grown.extend(&dict.table, &ds.delta, d.cfg.Allocator, dict.size, d.batches)
+	dict.noteIndexes(&ds.delta)
+	ds.versions.grown(&dict.table)
+	return dict.extend(ds.delta.arrays[0].column(), d.cfg.Allocator, d.batches)
 }
 
-func (d *dictionary) extendReach(t *table) {
-	for k, i := range t.plan.encoded {
-		if k == len(d.reach) {
-			d.reach = append(d.reach, 0)
+// extend adds a delta's values, after the given number of batches. With an allocator
+// those may be in use on other goroutines, and keep the values that they came with.
+func (d *dictionary) extend(delta Column, allocator Allocator, batches int) *Error {
+	d.grown.allocator = allocator
+	d.grown.epoch = batches
+	d.grown.moved = d.grown.plan == nil // out of the first message
+	if err := d.grown.extend(&d.table, delta); err != nil {
+		return err.about("adding a delta")
+	}
+	if d.grown.moved {
+		release(&d.owner)
+		d.scratch.Trim()
+		d.lasting = allocator != nil
+		if allocator != nil {
+			d.owner = d.grown.owners()
 		}
-		d.reach[k] = max(d.reach[k], t.arrays[i].reach(0))
+	}
+	return nil
+}
+
+// noteIndexes raises needed by the indexes in t, which is the dictionary or a delta.
+func (d *dictionary) noteIndexes(t *table) {
+	for k, i := range t.plan.encoded {
+		if k == len(d.needed) {
+			d.needed = append(d.needed, 0)
+		}
+		d.needed[k] = max(d.needed[k], t.arrays[i].valuesNeeded(0))
 	}
 }
 
@@ -150,25 +176,29 @@ func (ds *dictionarySet) settle(s *Schema) *Error {
 	if !ds.unsettled {
 		return nil
 	}
-	ds.unsettled = false
-	if !s.nested {
-		return nil
-	}
-	for _, outer := range ds.all {
-		for k, i := range outer.plan.encoded {
-			a := &outer.arrays[i]
-			inner := ds.all[a.step.dictionary]
-			a.dictionary = &inner.table
-			outer.generation = max(outer.generation, inner.generation)
-			switch size := uint64(inner.arrays[0].length); {
-			case !outer.loaded || outer.reach[k] <= size:
-			case !inner.loaded:
-				return errMissing(a.step)
-			default:
-				return invalid("dictionary index out of range: %d, and the dictionary has %d values", outer.reach[k]-1, size).in(a.step)
-			}
+	for i := 0; s.nested && i < len(ds.all); i++ {
+		if err := ds.linkNested(ds.all[i]); err != nil {
+			return err
 		}
 	}
+	ds.unsettled = false
+	return nil
+}
+
+func (ds *dictionarySet) linkNested(outer *dictionary) *Error {
+	for k, i := range outer.plan.encoded {
+		a := &outer.arrays[i]
+		inner := ds.all[a.step.dictionary]
+		a.dictionary = &inner.table
+		switch size := uint64(inner.arrays[0].length); {
+		case !outer.loaded || outer.needed[k] <= size:
+		case !inner.loaded:
+			return errMissing(a.step)
+		default:
+			return invalid("dictionary index out of range: %d, and the dictionary has %d values", outer.needed[k]-1, size).in(a.step)
+		}
+	}
+	ds.versions.followNested(&outer.table)
 	return nil
 }
 

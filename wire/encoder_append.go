@@ -7,8 +7,8 @@ import "sync"
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
-// alone passes use the payloads that carry b without any before them.
-func alone(b *Batch, cfg WriteConfig, use func([]Payload)) error {
+// encodeStandalone passes use the payloads that carry b without any before them.
+func encodeStandalone(b *Batch, cfg WriteConfig, use func([]Payload)) error {
 	if b == nil {
 		b = new(Batch)
 	}
@@ -33,7 +33,7 @@ func AppendSchema(dst []byte, s *Schema) []byte {
 // AppendBatch appends a message for each of b's dictionaries to dst, and then
 // the batch's. On an error it returns dst as it was.
 func AppendBatch(dst []byte, b *Batch, cfg WriteConfig) ([]byte, error) {
-	err := alone(b, cfg, func(payloads []Payload) {
+	err := encodeStandalone(b, cfg, func(payloads []Payload) {
 		for i := range payloads {
 			dst = payloads[i].Append(dst)
 		}
@@ -44,9 +44,10 @@ func AppendBatch(dst []byte, b *Batch, cfg WriteConfig) ([]byte, error) {
 // EncodedSize returns exactly how many bytes b's own message takes without
 // compression, and how many the messages of its whole dictionaries do.
 func EncodedSize(b *Batch) (batch, dictionaries int64, err error) {
-	err = alone(b, WriteConfig{}, func(payloads []Payload) {
+	err = encodeStandalone(b, WriteConfig{}, func(payloads []Payload) {
 		for i := range payloads {
-			dictionaries, batch = dictionaries+batch, payloads[i].Size()
+			dictionaries += batch // the batch comes last
+			batch = payloads[i].Size()
 		}
 	})
 	return batch, dictionaries, err

@@ -26,13 +26,80 @@ type flattener struct {
 	nodes    []flatbuf.FieldNode
 	segments []segment
 	variadic []int64
-	arena    mem.Arena
+	indexes  []Column // the rows of each dictionary-encoded array, in the order of plan.encoded
+
+	compact    bool // as in WriteConfig
+	inGathered bool // the column at hand is a copy, and holds nothing but its rows
+	arena      mem.Arena
+	gatherer   *gatherer   // of the message at hand, if it has needed one
+	gatherers  []*gatherer // of all messages
 }
 
+// flatMessage is the part of a flattener's lists that makes one message.
+type flatMessage struct {
+	nodes    []flatbuf.FieldNode
+	segments []segment
+	variadic []int64
+}
+
+// mark is a place in a flattener's lists.
+type mark struct{ nodes, segments, variadic int }
+
+func (f *flattener) mark() mark {
+	return mark{nodes: len(f.nodes), segments: len(f.segments), variadic: len(f.variadic)}
+}
+
+func (f *flattener) startMessage() mark {
+	f.gatherer = nil
+	return f.mark()
+}
+
+func (f *flattener) since(m mark) flatMessage {
+	return flatMessage{nodes: f.nodes[m.nodes:], segments: f.segments[m.segments:], variadic: f.variadic[m.variadic:]}
+}
+
+// rewind drops what was added since m.
+func (f *flattener) rewind(m mark) {
+	clear(f.segments[m.segments:])
+	f.nodes = f.nodes[:m.nodes]
+	f.segments = f.segments[:m.segments]
+	f.variadic = f.variadic[:m.variadic]
+}
+
+// reset lets go of the columns, and of all that was rewritten.
 func (f *flattener) reset() {
-	clear(f.segments)
-	f.nodes, f.segments, f.variadic = f.nodes[:0], f.segments[:0], f.variadic[:0]
+	if len(f.nodes)+len(f.indexes) == 0 {
+		return
+	}
+	f.rewind(mark{})
+	clear(f.indexes)
+	f.indexes = f.indexes[:0]
 	f.arena.Reset()
+	for _, g := range f.gatherers {
+		g.free()
+	}
+	f.gatherer = nil
+	clear(f.gatherers)
+	f.gatherers = f.gatherers[:0]
+}
+
+// batch adds every column of b.
+func (f *flattener) batch(b *Batch) (flatMessage, *Error) {
+	start := f.startMessage()
+	for i := range b.columns {
+		if err := f.column(b.Column(i)); err != nil {
+			return flatMessage{}, err
+		}
+	}
+	return f.since(start), nil
+}
+
+// allIndexes lists all rows of each dictionary-encoded array of t.
+func (f *flattener) allIndexes(t *table) []Column {
+	for _, i := range t.plan.encoded {
+		f.indexes = append(f.indexes, t.arrays[i].column())
+	}
+	return f.indexes
 }
 
 func (f *flattener) add(b []byte, hint content.Hint) {
@@ -102,7 +169,10 @@ func (f *flattener) column(c Column) *Error {
 
 	switch s.layout {
 	case layoutNull:
-	case layoutFixed, layoutDictionary:
+	case layoutDictionary:
+		f.indexes = append(f.indexes, c)
+		f.addSlots(c, a.values, s.width, mem.Pad8)
+	case layoutFixed:
 		f.addSlots(c, a.values, s.width, mem.Pad8)
 	case layoutBool:
 		if c.n == 0 {
@@ -154,105 +224,12 @@ func (f *flattener) addOffsets(c Column, limit int) (extent, *Error) {
 	return used, err
 }
 
-// unsliced reports whether the rows are all that a buffer of theirs holds.
-func (c Column) unsliced(buffer []byte, width int) bool {
-	return c.offset == 0 && len(buffer) == c.n*width
-}
-
-// views keeps the data buffers whole, unless the rows are a slice that uses less.
-func (f *flattener) views(c Column) *Error {
-	a := c.a
-	if !c.unsliced(a.values, viewSize) {
-		var used, held int64
-		for _, b := range a.variadic {
-			held += int64(len(b))
-		}
-		for i := range c.n {
-			if size := le.Uint32(a.viewAt(c.offset + i)[:]); size > inlineSize && !c.IsNull(i) {
-				used += int64(size)
-			}
-		}
-		if used < held && used <= min(math.MaxInt32, maxSize) {
-			return f.gatherViews(c, int(used))
-		}
-	}
-	f.addSlots(c, a.values, viewSize, mem.Pad8)
-	f.variadic = append(f.variadic, int64(len(a.variadic)))
-	for _, b := range a.variadic {
-		f.segments = append(f.segments, segment{bytes: b, size: len(b), framed: true})
-	}
-	return nil
-}
-
-func (f *flattener) gatherViews(c Column, size int) *Error {
-	views := f.rewrite(c.n*viewSize, c.a.step.hint)
-	var data []byte
-	if f.variadic = append(f.variadic, int64(min(size, 1))); size > 0 {
-		data = f.rewrite(size, textHint)[:0]
-	}
-	for i := range c.n {
-		var value []byte
-		if !c.IsNull(i) {
-			var ok bool
-			if value, ok = c.a.viewed(c.a.viewAt(c.offset + i)); !ok {
-				return errView(i).in(c.a.step)
-			}
-		}
-		if putView((*[viewSize]byte)(views[i*viewSize:]), value, len(data)); len(value) > inlineSize {
-			data = append(data, value...)
-		}
-	}
-	return nil
-}
-
-func (f *flattener) listViews(c Column) *Error {
-	a, width := c.a, c.a.step.width
-	if c.n > 0 && c.unsliced(a.values, width) {
-		f.add(a.values, a.step.hint)
-		f.add(a.data[:c.n*width], a.step.hint)
-		return f.column(a.children[0].column())
-	}
-	used, err := c.listViewExtent()
-	if err != nil {
-		return err
-	}
-	c.shiftListViews(f.rewrite(c.n*width, a.step.hint), -used.from)
-	f.add(c.entries(a.data, width), a.step.hint)
-	return f.column(used.of(&a.children[0]))
-}
-
 func (f *flattener) members(c Column) *Error {
 	if c.a.step.layout == layoutSparseUnion {
 		f.addSlots(c, c.a.values, 1, mem.Pad64)
 	}
 	for k := range c.a.children {
 		if err := f.column(c.Child(k)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *flattener) denseMembers(c Column) *Error {
-	a := c.a
-	f.addSlots(c, a.values, 1, mem.Pad64)
-	var used [128]extent
-	if c.unsliced(a.data, 4) {
-		f.add(a.data, memberHint)
-		for k := range a.children {
-			used[k].to = a.children[k].length
-		}
-	} else {
-		if err := c.unionExtents(&used); err != nil {
-			return err
-		}
-		c.shiftMembers(f.rewrite(4*c.n, memberHint), &used, func(int) int { return 0 })
-		if c.offset == 0 {
-			f.declare(c, len(a.data), mem.Pad64(4*c.n))
-		}
-	}
-	for k := range a.children {
-		if err := f.column(used[k].of(&a.children[k])); err != nil {
 			return err
 		}
 	}

@@ -33,7 +33,8 @@ type headerShape struct {
 
 func (h *header) build(m *metadataBuilder, shape headerShape, custom []KeyValue) {
 	m.reset()
-	nodes, buffers := m.zeros(flatbuf.FieldNodeSize, shape.nodes), m.zeros(flatbuf.BufferSize, shape.buffers)
+	nodes := m.zeros(flatbuf.FieldNodeSize, shape.nodes)
+	buffers := m.zeros(flatbuf.BufferSize, shape.buffers)
 	var compression, variadic ref
 	if shape.codec != Uncompressed {
 		compression = flatbuf.BuildBodyCompression(m.b).Codec(flatbuf.Codec(shape.codec.format())).End()
@@ -75,17 +76,17 @@ func placeholder(present bool) int64 {
 }
 
 // fill writes the numbers of a message of h's shape, and returns its body size.
-func (h *header) fill(rows int, nodes []flatbuf.FieldNode, segments []segment, variadic []int64) int64 {
-	for i, node := range nodes {
+func (h *header) fill(rows int, m flatMessage) int64 {
+	for i, node := range m.nodes {
 		h.nodes.Set(i, node)
 	}
 	var offset int64
-	for i := range segments {
-		size := int64(segments[i].size)
+	for i := range m.segments {
+		size := int64(m.segments[i].size)
 		h.buffers.Set(i, flatbuf.Buffer{Offset: offset, Length: size})
 		offset += mem.Pad8(size)
 	}
-	for i, n := range variadic {
+	for i, n := range m.variadic {
 		h.variadic.Set(i, n)
 	}
 	if h.shape.hasRows {

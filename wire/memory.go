@@ -3,7 +3,11 @@
 
 package wire
 
-import "github.com/arrowwire/arrowwire/internal/mem"
+import (
+	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
 
 // Allocator provides the memory that decoded batches point into.
 type Allocator interface {
@@ -24,7 +28,7 @@ func (HeapAllocator) Allocate(size int) ([]byte, Owner, error) {
 	return mem.Aligned(size), nil, nil
 }
 
-// Owner counts the references to some memory, from any goroutine.
+// Owner is for adapters and allocators. It counts the references to some memory, from any goroutine.
 type Owner interface {
 	Retain()
 	Release()
@@ -49,7 +53,7 @@ func allocate(allocator Allocator, scratch *mem.Scratch, n int, owner *Owner) ([
 		return nil, failure("allocating", err)
 	}
 	*owner = o
-	return data, nil
+	return slices.Clip(data), nil
 }
 
 // A declared size is believed up to trustedSize, or up to trustRatio times what

@@ -19,19 +19,24 @@ const (
 )
 
 // Writer writes batches as a stream, or as a file. It holds nothing back: when
-// Write returns, the destination has every byte. It is not safe for concurrent use.
+// Write returns, the destination has every byte, and the writer keeps nothing of the batch
+// but the values of its dictionaries. It is not safe for concurrent use.
 type Writer struct {
 	dst     io.Writer
 	encoder Encoder
 	scratch mem.Scratch
 
+	progress
+	dictionaries, batches []flatbuf.Block
+	footerMetadata        []KeyValue
+}
+
+// progress is how far a writer has come with its output.
+type progress struct {
 	err             error // of the destination
 	started, closed bool
 	offset          int64
 	written         int // batches
-
-	dictionaries, batches []flatbuf.Block
-	footerMetadata        []KeyValue
 }
 
 // NewWriter returns a writer of batches that match s. It writes nothing yet.
@@ -45,15 +50,14 @@ func NewWriter(dst io.Writer, s *Schema, cfg WriteConfig) *Writer {
 func (w *Writer) Configure(cfg WriteConfig) { w.encoder.Reset(nil, cfg) }
 
 // Reset starts a new stream or file, even after an error, and keeps the writer's
-// memory. It does not close the last one. Reset(nil, nil) lets go of the last
-// batch and of large buffers.
+// memory. It does not close the last one.
 func (w *Writer) Reset(dst io.Writer, s *Schema) {
 	w.encoder.Reset(s, w.encoder.cfg)
-	w.dst, w.err, w.started, w.closed, w.offset, w.written = dst, nil, false, false, 0, 0
-	w.dictionaries, w.batches, w.footerMetadata = w.dictionaries[:0], w.batches[:0], nil
-	if s == nil {
-		w.scratch.Trim()
-	}
+	w.dst = dst
+	w.progress = progress{}
+	w.dictionaries = w.dictionaries[:0]
+	w.batches = w.batches[:0]
+	w.footerMetadata = nil
 }
 
 // SetFooterMetadata sets what Close puts in a file's footer. It is not copied.
@@ -73,12 +77,19 @@ func (w *Writer) Write(b *Batch) error {
 	if w.closed {
 		return invalid("the writer is already closed")
 	}
+	defer w.idle()
 	if err := w.encoder.encode(b); err != nil {
 		return err.at(-1, w.written)
 	}
 	w.send(w.encoder.commit(), "", nil)
 	w.written++
 	return w.err
+}
+
+// idle lets go of the batch and of large scratch, as no other may come for long.
+func (w *Writer) idle() {
+	w.encoder.Release()
+	w.scratch.Idle()
 }
 
 // Close ends the stream, or writes the file's footer. It does not close the
@@ -97,6 +108,7 @@ func (w *Writer) Close() error {
 		footer = w.encoder.builder.footer(s, w.dictionaries, w.batches, w.footerMetadata)
 	}
 	w.send(nil, endMarker, footer)
+	w.scratch.Idle()
 	return w.err
 }
 
@@ -106,7 +118,8 @@ func (w *Writer) send(payloads []Payload, end string, footer []byte) {
 	var schema Payload
 	size, bodies := int64(len(end)), int64(0)
 	if !w.started {
-		if schema = w.encoder.schema.Payload(); w.encoder.cfg.File {
+		schema = w.encoder.schema.Payload()
+		if w.encoder.cfg.File {
 			head = fileHead
 		}
 		size += int64(len(head)) + schema.Size()
@@ -128,14 +141,18 @@ func (w *Writer) send(payloads []Payload, end string, footer []byte) {
 		out = schema.AppendHead(append(out, head...))
 	}
 	for i := range payloads {
-		if out = payloads[i].AppendHead(out); whole {
+		out = payloads[i].AppendHead(out)
+		if whole {
 			out = payloads[i].AppendBody(out)
 		} else {
 			out = w.sendBody(out, &payloads[i])
 		}
 	}
-	if out = append(out, end...); footer != nil {
-		out = append(le.AppendUint32(append(out, footer...), uint32(len(footer))), fileMagic...)
+	out = append(out, end...)
+	if footer != nil {
+		out = append(out, footer...)
+		out = le.AppendUint32(out, uint32(len(footer)))
+		out = append(out, fileMagic...)
 	}
 	w.flush(out)
 }
@@ -184,7 +201,8 @@ func (w *Writer) flush(b []byte) {
 		return
 	}
 	n, err := w.dst.Write(b)
-	if w.offset += int64(n); err == nil && n < len(b) {
+	w.offset += int64(n)
+	if err == nil && n < len(b) {
 		err = io.ErrShortWrite
 	}
 	if err != nil {

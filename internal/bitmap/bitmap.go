@@ -7,6 +7,7 @@ package bitmap
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 	"math/bits"
 )
 
@@ -79,4 +80,53 @@ func Equal(a []byte, i int, b []byte, j, n int) bool {
 		}
 	}
 	return true
+}
+
+// Fill sets every bit of b.
+func Fill(b []byte) {
+	for ; len(b) >= 8; b = b[8:] {
+		binary.LittleEndian.PutUint64(b, math.MaxUint64)
+	}
+	for i := range b {
+		b[i] = 0xFF
+	}
+}
+
+// SetSpare sets the bits that follow the first n in b's last byte. b is empty, or
+// has Size(n) bytes.
+func SetSpare(b []byte, n int) {
+	if len(b) > 0 && n&7 != 0 {
+		b[len(b)-1] |= 0xFF << (n & 7)
+	}
+}
+
+// CopyZeros clears each of n bits of dst from bit i on whose match in src, from bit j
+// on, is zero, and returns how many those are. It writes no byte that it does not change.
+func CopyZeros(dst []byte, i int, src []byte, j, n int) (count int) {
+	const step = 56 // bits, which fit in a word at any shift
+	for done := 0; done < n; done += step {
+		zeros := ^wordAt(src, j+done) & (1<<min(step, n-done) - 1)
+		count += bits.OnesCount64(zeros)
+		zeros <<= (i + done) & 7
+		for at := (i + done) >> 3; zeros != 0; at++ {
+			if byte(zeros) != 0 {
+				dst[at] &^= byte(zeros)
+			}
+			zeros >>= 8
+		}
+	}
+	return count
+}
+
+// wordAt returns the 56 bits or more from bit i on, with zeros past the end of b.
+func wordAt(b []byte, i int) uint64 {
+	b = b[i>>3:]
+	if len(b) >= 8 {
+		return binary.LittleEndian.Uint64(b) >> (i & 7)
+	}
+	var word uint64
+	for k, v := range b {
+		word |= uint64(v) << (8 * k)
+	}
+	return word >> (i & 7)
 }

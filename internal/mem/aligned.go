@@ -9,7 +9,8 @@ import (
 	"encoding/binary"
 )
 
-// Alignment is the boundary on which every buffer made here starts.
+// Alignment is the boundary on which every buffer made here starts, but for the pieces
+// of an [Arena], which are aligned to 8.
 const Alignment = 64
 
 // LittleEndian reports whether the host stores the low byte first.

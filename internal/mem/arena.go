@@ -32,14 +32,16 @@ func (a *Arena) Reset() {
 		return
 	}
 	keep := 0
-	if len(a.blocks[0].Bytes) <= keptAlways {
+	if len(a.blocks[0].Bytes) <= keptIdle {
 		keep = 1
 	}
 	for _, b := range a.blocks[keep:] {
 		b.Release()
 	}
 	clear(a.blocks[keep:])
-	a.blocks, a.free, a.used = a.blocks[:keep], nil, 0
+	a.blocks = a.blocks[:keep]
+	a.free = nil
+	a.used = 0
 	if keep == 1 {
 		a.free = a.blocks[0].Bytes
 		Scramble(a.free)

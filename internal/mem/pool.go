@@ -65,8 +65,12 @@ func (b *Block) Release() {
 // empty and ready.
 type Scratch struct{ block *Block }
 
-// keptAlways is the size up to which a Scratch is never worth shrinking.
-const keptAlways = 256 << 10
+const (
+	// keptAlways is the size up to which a Scratch is never worth shrinking.
+	keptAlways = 256 << 10
+	// keptIdle is the most that is kept for an owner that may not come back for long.
+	keptIdle = 32 << 10
+)
 
 // Cap returns how much the Scratch holds.
 func (s *Scratch) Cap() int {
@@ -111,6 +115,13 @@ func (s *Scratch) Free() {
 // Trim frees the memory unless it is small.
 func (s *Scratch) Trim() {
 	if s.Cap() > keptAlways {
+		s.Free()
+	}
+}
+
+// Idle frees the memory unless it is so small that thousands of idle owners can keep it.
+func (s *Scratch) Idle() {
+	if s.Cap() > keptIdle {
 		s.Free()
 	}
 }

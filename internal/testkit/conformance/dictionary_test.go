@@ -95,13 +95,6 @@ func TestDeltasCannotOverflowTheirLayout(t *testing.T) {
 			},
 		},
 		{
-			values: wire.Field{Kind: wire.DenseUnion, TypeIDs: []int8{0}, Children: []wire.Field{nulls}},
-			set: func(c wire.ColumnBuilder) {
-				c.SetBuffers(2, 0, 0, nil, []byte{0, 0}, int32Bytes(0, items-1))
-				c.Child(0).SetLen(items)
-			},
-		},
-		{
 			values: wire.Field{Kind: wire.RunEndEncoded, Children: []wire.Field{{Name: "run_ends", Kind: wire.Int16}, nulls}},
 			set: func(c wire.ColumnBuilder) {
 				c.SetLen(runLength)

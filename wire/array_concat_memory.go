@@ -1,0 +1,196 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// growingMemory provides the buffers of a concatenation.
+type growingMemory struct {
+	// allocator, unless nil, stands in for the pools. What was published may then stay
+	// in use on other goroutines, so no byte of it is ever written again.
+	allocator Allocator
+	// epoch is for the user of an allocator to raise whenever others have seen the buffers.
+	epoch int
+
+	moved   bool    // some buffer has a new owner
+	retired []Owner // of buffers that have moved, and that the rows being appended may lie in
+}
+
+// growingBuffer is in use up to its length, and ours up to its capacity.
+type growingBuffer struct {
+	bytes     []byte
+	owner     Owner
+	committed int // length
+	epoch     int // in which it moved here, and nobody else saw it
+}
+
+// move gives b new memory of the given capacity, and leaves the old to its users.
+func (g *growingMemory) move(b *growingBuffer, capacity int) *Error {
+	moved := growingBuffer{committed: b.committed, epoch: g.epoch}
+	if g.allocator == nil {
+		block := mem.Get(capacity)
+		moved.bytes = block.Bytes
+		moved.owner = block
+	} else {
+		var err *Error
+		moved.bytes, err = allocate(g.allocator, nil, capacity, &moved.owner)
+		if err != nil {
+			return err
+		}
+	}
+	moved.bytes = slices.Clip(moved.bytes)[:len(b.bytes)]
+	copy(moved.bytes, b.bytes)
+	if b.owner != nil {
+		g.retired = append(g.retired, b.owner)
+	}
+	*b = moved
+	g.moved = true
+	return nil
+}
+
+func (g *growingMemory) releaseRetired() {
+	for i := range g.retired {
+		release(&g.retired[i])
+	}
+	g.retired = g.retired[:0]
+}
+
+// reserve lengthens b by n entries of the given width, and returns them.
+func (g *growingMemory) reserve(b *growingBuffer, n, width int) ([]byte, *Error) {
+	used, size := len(b.bytes), int64(n)*int64(width)
+	if size > int64(cap(b.bytes)-used) {
+		if size > int64(maxSize-used) {
+			return nil, unsupported("the joined rows are too large for this host's address space")
+		}
+		if err := g.move(b, mem.Pad64(min(max(2*used, used+int(size)), maxSize))); err != nil {
+			return nil, err
+		}
+	}
+	b.bytes = b.bytes[:used+int(size)]
+	return b.bytes[used:], nil
+}
+
+// appendEntries adds some entries of src, which have the given width, to b.
+func (g *growingMemory) appendEntries(b *growingBuffer, src []byte, width int, rows rowSet) *Error {
+	dst, err := g.reserve(b, rows.rows, width)
+	if err == nil {
+		gather(dst, src, width, rows)
+	}
+	return err
+}
+
+// gather fills dst with some entries of src.
+func gather(dst, src []byte, width int, rows rowSet) {
+	scattered := rows.rows < 4*len(rows.extents)
+	switch {
+	case scattered && width == 8:
+		gatherEach(mem.Cast[uint64](dst), mem.Cast[uint64](src), rows.extents)
+	case scattered && width == 4:
+		gatherEach(mem.Cast[uint32](dst), mem.Cast[uint32](src), rows.extents)
+	case scattered && width == 2:
+		gatherEach(mem.Cast[uint16](dst), mem.Cast[uint16](src), rows.extents)
+	case scattered && width == 1:
+		gatherEach(dst, src, rows.extents)
+	default:
+		for _, e := range rows.extents {
+			dst = dst[copy(dst, src[e.from*width:e.to*width]):]
+		}
+	}
+}
+
+// gatherEach spares a call of copy for each of many short extents.
+func gatherEach[T mem.Scalar](dst, src []T, extents []extent) {
+	at := 0
+	for _, e := range extents {
+		for _, value := range src[e.from:e.to] {
+			dst[at] = value
+			at++
+		}
+	}
+}
+
+// appendBits adds some bits of src, counted from offset, or ones if src is nil, after
+// the first have bits of b. It returns how many were zeros. Spare bits are ones, so a
+// last byte that others have seen changes only to take a zero, and b then moves first.
+func (g *growingMemory) appendBits(b *growingBuffer, have int, src []byte, offset int, rows rowSet) (zeros int, err *Error) {
+	size := bitmap.Size(have + rows.rows)
+	seen := g.allocator != nil && len(b.bytes) > 0 && b.epoch != g.epoch
+	if seen && src != nil && startsWithZero(src, offset, rows, -have&7) {
+		if err := g.move(b, mem.Pad64(size)); err != nil {
+			return 0, err
+		}
+	}
+	added, err := g.reserve(b, size-len(b.bytes), 1)
+	if err != nil {
+		return 0, err
+	}
+	bitmap.Fill(added)
+	if src == nil {
+		return 0, nil
+	}
+	for _, e := range rows.extents {
+		if e.len() > 1 {
+			zeros += bitmap.CopyZeros(b.bytes, have, src, offset+e.from, e.len())
+		} else if !bitmap.Get(src, offset+e.from) {
+			bitmap.Set(b.bytes, have, false)
+			zeros++
+		}
+		have += e.len()
+	}
+	return zeros, nil
+}
+
+// startsWithZero reports whether any of the first n selected bits is a zero.
+func startsWithZero(src []byte, offset int, rows rowSet, n int) bool {
+	for i := 0; n > 0 && i < len(rows.extents); i++ {
+		e := rows.extents[i]
+		bits := min(n, e.len())
+		if bitmap.Count(src, offset+e.from, bits) < bits {
+			return true
+		}
+		n -= bits
+	}
+	return false
+}
+
+// ownerSet is the one owner of buffers that were allocated apart.
+type ownerSet struct {
+	refs    atomic.Int64
+	members []Owner
+}
+
+// owners returns a new reference to all of g's buffers, or nil if they need none.
+func (g *concatenation) owners() Owner {
+	var members []Owner
+	for i := range g.arrays {
+		for _, b := range g.arrays[i].buffers() {
+			if b.owner != nil {
+				b.owner.Retain()
+				members = append(members, b.owner)
+			}
+		}
+	}
+	if members == nil {
+		return nil
+	}
+	set := &ownerSet{members: members}
+	set.Retain()
+	return set
+}
+
+func (s *ownerSet) Retain() { s.refs.Add(1) }
+
+func (s *ownerSet) Release() {
+	if s.refs.Add(-1) == 0 {
+		for _, o := range s.members {
+			o.Release()
+		}
+	}
+}

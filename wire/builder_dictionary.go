@@ -1,0 +1,89 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+// dictionaryHistory is what a builder knows of a dictionary from its earlier batches.
+type dictionaryHistory struct {
+	touched bool // by a setter, since the last batch
+	rows    int  // in the last batch
+
+	checkedRows int // the first so many have passed checkedAt
+	checkedAt   Check
+}
+
+// PromiseGrowingDictionaries promises that from now on each dictionary changes only by
+// gaining values at its end, wherever its bytes lie. Batch then checks only the new
+// values, and writers compare none and copy only those. The promise lasts until a Reset.
+// Make it again after starting a dictionary afresh, or rows will decode to the old values.
+func (b *Builder) PromiseGrowingDictionaries() {
+	b.growing = true
+	for _, t := range b.tables {
+		t.lineage = 0
+	}
+}
+
+// checkDictionary verifies what may have changed in t, and gives it its version.
+func (b *Builder) checkDictionary(t *builderTable, level Check) *Error {
+	rows := t.arrays[0].length
+	if err := t.checkStructure(rows); err != nil {
+		return err
+	}
+	b.advance(t, rows)
+	if level == CheckStructure || t.checkedAt == level && t.checkedRows == rows && rows > 0 {
+		return nil
+	}
+	if t.checkedAt != level || !t.newValuesPass(level) {
+		if err := t.checkContents(level); err != nil {
+			return err
+		}
+	}
+	t.checkedRows = rows
+	t.checkedAt = level
+	return nil
+}
+
+// advance gives t the version of its present values. Without the promise, only bytes that
+// are the builder's own are known to stay as they are.
+func (b *Builder) advance(t *builderTable, rows int) {
+	lineage := t.lineage
+	switch {
+	case !b.growing && t.borrows():
+		b.versions.grown(&t.table)
+		t.lineage = 0
+	case lineage == 0 || rows < t.rows || t.touched && !b.growing:
+		b.versions.replaced(&t.table)
+	case rows > t.rows:
+		b.versions.grown(&t.table)
+	}
+	b.versions.followNested(&t.table)
+	if t.lineage == 0 || t.lineage != lineage {
+		t.checkedRows = 0
+	}
+	t.rows = rows
+	t.touched = false
+}
+
+func (t *builderTable) borrows() bool {
+	for i := range t.slots {
+		if t.slots[i].borrowed {
+			return true
+		}
+	}
+	return false
+}
+
+// newValuesPass checks just the values of a flat dictionary that follow the checked ones.
+func (t *builderTable) newValuesPass(level Check) bool {
+	a := &t.arrays[0]
+	if t.checkedRows == 0 || len(t.arrays) > 1 {
+		return false
+	}
+	all, added := *a, a.column().Slice(t.checkedRows, a.length)
+	a.nulls = added.NullCount()
+	a.offset = added.offset
+	a.length = added.n
+	err := t.checkContents(level)
+	*a = all
+	return err == nil
+}

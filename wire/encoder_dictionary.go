@@ -1,0 +1,99 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+// sentDictionary is what a reader of the stream holds under one ID.
+type sentDictionary struct {
+	snapshot
+	header header
+
+	// These describe the batch being encoded, if round is the encoder's.
+	round    uint64
+	source   *table
+	settled  bool // all of source has been compared, not just the entries that a column uses
+	replaced bool
+}
+
+// dictionaries encodes those that t uses and the stream lacks, each after any that are
+// nested in it, and reports whether one was replaced. p is our plan for t. indexes has the
+// rows of each of its encoded arrays that will be written, or is nil to compare every value.
+func (e *Encoder) dictionaries(p *plan, t *table, indexes []Column) (replaced bool, err *Error) {
+	for k, i := range p.encoded {
+		s, source := &p.steps[i], t.arrays[i].dictionary
+		d := e.sent[s.dictionary]
+		if d.round != e.round {
+			d.round = e.round
+			d.source = source
+			d.settled = false
+			d.replaced = false
+		} else if d.source != source && !identical(d.source, source) {
+			return false, invalid("columns share dictionary id %d, and have different dictionaries", s.field.Dictionary.ID).in(s)
+		}
+		var used *Column
+		if indexes != nil {
+			used = &indexes[k]
+		}
+		if err := e.dictionary(d, s, used); err != nil {
+			return false, err
+		}
+		replaced = replaced || d.replaced
+	}
+	return replaced, nil
+}
+
+// dictionary encodes what the stream lacks of d.source, for the indexes in used or, if that
+// is nil, for any.
+func (e *Encoder) dictionary(d *sentDictionary, s *step, used *Column) *Error {
+	if d.settled {
+		return nil
+	}
+	p := e.schema.dictionaries[s.dictionary]
+	// Some readers bind a nested dictionary at once, and need the outer again.
+	stale, err := e.dictionaries(&p.plan, d.source, nil)
+	if err != nil {
+		return err
+	}
+	if !stale && used != nil && d.holdsUsed(d.source, *used, []extent{{to: used.n}}) {
+		return nil
+	}
+	d.settled = true
+	grew := false
+	if !stale {
+		if d.holds(d.source) {
+			return nil
+		}
+		grew, err = d.startOf(d.source)
+		if err != nil {
+			return err
+		}
+	}
+
+	e.changed = append(e.changed, d)
+	values, sent := d.source.arrays[0].column(), d.values != nil
+	switch {
+	case grew && d.rows() == values.n: // the same values, laid out otherwise
+		return nil
+	case grew && e.sendsDelta(d, p):
+		return e.dictionaryMessage(d, p, values.Slice(d.rows(), values.n), true)
+	case sent && e.cfg.File:
+		return invalid("a file cannot replace a dictionary: keep its old values first and add new ones after them, or write a stream").in(s)
+	}
+	d.replaced = sent
+	return e.dictionaryMessage(d, p, values, false)
+}
+
+func (e *Encoder) sendsDelta(d *sentDictionary, p *dictionaryPlan) bool {
+	// Arrow C++ cannot read a delta that has a dictionary in it.
+	return e.cfg.File || e.cfg.DictionaryDeltas && d.rows() > 0 && len(p.encoded) == 0
+}
+
+func (e *Encoder) dictionaryMessage(d *sentDictionary, p *dictionaryPlan, values Column, delta bool) *Error {
+	start := e.flat.startMessage()
+	if err := e.flat.column(values); err != nil {
+		return err
+	}
+	shape := headerShape{kind: DictionaryMessage, dictionaryID: p.id, delta: delta}
+	e.finish(&d.header, shape, e.flat.since(start), values.n, nil)
+	return nil
+}
