@@ -5,6 +5,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/scan"
@@ -12,6 +13,9 @@ import (
 
 // checkValues verifies, at the given level, all that the table's own bytes can
 // tell. clean is false if the only fault is a wild view under a null.
+//
+// Most checks have two parts: a fast test of a whole buffer, and only if that fails,
+// a loop over the rows that finds the fault, or finds it to lie under a null.
 func (t *table) checkValues(level Check) (clean bool, err *Error) {
 	if level == CheckStructure {
 		return true, nil
@@ -33,7 +37,9 @@ func (t *table) checkValues(level Check) (clean bool, err *Error) {
 		case layoutListView:
 			err = a.checkListViews()
 		case layoutView:
-			err = a.checkViews(&clean)
+			var allInRange bool
+			allInRange, err = a.checkViews()
+			clean = clean && allInRange
 		case layoutRunEnd:
 			err = a.checkRunEnds()
 		default:
@@ -53,19 +59,20 @@ func (a *array) checkOffsets(limit int, what string) *Error {
 	if a.length == 0 {
 		return nil
 	}
-	width := a.step.width
-	offsets := a.values[a.offset*width : (a.offset+a.length+1)*width]
+	offsets := a.values[a.offset*a.step.width : (a.offset+a.length+1)*a.step.width]
 	var ascending bool
 	var first, last int64
-	if width == 4 {
+	if a.step.width == 4 {
 		s := mem.Cast[int32](offsets)
-		ascending, first, last = scan.Ascending32(s), int64(s[0]), int64(s[len(s)-1])
+		ascending = scan.Ascending32(s)
+		first, last = int64(s[0]), int64(s[len(s)-1])
 	} else {
 		s := mem.Cast[int64](offsets)
-		ascending, first, last = scan.Ascending64(s), s[0], s[len(s)-1]
+		ascending = scan.Ascending64(s)
+		first, last = s[0], s[len(s)-1]
 	}
 	for i := 1; !ascending && i <= a.length; i++ {
-		if this, before := integer(offsets, width, i), integer(offsets, width, i-1); this < before {
+		if this, before := integer(offsets, a.step.width, i), integer(offsets, a.step.width, i-1); this < before {
 			return invalid("offset %d decreases (%d after %d)", i, this, before)
 		}
 	}
@@ -90,7 +97,16 @@ func (a *array) errListView(i int) *Error {
 }
 
 func (a *array) checkListViews() *Error {
-	for i := a.offset; i < a.offset+a.length; i++ {
+	c := a.column()
+	starts, sizes := c.slots(), c.entries(a.data, a.step.width)
+	limit := int64(a.children[0].length)
+	var within bool
+	if a.step.width == 4 {
+		within = scan.RangesWithin(mem.Cast[int32](starts), mem.Cast[int32](sizes), limit)
+	} else {
+		within = scan.RangesWithin(mem.Cast[int64](starts), mem.Cast[int64](sizes), limit)
+	}
+	for i := a.offset; !within && i < a.offset+a.length; i++ {
 		if _, _, ok := a.listView(i); !ok {
 			return a.errListView(i)
 		}
@@ -98,16 +114,21 @@ func (a *array) checkListViews() *Error {
 	return nil
 }
 
-func (a *array) checkViews(clean *bool) *Error {
-	for i := range a.length {
-		if _, ok := a.viewed(a.viewAt(a.offset + i)); !ok {
-			if !a.column().IsNull(i) {
-				return errView(i)
-			}
-			*clean = false
-		}
+// checkViews lets the view of a null row be out of range, and reports whether none is.
+func (a *array) checkViews() (allInRange bool, err *Error) {
+	c := a.column()
+	if scan.ViewsInRange(c.slots(), a.variadic) {
+		return true, nil
 	}
-	return nil
+	allInRange = true
+	for i := range a.length {
+		_, inRange := a.viewed(a.viewAt(a.offset + i))
+		if !inRange && !c.IsNull(i) {
+			return false, errView(i)
+		}
+		allInRange = allInRange && inRange
+	}
+	return allInRange, nil
 }
 
 func errView(row int) *Error { return invalid("view %d points outside its data buffers", row) }
@@ -132,12 +153,47 @@ func (a *array) errMember(i int) *Error {
 }
 
 func (a *array) checkUnion() *Error {
+	if a.step.layout == layoutDenseUnion && a.membersExist() || a.step.layout == layoutSparseUnion && a.tagsExist() {
+		return nil
+	}
 	for i := a.offset; i < a.offset+a.length; i++ {
 		if _, _, ok := a.member(i); !ok {
 			return a.errMember(i)
 		}
 	}
 	return nil
+}
+
+// tagsExist reports whether each tag of a union names a child.
+func (a *array) tagsExist() bool {
+	tags, childOfTag := a.column().slots(), a.step.childOfTag
+	// Tags nearly always count up from zero, and then the largest tells.
+	if !slices.Contains(childOfTag[:int(scan.Max8(tags))+1], noChild) {
+		return true
+	}
+	return !slices.ContainsFunc(tags, func(tag byte) bool { return childOfTag[tag] == noChild })
+}
+
+// membersExist reports whether each tag and offset of a dense union name a child's row.
+func (a *array) membersExist() bool {
+	var rowsOfTag [256]uint32
+	for child, tag := range a.step.field.TypeIDs {
+		rowsOfTag[tag] = uint32(min(a.children[child].length, math.MaxInt32))
+	}
+	tags, rows := a.denseMembers()
+	for i, tag := range tags {
+		if uint32(rows[i]) >= rowsOfTag[tag] {
+			return false
+		}
+	}
+	return true
+}
+
+// denseMembers returns the tag and the offset of each row of a dense union.
+func (a *array) denseMembers() (tags []byte, rows []int32) {
+	c := a.column()
+	tags = c.slots()
+	return tags, mem.Cast[int32](c.entries(a.data, 4))[:len(tags)]
 }
 
 // runEnd returns where run i of a run-end encoded array ends.
@@ -148,17 +204,33 @@ func (a *array) runEnd(i int) int64 {
 
 func (a *array) checkRunEnds() *Error {
 	var last int64
-	for i := range a.children[0].length {
-		end := a.runEnd(i)
-		if end <= last {
-			return invalid("run end %d does not ascend (%d after %d)", i, end, last)
+	runs := a.children[0].length
+	if runs > 0 && a.runEnd(0) > 0 && a.children[0].strictlyAscends() {
+		last = a.runEnd(runs - 1)
+	} else {
+		for i := range runs {
+			end := a.runEnd(i)
+			if end <= last {
+				return invalid("run end %d does not ascend (%d after %d)", i, end, last)
+			}
+			last = end
 		}
-		last = end
 	}
 	if a.length > 0 && last < int64(a.offset+a.length) {
 		return errShortRuns(last, a.offset+a.length)
 	}
 	return nil
+}
+
+func (a *array) strictlyAscends() bool {
+	switch values := a.column().slots(); a.step.kind {
+	case Int16:
+		return scan.StrictlyAscending(mem.Cast[int16](values))
+	case Int32:
+		return scan.StrictlyAscending(mem.Cast[int32](values))
+	default:
+		return scan.StrictlyAscending(mem.Cast[int64](values))
+	}
 }
 
 func errShortRuns(last int64, rows int) *Error {
@@ -202,7 +274,8 @@ func (a *array) valuesNeeded(enough uint64) uint64 {
 		return most + 1
 	}
 	var needed uint64
-	for c, i := a.column(), 0; i < a.length; i++ {
+	c := a.column()
+	for i := range a.length {
 		if !c.IsNull(i) {
 			needed = max(needed, min(a.index(a.offset+i), math.MaxInt64)+1)
 		}
@@ -216,7 +289,8 @@ func (a *array) checkIndexes() *Error {
 	if a.valuesNeeded(size) <= size {
 		return nil
 	}
-	for c, i := a.column(), 0; i < a.length; i++ {
+	c := a.column()
+	for i := range a.length {
 		if index := a.index(a.offset + i); index >= size && !c.IsNull(i) {
 			return invalid("dictionary index out of range: row %d has %d, and the dictionary has %d values", i, int64(index), size).in(a.step)
 		}

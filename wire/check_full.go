@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/scan"
 )
 
@@ -42,22 +43,13 @@ func (t *table) checkFull() *Error {
 
 func errUTF8(row int) *Error { return invalid("invalid UTF-8 in row %d", row) }
 
-// splitsRune reports whether a cut before valid[i] falls inside a character.
-func splitsRune(valid []byte, i int) bool { return i < len(valid) && !utf8.RuneStart(valid[i]) }
-
 func (a *array) checkText() *Error {
-	width := a.step.width
-	first := integer(a.values, width, a.offset)
-	text := a.data[first:integer(a.values, width, a.offset+a.length)]
-	if scan.ASCII(text) {
+	if a.textIsValid() {
 		return nil
 	}
-	valid := utf8.Valid(text)
-	for i := 1; valid && i < a.length; i++ {
-		valid = !splitsRune(text, int(integer(a.values, width, a.offset+i)-first))
-	}
 	// The fault may lie under a null, where anything is allowed.
-	for c, i := a.column(), 0; !valid && i < a.length; i++ {
+	c := a.column()
+	for i := range a.length {
 		if !c.IsNull(i) && !utf8.Valid(c.Bytes(i)) {
 			return errUTF8(i)
 		}
@@ -65,15 +57,54 @@ func (a *array) checkText() *Error {
 	return nil
 }
 
+// textIsValid reports whether every row is UTF-8, null or not.
+func (a *array) textIsValid() bool {
+	width := a.step.width
+	data := a.data[:integer(a.values, width, a.offset+a.length)]
+	valid, ascii := scan.UTF8(data[integer(a.values, width, a.offset):])
+	switch {
+	case ascii || !valid:
+		return valid
+	case width == 4:
+		return scan.WholeRunes(data, mem.Cast[int32](a.column().slots()))
+	}
+	return scan.WholeRunes(data, mem.Cast[int64](a.column().slots()))
+}
+
 // checkViewContents reads each data buffer once, not once for each of the views
 // that may share it, unless the buffer holds bytes that are not text.
 func (a *array) checkViewContents() *Error {
-	isText, allValid, budget := a.step.kind.isText(), true, int64(1<<20)
-	for _, b := range a.variadic {
-		allValid = allValid && (!isText || scan.ASCII(b) || utf8.Valid(b))
-		budget += 64 * int64(len(b))
+	views := a.column().slots()
+	if !a.step.kind.isText() {
+		if scan.InlineViewsPadded(views) && scan.ViewsPrefixed(views, a.variadic) {
+			return nil
+		}
+		return a.checkEachView(false)
 	}
-	for c, i := a.column(), 0; i < a.length; i++ {
+	longViewsAreSound := scan.ViewsPrefixed
+	for _, buffer := range a.variadic {
+		valid, ascii := scan.UTF8(buffer)
+		if !valid {
+			return a.checkEachView(false)
+		}
+		if !ascii {
+			longViewsAreSound = scan.ViewsOfWholeRunes
+		}
+	}
+	if scan.InlineViewsUTF8(views) && longViewsAreSound(views, a.variadic) {
+		return nil
+	}
+	return a.checkEachView(true)
+}
+
+// checkEachView checks the rows that are not null, one by one.
+func (a *array) checkEachView(buffersAreText bool) *Error {
+	budget := int64(1 << 20) // for reading long values, of which many may share their bytes
+	for _, buffer := range a.variadic {
+		budget += 64 * int64(len(buffer))
+	}
+	c := a.column()
+	for i := range a.length {
 		if c.IsNull(i) {
 			continue
 		}
@@ -85,31 +116,31 @@ func (a *array) checkViewContents() *Error {
 			return invalid("view %d is not padded with zeros", i)
 		case !inline && le.Uint32(v[4:]) != le.Uint32(value):
 			return invalid("view %d has a prefix that differs from its value", i)
-		case !isText:
-		case !inline && allValid:
-			buffer, start := a.variadic[le.Uint32(v[8:])], int(le.Uint32(v[12:]))
-			if splitsRune(buffer, start) || splitsRune(buffer, start+len(value)) {
+		case !a.step.kind.isText():
+		case !inline && buffersAreText:
+			if !scan.ViewsOfWholeRunes(v[:], a.variadic) {
 				return errUTF8(i)
 			}
 		case !utf8.Valid(value):
 			return errUTF8(i)
 		case !inline:
-			if budget -= int64(len(value)); budget < 0 {
-				return unsupported("views overlap too much to check, in data buffers that are not all UTF-8")
-			}
+			budget -= int64(len(value))
+		}
+		if budget < 0 {
+			return unsupported("views overlap too much to check, in data buffers that are not all UTF-8")
 		}
 	}
 	return nil
 }
 
 func (a *array) checkUnionOrder() *Error {
-	var last [128]int32
-	for i := range a.length {
-		child, row, _ := a.member(a.offset + i)
-		if int32(row) < last[child] {
-			return invalid("union offset of row %d decreases (%d after %d)", i, row, last[child])
+	var lastOfTag [256]int32
+	tags, rows := a.denseMembers()
+	for i, tag := range tags {
+		if rows[i] < lastOfTag[tag] {
+			return invalid("union offset of row %d decreases (%d after %d)", i, rows[i], lastOfTag[tag])
 		}
-		last[child] = int32(row)
+		lastOfTag[tag] = rows[i]
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ type step struct {
 	firstChild int
 	children   int
 	dictionary int        // index into Schema.dictionaries
-	childOfTag *[256]int8 // of a union; -1 for a tag that it lacks
+	childOfTag *[256]int8 // of a union; noChild for a tag that it lacks
 	field      *Field
 	parent     *step
 }
@@ -233,10 +233,12 @@ func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *step, at
 	return nil
 }
 
+const noChild = -1
+
 func childrenByTag(ids []int8) *[256]int8 {
 	children := new([256]int8)
 	for tag := range children {
-		children[tag] = -1
+		children[tag] = noChild
 	}
 	for child, tag := range ids {
 		children[tag] = int8(child)

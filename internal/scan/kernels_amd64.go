@@ -27,3 +27,21 @@ func asciiAVX2(s []byte) bool
 
 //go:noescape
 func prefetchSSE(s []byte)
+
+//go:noescape
+func utf8FollowsAVX2(s []byte) bool
+
+//go:noescape
+func viewsInRangeAVX2(views []byte, buffers [][]byte) bool
+
+//go:noescape
+func viewsPrefixedAVX2(views []byte, buffers [][]byte) bool
+
+//go:noescape
+func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool
+
+//go:noescape
+func inlineViewsPaddedAVX2(views []byte) bool
+
+//go:noescape
+func inlineViewsUTF8AVX2(views []byte) bool

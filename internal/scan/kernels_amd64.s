@@ -285,3 +285,747 @@ line:
 	CMPQ       AX, CX
 	JB         line
 	RET
+
+DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL lowNibble<>(SB), RODATA|NOPTR, $32
+
+DATA belowThreeByteLead<>+0(SB)/8, $0x6060606060606060
+DATA belowThreeByteLead<>+8(SB)/8, $0x6060606060606060
+DATA belowThreeByteLead<>+16(SB)/8, $0x6060606060606060
+DATA belowThreeByteLead<>+24(SB)/8, $0x6060606060606060
+GLOBL belowThreeByteLead<>(SB), RODATA|NOPTR, $32
+
+DATA belowFourByteLead<>+0(SB)/8, $0x7070707070707070
+DATA belowFourByteLead<>+8(SB)/8, $0x7070707070707070
+DATA belowFourByteLead<>+16(SB)/8, $0x7070707070707070
+DATA belowFourByteLead<>+24(SB)/8, $0x7070707070707070
+GLOBL belowFourByteLead<>(SB), RODATA|NOPTR, $32
+
+DATA signs<>+0(SB)/8, $0x8080808080808080
+DATA signs<>+8(SB)/8, $0x8080808080808080
+DATA signs<>+16(SB)/8, $0x8080808080808080
+DATA signs<>+24(SB)/8, $0x8080808080808080
+GLOBL signs<>(SB), RODATA|NOPTR, $32
+
+DATA firstHighFaults<>+0(SB)/8, $0x0202020202020202
+DATA firstHighFaults<>+8(SB)/8, $0x6119010580808080
+DATA firstHighFaults<>+16(SB)/8, $0x0202020202020202
+DATA firstHighFaults<>+24(SB)/8, $0x6119010580808080
+GLOBL firstHighFaults<>(SB), RODATA|NOPTR, $32
+
+DATA firstLowFaults<>+0(SB)/8, $0xe3e3e3a3838387cf
+DATA firstLowFaults<>+8(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA firstLowFaults<>+16(SB)/8, $0xe3e3e3a3838387cf
+DATA firstLowFaults<>+24(SB)/8, $0xe3e3f3e3e3e3e3e3
+GLOBL firstLowFaults<>(SB), RODATA|NOPTR, $32
+
+DATA secondHighFaults<>+0(SB)/8, $0x0101010101010101
+DATA secondHighFaults<>+8(SB)/8, $0x01010101b6b6aece
+DATA secondHighFaults<>+16(SB)/8, $0x0101010101010101
+DATA secondHighFaults<>+24(SB)/8, $0x01010101b6b6aece
+GLOBL secondHighFaults<>(SB), RODATA|NOPTR, $32
+
+// func utf8FollowsAVX2(s []byte) bool
+// Requires: AVX, AVX2
+TEXT ·utf8FollowsAVX2(SB), NOSPLIT, $0-25
+	MOVQ  s_base+0(FP), AX
+	MOVQ  s_len+8(FP), CX
+	LEAQ  -35(AX)(CX*1), CX
+	LEAQ  -96(CX), DX
+	VPXOR Y0, Y0, Y0
+	JMP   four_test
+
+four:
+	VMOVDQU  2(AX), Y1
+	VMOVDQU  1(AX), Y2
+	VMOVDQU  (AX), Y3
+	VMOVDQU  3(AX), Y4
+	VPSRLW   $0x04, Y1, Y5
+	VPAND    lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU  firstHighFaults<>+0(SB), Y6
+	VPSHUFB  Y5, Y6, Y6
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y5
+	VPSHUFB  Y1, Y5, Y5
+	VPAND    Y5, Y6, Y6
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y6, Y6
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y6, Y6
+	VPOR     Y6, Y0, Y0
+	VMOVDQU  34(AX), Y1
+	VMOVDQU  33(AX), Y2
+	VMOVDQU  32(AX), Y3
+	VMOVDQU  35(AX), Y4
+	VPSRLW   $0x04, Y1, Y5
+	VPAND    lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU  firstHighFaults<>+0(SB), Y6
+	VPSHUFB  Y5, Y6, Y6
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y5
+	VPSHUFB  Y1, Y5, Y5
+	VPAND    Y5, Y6, Y6
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y6, Y6
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y6, Y6
+	VPOR     Y6, Y0, Y0
+	VMOVDQU  66(AX), Y1
+	VMOVDQU  65(AX), Y2
+	VMOVDQU  64(AX), Y3
+	VMOVDQU  67(AX), Y4
+	VPSRLW   $0x04, Y1, Y5
+	VPAND    lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU  firstHighFaults<>+0(SB), Y6
+	VPSHUFB  Y5, Y6, Y6
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y5
+	VPSHUFB  Y1, Y5, Y5
+	VPAND    Y5, Y6, Y6
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y6, Y6
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y6, Y6
+	VPOR     Y6, Y0, Y0
+	VMOVDQU  98(AX), Y1
+	VMOVDQU  97(AX), Y2
+	VMOVDQU  96(AX), Y3
+	VMOVDQU  99(AX), Y4
+	VPSRLW   $0x04, Y1, Y5
+	VPAND    lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU  firstHighFaults<>+0(SB), Y6
+	VPSHUFB  Y5, Y6, Y6
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y5
+	VPSHUFB  Y1, Y5, Y5
+	VPAND    Y5, Y6, Y6
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y6, Y6
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y6, Y6
+	VPOR     Y6, Y0, Y0
+	ADDQ     $0x00000080, AX
+
+four_test:
+	CMPQ AX, DX
+	JB   four
+	JMP  one_test
+
+one:
+	VMOVDQU  2(AX), Y1
+	VMOVDQU  1(AX), Y2
+	VMOVDQU  (AX), Y3
+	VMOVDQU  3(AX), Y4
+	VPSRLW   $0x04, Y1, Y5
+	VPAND    lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU  firstHighFaults<>+0(SB), Y6
+	VPSHUFB  Y5, Y6, Y6
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y5
+	VPSHUFB  Y1, Y5, Y5
+	VPAND    Y5, Y6, Y6
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y6, Y6
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y6, Y6
+	VPOR     Y6, Y0, Y0
+	ADDQ     $0x00000020, AX
+
+one_test:
+	CMPQ     AX, CX
+	JB       one
+	VMOVDQU  2(CX), Y1
+	VMOVDQU  1(CX), Y2
+	VMOVDQU  (CX), Y3
+	VMOVDQU  3(CX), Y4
+	VPSRLW   $0x04, Y1, Y5
+	VPAND    lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU  firstHighFaults<>+0(SB), Y6
+	VPSHUFB  Y5, Y6, Y6
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y5
+	VPSHUFB  Y1, Y5, Y5
+	VPAND    Y5, Y6, Y6
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y6, Y6
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y6, Y6
+	VPOR     Y6, Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+DATA inlineSize<>+0(SB)/8, $0x0000000c0000000c
+DATA inlineSize<>+8(SB)/8, $0x0000000c0000000c
+DATA inlineSize<>+16(SB)/8, $0x0000000c0000000c
+DATA inlineSize<>+24(SB)/8, $0x0000000c0000000c
+GLOBL inlineSize<>(SB), RODATA|NOPTR, $32
+
+DATA three<>+0(SB)/8, $0x0000000300000003
+DATA three<>+8(SB)/8, $0x0000000300000003
+DATA three<>+16(SB)/8, $0x0000000300000003
+DATA three<>+24(SB)/8, $0x0000000300000003
+GLOBL three<>(SB), RODATA|NOPTR, $32
+
+DATA byteIndexes<>+0(SB)/8, $0x0706050403020100
+DATA byteIndexes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA byteIndexes<>+16(SB)/8, $0x0706050403020100
+DATA byteIndexes<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL byteIndexes<>(SB), RODATA|NOPTR, $32
+
+DATA topTwoBits<>+0(SB)/8, $0x000000c0000000c0
+DATA topTwoBits<>+8(SB)/8, $0x000000c0000000c0
+DATA topTwoBits<>+16(SB)/8, $0x000000c0000000c0
+DATA topTwoBits<>+24(SB)/8, $0x000000c0000000c0
+GLOBL topTwoBits<>(SB), RODATA|NOPTR, $32
+
+DATA continuation<>+0(SB)/8, $0x0000008000000080
+DATA continuation<>+8(SB)/8, $0x0000008000000080
+DATA continuation<>+16(SB)/8, $0x0000008000000080
+DATA continuation<>+24(SB)/8, $0x0000008000000080
+GLOBL continuation<>(SB), RODATA|NOPTR, $32
+
+// func viewsInRangeAVX2(views []byte, buffers [][]byte) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·viewsInRangeAVX2(SB), NOSPLIT, $0-49
+	MOVQ         buffers_base+24(FP), AX
+	MOVQ         buffers_len+32(FP), CX
+	DECQ         CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         views_base+0(FP), CX
+	MOVQ         views_len+8(FP), DX
+	LEAQ         -128(CX)(DX*1), DX
+	VPXOR        Y1, Y1, Y1
+
+group:
+	VMOVDQU     (CX), Y2
+	VMOVDQU     32(CX), Y3
+	VMOVDQU     64(CX), Y4
+	VMOVDQU     96(CX), Y5
+	VPUNPCKLDQ  Y3, Y2, Y6
+	VPUNPCKLDQ  Y5, Y4, Y7
+	VPUNPCKHDQ  Y3, Y2, Y2
+	VPUNPCKHDQ  Y5, Y4, Y3
+	VPUNPCKLQDQ Y7, Y6, Y4
+	VPMINUD     inlineSize<>+0(SB), Y4, Y5
+	VPCMPEQD    Y4, Y5, Y5
+	VPANDN      Y4, Y5, Y4
+	VPUNPCKLQDQ Y3, Y2, Y6
+	VPANDN      Y6, Y5, Y6
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPANDN      Y2, Y5, Y2
+	VPADDD      Y2, Y4, Y3
+	VPOR        Y2, Y4, Y2
+	VPOR        Y3, Y2, Y2
+	VPSRLD      $0x1f, Y2, Y2
+	VPOR        Y2, Y1, Y1
+	VPMINUD     Y0, Y6, Y2
+	VPXOR       Y2, Y6, Y4
+	VPOR        Y4, Y1, Y1
+	VPADDD      Y2, Y2, Y4
+	VPADDD      Y2, Y4, Y2
+	VPXOR       Y4, Y4, Y4
+	VPXOR       Y5, Y5, Y5
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDD  Y5, 8(AX)(Y2*8), Y4
+	VPMAXUD     Y3, Y4, Y2
+	VPXOR       Y4, Y2, Y2
+	VPOR        Y2, Y1, Y1
+	CMPQ        CX, DX
+	JAE         done
+	ADDQ        $0x00000080, CX
+	CMPQ        CX, DX
+	CMOVQHI     DX, CX
+	JMP         group
+
+done:
+	VPTEST Y1, Y1
+	SETEQ  AL
+	MOVB   AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func viewsPrefixedAVX2(views []byte, buffers [][]byte) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·viewsPrefixedAVX2(SB), NOSPLIT, $0-49
+	MOVQ         buffers_base+24(FP), AX
+	MOVQ         buffers_len+32(FP), CX
+	DECQ         CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         views_base+0(FP), CX
+	MOVQ         views_len+8(FP), DX
+	LEAQ         -128(CX)(DX*1), DX
+	VPXOR        Y1, Y1, Y1
+
+group:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      32(CX), Y3
+	VMOVDQU      64(CX), Y4
+	VMOVDQU      96(CX), Y5
+	VPUNPCKLDQ   Y3, Y2, Y6
+	VPUNPCKLDQ   Y5, Y4, Y7
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKHDQ   Y5, Y4, Y3
+	VPUNPCKLQDQ  Y7, Y6, Y4
+	VPMINUD      inlineSize<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y5
+	VPANDN       Y4, Y5, Y4
+	VPUNPCKLQDQ  Y3, Y2, Y8
+	VPANDN       Y8, Y5, Y8
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPANDN       Y2, Y5, Y2
+	VPADDD       Y2, Y4, Y3
+	VPOR         Y2, Y4, Y4
+	VPOR         Y3, Y4, Y4
+	VPSRLD       $0x1f, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPMINUD      Y0, Y8, Y4
+	VPXOR        Y4, Y8, Y8
+	VPOR         Y8, Y1, Y1
+	VPADDD       Y4, Y4, Y8
+	VPADDD       Y4, Y8, Y4
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y9
+	VPGATHERDD   Y9, 8(AX)(Y4*8), Y8
+	VPMAXUD      Y3, Y8, Y3
+	VPXOR        Y8, Y3, Y3
+	VPOR         Y3, Y1, Y1
+	VPTEST       Y1, Y1
+	JNE          done
+	VEXTRACTI128 $0x01, Y4, X3
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y9
+	VPGATHERDQ   Y9, (AX)(X4*8), Y8
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y9
+	VPGATHERDQ   Y9, (AX)(X3*8), Y4
+	VPXOR        Y3, Y3, Y3
+	VPCMPEQD     Y3, Y3, Y3
+	VPANDN       Y3, Y5, Y3
+	XORQ         BX, BX
+	VEXTRACTI128 $0x01, Y3, X9
+	VEXTRACTI128 $0x01, Y2, X10
+	VPMOVZXDQ    X2, Y2
+	VPADDQ       Y8, Y2, Y2
+	VPXOR        Y8, Y8, Y8
+	VPGATHERQD   X3, (BX)(Y2*1), X8
+	VPMOVZXDQ    X10, Y2
+	VPADDQ       Y4, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPGATHERQD   X9, (BX)(Y2*1), X3
+	VINSERTI128  $0x01, X3, Y8, Y8
+	VPUNPCKHQDQ  Y7, Y6, Y2
+	VPANDN       Y2, Y5, Y2
+	VPXOR        Y2, Y8, Y2
+	VPOR         Y2, Y1, Y1
+	CMPQ         CX, DX
+	JAE          done
+	ADDQ         $0x00000080, CX
+	CMPQ         CX, DX
+	CMOVQHI      DX, CX
+	JMP          group
+
+done:
+	VPTEST Y1, Y1
+	SETEQ  AL
+	MOVB   AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·viewsOfWholeRunesAVX2(SB), NOSPLIT, $0-49
+	MOVQ         buffers_base+24(FP), AX
+	MOVQ         buffers_len+32(FP), CX
+	DECQ         CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         views_base+0(FP), CX
+	MOVQ         views_len+8(FP), DX
+	LEAQ         -128(CX)(DX*1), DX
+	VPXOR        Y1, Y1, Y1
+
+group:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      32(CX), Y3
+	VMOVDQU      64(CX), Y4
+	VMOVDQU      96(CX), Y5
+	VPUNPCKLDQ   Y3, Y2, Y6
+	VPUNPCKLDQ   Y5, Y4, Y7
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKHDQ   Y5, Y4, Y3
+	VPUNPCKLQDQ  Y7, Y6, Y4
+	VPMINUD      inlineSize<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y5
+	VPANDN       Y4, Y5, Y4
+	VPUNPCKLQDQ  Y3, Y2, Y8
+	VPANDN       Y8, Y5, Y8
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPANDN       Y2, Y5, Y2
+	VPADDD       Y2, Y4, Y3
+	VPOR         Y2, Y4, Y4
+	VPOR         Y3, Y4, Y4
+	VPSRLD       $0x1f, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPMINUD      Y0, Y8, Y4
+	VPXOR        Y4, Y8, Y8
+	VPOR         Y8, Y1, Y1
+	VPADDD       Y4, Y4, Y8
+	VPADDD       Y4, Y8, Y4
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y9
+	VPGATHERDD   Y9, 8(AX)(Y4*8), Y8
+	VPMAXUD      Y3, Y8, Y9
+	VPXOR        Y8, Y9, Y9
+	VPOR         Y9, Y1, Y1
+	VPTEST       Y1, Y1
+	JNE          done
+	VEXTRACTI128 $0x01, Y4, X9
+	VPXOR        Y10, Y10, Y10
+	VPXOR        Y11, Y11, Y11
+	VPCMPEQD     Y11, Y11, Y11
+	VPGATHERDQ   Y11, (AX)(X4*8), Y10
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y11, Y11, Y11
+	VPCMPEQD     Y11, Y11, Y11
+	VPGATHERDQ   Y11, (AX)(X9*8), Y4
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQD     Y9, Y9, Y9
+	VPANDN       Y9, Y5, Y9
+	XORQ         BX, BX
+	VEXTRACTI128 $0x01, Y9, X11
+	VEXTRACTI128 $0x01, Y2, X12
+	VPMOVZXDQ    X2, Y2
+	VPADDQ       Y10, Y2, Y2
+	VPXOR        Y13, Y13, Y13
+	VPGATHERQD   X9, (BX)(Y2*1), X13
+	VPMOVZXDQ    X12, Y2
+	VPADDQ       Y4, Y2, Y2
+	VPXOR        Y9, Y9, Y9
+	VPGATHERQD   X11, (BX)(Y2*1), X9
+	VINSERTI128  $0x01, X9, Y13, Y13
+	VPUNPCKHQDQ  Y7, Y6, Y2
+	VPANDN       Y2, Y5, Y2
+	VPXOR        Y2, Y13, Y2
+	VPOR         Y2, Y1, Y1
+	VPAND        topTwoBits<>+0(SB), Y13, Y2
+	VPCMPEQD     continuation<>+0(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VPCMPEQD     Y3, Y8, Y2
+	VPOR         Y5, Y2, Y2
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQD     Y5, Y5, Y5
+	VPANDN       Y5, Y2, Y2
+	VPSUBD       three<>+0(SB), Y3, Y3
+	XORQ         BX, BX
+	VEXTRACTI128 $0x01, Y2, X5
+	VEXTRACTI128 $0x01, Y3, X6
+	VPMOVZXDQ    X3, Y3
+	VPADDQ       Y10, Y3, Y3
+	VPXOR        Y7, Y7, Y7
+	VPGATHERQD   X2, (BX)(Y3*1), X7
+	VPMOVZXDQ    X6, Y2
+	VPADDQ       Y4, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPGATHERQD   X5, (BX)(Y2*1), X3
+	VINSERTI128  $0x01, X3, Y7, Y7
+	VPSRLD       $0x18, Y7, Y2
+	VPAND        topTwoBits<>+0(SB), Y2, Y2
+	VPCMPEQD     continuation<>+0(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	CMPQ         CX, DX
+	JAE          done
+	ADDQ         $0x00000080, CX
+	CMPQ         CX, DX
+	CMOVQHI      DX, CX
+	JMP          group
+
+done:
+	VPTEST Y1, Y1
+	SETEQ  AL
+	MOVB   AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func inlineViewsPaddedAVX2(views []byte) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·inlineViewsPaddedAVX2(SB), NOSPLIT, $0-25
+	MOVQ  views_base+0(FP), AX
+	MOVQ  views_len+8(FP), CX
+	LEAQ  -128(AX)(CX*1), CX
+	VPXOR Y0, Y0, Y0
+
+group:
+	VPXOR    Y1, Y1, Y1
+	VMOVDQU  (AX), Y2
+	VPSHUFD  $0x00, Y2, Y3
+	VPMINUD  inlineSize<>+0(SB), Y3, Y4
+	VPCMPEQD Y3, Y4, Y3
+	VPSRLDQ  $0x04, Y2, Y4
+	VPAND    Y3, Y4, Y3
+	VPXOR    Y4, Y4, Y4
+	VPSHUFB  Y4, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y3, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y3, Y1, Y1
+	VMOVDQU  32(AX), Y2
+	VPSHUFD  $0x00, Y2, Y3
+	VPMINUD  inlineSize<>+0(SB), Y3, Y4
+	VPCMPEQD Y3, Y4, Y3
+	VPSRLDQ  $0x04, Y2, Y4
+	VPAND    Y3, Y4, Y3
+	VPXOR    Y4, Y4, Y4
+	VPSHUFB  Y4, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y3, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y3, Y1, Y1
+	VMOVDQU  64(AX), Y2
+	VPSHUFD  $0x00, Y2, Y3
+	VPMINUD  inlineSize<>+0(SB), Y3, Y4
+	VPCMPEQD Y3, Y4, Y3
+	VPSRLDQ  $0x04, Y2, Y4
+	VPAND    Y3, Y4, Y3
+	VPXOR    Y4, Y4, Y4
+	VPSHUFB  Y4, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y3, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y3, Y1, Y1
+	VMOVDQU  96(AX), Y2
+	VPSHUFD  $0x00, Y2, Y3
+	VPMINUD  inlineSize<>+0(SB), Y3, Y4
+	VPCMPEQD Y3, Y4, Y3
+	VPSRLDQ  $0x04, Y2, Y4
+	VPAND    Y3, Y4, Y3
+	VPXOR    Y4, Y4, Y4
+	VPSHUFB  Y4, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y3, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y3, Y1, Y1
+	CMPQ     AX, CX
+	JAE      done
+	ADDQ     $0x00000080, AX
+	CMPQ     AX, CX
+	CMOVQHI  CX, AX
+	JMP      group
+
+done:
+	VPTEST Y0, Y0
+	SETEQ  AL
+	MOVB   AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func inlineViewsUTF8AVX2(views []byte) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·inlineViewsUTF8AVX2(SB), NOSPLIT, $0-25
+	MOVQ  views_base+0(FP), AX
+	MOVQ  views_len+8(FP), CX
+	LEAQ  -128(AX)(CX*1), CX
+	VPXOR Y0, Y0, Y0
+
+group:
+	VPXOR    Y1, Y1, Y1
+	VMOVDQU  (AX), Y2
+	VPSHUFD  $0x00, Y2, Y3
+	VPMINUD  inlineSize<>+0(SB), Y3, Y4
+	VPCMPEQD Y3, Y4, Y3
+	VPSRLDQ  $0x04, Y2, Y4
+	VPAND    Y3, Y4, Y3
+	VPXOR    Y4, Y4, Y4
+	VPSHUFB  Y4, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y3, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y3, Y1, Y1
+	VMOVDQU  32(AX), Y2
+	VPSHUFD  $0x00, Y2, Y4
+	VPMINUD  inlineSize<>+0(SB), Y4, Y5
+	VPCMPEQD Y4, Y5, Y4
+	VPSRLDQ  $0x04, Y2, Y5
+	VPAND    Y4, Y5, Y4
+	VPXOR    Y5, Y5, Y5
+	VPSHUFB  Y5, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y4, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y4, Y1, Y1
+	VMOVDQU  64(AX), Y2
+	VPSHUFD  $0x00, Y2, Y5
+	VPMINUD  inlineSize<>+0(SB), Y5, Y6
+	VPCMPEQD Y5, Y6, Y5
+	VPSRLDQ  $0x04, Y2, Y6
+	VPAND    Y5, Y6, Y5
+	VPXOR    Y6, Y6, Y6
+	VPSHUFB  Y6, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y5, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y5, Y1, Y1
+	VMOVDQU  96(AX), Y2
+	VPSHUFD  $0x00, Y2, Y6
+	VPMINUD  inlineSize<>+0(SB), Y6, Y7
+	VPCMPEQD Y6, Y7, Y6
+	VPSRLDQ  $0x04, Y2, Y7
+	VPAND    Y6, Y7, Y6
+	VPXOR    Y7, Y7, Y7
+	VPSHUFB  Y7, Y2, Y2
+	VPCMPGTB byteIndexes<>+0(SB), Y2, Y2
+	VPANDN   Y6, Y2, Y2
+	VPOR     Y2, Y0, Y0
+	VPOR     Y6, Y1, Y1
+	VPTEST   signs<>+0(SB), Y1
+	JE       ascii
+	VPSLLDQ  $0x01, Y3, Y1
+	VPSLLDQ  $0x02, Y3, Y2
+	VPSLLDQ  $0x03, Y3, Y7
+	VPSRLW   $0x04, Y1, Y8
+	VPAND    lowNibble<>+0(SB), Y8, Y8
+	VMOVDQU  firstHighFaults<>+0(SB), Y9
+	VPSHUFB  Y8, Y9, Y9
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y8
+	VPSHUFB  Y1, Y8, Y8
+	VPAND    Y8, Y9, Y9
+	VPSRLW   $0x04, Y3, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y3
+	VPSHUFB  Y1, Y3, Y3
+	VPAND    Y3, Y9, Y9
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y7, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y9, Y9
+	VPOR     Y9, Y0, Y0
+	VPSLLDQ  $0x01, Y4, Y1
+	VPSLLDQ  $0x02, Y4, Y2
+	VPSLLDQ  $0x03, Y4, Y3
+	VPSRLW   $0x04, Y1, Y7
+	VPAND    lowNibble<>+0(SB), Y7, Y7
+	VMOVDQU  firstHighFaults<>+0(SB), Y8
+	VPSHUFB  Y7, Y8, Y8
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y7
+	VPSHUFB  Y1, Y7, Y7
+	VPAND    Y7, Y8, Y8
+	VPSRLW   $0x04, Y4, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y8, Y8
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y8, Y8
+	VPOR     Y8, Y0, Y0
+	VPSLLDQ  $0x01, Y5, Y1
+	VPSLLDQ  $0x02, Y5, Y2
+	VPSLLDQ  $0x03, Y5, Y3
+	VPSRLW   $0x04, Y1, Y4
+	VPAND    lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU  firstHighFaults<>+0(SB), Y7
+	VPSHUFB  Y4, Y7, Y7
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y7, Y7
+	VPSRLW   $0x04, Y5, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y7, Y7
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y7, Y7
+	VPOR     Y7, Y0, Y0
+	VPSLLDQ  $0x01, Y6, Y1
+	VPSLLDQ  $0x02, Y6, Y2
+	VPSLLDQ  $0x03, Y6, Y3
+	VPSRLW   $0x04, Y1, Y4
+	VPAND    lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU  firstHighFaults<>+0(SB), Y5
+	VPSHUFB  Y4, Y5, Y5
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  firstLowFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y5, Y5
+	VPSRLW   $0x04, Y6, Y1
+	VPAND    lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU  secondHighFaults<>+0(SB), Y4
+	VPSHUFB  Y1, Y4, Y4
+	VPAND    Y4, Y5, Y5
+	VPSUBUSB belowThreeByteLead<>+0(SB), Y2, Y1
+	VPSUBUSB belowFourByteLead<>+0(SB), Y3, Y2
+	VPOR     Y2, Y1, Y1
+	VPAND    signs<>+0(SB), Y1, Y1
+	VPXOR    Y1, Y5, Y5
+	VPOR     Y5, Y0, Y0
+
+ascii:
+	CMPQ    AX, CX
+	JAE     done
+	ADDQ    $0x00000080, AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	JMP     group
+
+done:
+	VPTEST Y0, Y0
+	SETEQ  AL
+	MOVB   AL, ret+24(FP)
+	VZEROUPPER
+	RET

@@ -5,6 +5,8 @@
 
 package scan
 
+import "unicode/utf8"
+
 const useAVX2 = false
 
 // The kernels' names, so that the dispatch compiles everywhere.
@@ -15,5 +17,16 @@ func max8AVX2(s []uint8) uint8       { return maxGo(s) }
 func max16AVX2(s []uint16) uint16    { return maxGo(s) }
 func max32AVX2(s []uint32) uint32    { return maxGo(s) }
 func asciiAVX2(s []byte) bool        { return asciiGo(s) }
+
+func utf8FollowsAVX2(s []byte) bool { return utf8.Valid(s) }
+
+func viewsInRangeAVX2(views []byte, buffers [][]byte) bool  { return viewsInRangeGo(views, buffers) }
+func viewsPrefixedAVX2(views []byte, buffers [][]byte) bool { return viewsPrefixedGo(views, buffers) }
+func inlineViewsPaddedAVX2(views []byte) bool               { return inlineViewsPaddedGo(views) }
+func inlineViewsUTF8AVX2(views []byte) bool                 { return inlineViewsUTF8Go(views) }
+
+func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool {
+	return viewsOfWholeRunesGo(views, buffers)
+}
 
 func prefetchSSE([]byte) {}

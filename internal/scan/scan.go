@@ -3,12 +3,14 @@
 
 // Package scan holds the loops that check every value of a buffer. On amd64
 // they run as AVX2 kernels where the processor has them; the purego build tag
-// leaves only the Go twins in this file.
+// leaves only their twins in Go.
 package scan
 
 import "encoding/binary"
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg scan
+
+var le = binary.LittleEndian
 
 func ascendingGo[T int32 | int64](s []T) bool {
 	for i := 1; i < len(s); i++ {
@@ -27,16 +29,18 @@ func maxGo[T uint8 | uint16 | uint32 | uint64](s []T) T {
 	return most
 }
 
+const signBits = 0x8080808080808080
+
 func asciiGo(s []byte) bool {
 	var seen uint64
 	for ; len(s) >= 32; s = s[32:] {
-		seen |= binary.LittleEndian.Uint64(s) | binary.LittleEndian.Uint64(s[8:]) |
-			binary.LittleEndian.Uint64(s[16:]) | binary.LittleEndian.Uint64(s[24:])
+		seen |= le.Uint64(s) | le.Uint64(s[8:]) |
+			le.Uint64(s[16:]) | le.Uint64(s[24:])
 	}
 	for _, b := range s {
 		seen |= uint64(b)
 	}
-	return seen&0x8080808080808080 == 0
+	return seen&signBits == 0
 }
 
 // Ascending32 reports whether no value is below the one before it.
@@ -53,6 +57,28 @@ func Ascending64(s []int64) bool {
 		return ascending64AVX2(s)
 	}
 	return ascendingGo(s)
+}
+
+// StrictlyAscending reports whether each value is above the one before it.
+func StrictlyAscending[T int16 | int32 | int64](s []T) bool {
+	for i := 1; i < len(s); i++ {
+		if s[i] <= s[i-1] {
+			return false
+		}
+	}
+	return true
+}
+
+// RangesWithin reports whether each start, with the size of the same index, makes a
+// range from 0 up to limit.
+func RangesWithin[T int32 | int64](starts, sizes []T, limit int64) bool {
+	// A difference can overflow only after an earlier term has shown its sign.
+	var signs int64
+	for i, size := range sizes[:len(starts)] {
+		start := int64(starts[i])
+		signs |= start | int64(size) | (limit - start) | (limit - start - int64(size))
+	}
+	return signs >= 0
 }
 
 // Max8 returns the largest value, or 0 if there is none.

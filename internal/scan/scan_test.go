@@ -28,9 +28,12 @@ func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T
 					if at >= 0 {
 						s[at] = odd
 					}
-					if got, want := kernel(s), twin(s); got != want {
+					got, want := kernel(s), twin(s)
+					if got != want {
 						t.Fatalf("start %d, length %d, %v at %d: got %v, want %v", start, n, odd, at, got, want)
-					} else if seen[got] = true; at >= 0 {
+					}
+					seen[got] = true
+					if at >= 0 {
 						s[at] = plain(at)
 					}
 				}
@@ -58,7 +61,25 @@ func TestTwins(t *testing.T) {
 	}
 }
 
-func race[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B, name string, short int, kernel, twin func([]T) R) {
+func TestRangesAndRunEnds(t *testing.T) {
+	for _, c := range []struct {
+		start, size int64
+		want        bool
+	}{
+		{start: 0, size: 5, want: true}, {start: 5, size: 0, want: true},
+		{start: 6, size: 0}, {start: 1, size: 5}, {start: -1, size: 1}, {start: 2, size: -1},
+		{start: math.MaxInt64, size: math.MaxInt64}, {start: math.MinInt64, size: math.MinInt64},
+	} {
+		if got := RangesWithin([]int64{0, c.start}, []int64{0, c.size}, 5); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+	if !StrictlyAscending([]int16{-1, 0, 5}) || StrictlyAscending([]int32{1, 2, 2}) {
+		t.Error("a run end was misjudged")
+	}
+}
+
+func compare[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B, name string, short int, kernel, twin func([]T) R) {
 	for _, n := range []int{short, 65536} {
 		for which, f := range []func([]T) R{kernel, twin} {
 			b.Run(fmt.Sprintf("%s/n=%d/%s", name, n, []string{"kernel", "twin"}[which]), func(b *testing.B) {
@@ -72,10 +93,10 @@ func race[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B,
 }
 
 func BenchmarkKernels(b *testing.B) {
-	race(b, "Ascending32", 64, Ascending32, ascendingGo[int32])
-	race(b, "Ascending64", 64, Ascending64, ascendingGo[int64])
-	race(b, "Max8", 64, Max8, maxGo[uint8])
-	race(b, "Max16", 64, Max16, maxGo[uint16])
-	race(b, "Max32", 64, Max32, maxGo[uint32])
-	race(b, "ASCII", 256, ASCII, asciiGo)
+	compare(b, "Ascending32", 64, Ascending32, ascendingGo[int32])
+	compare(b, "Ascending64", 64, Ascending64, ascendingGo[int64])
+	compare(b, "Max8", 64, Max8, maxGo[uint8])
+	compare(b, "Max16", 64, Max16, maxGo[uint16])
+	compare(b, "Max32", 64, Max32, maxGo[uint32])
+	compare(b, "ASCII", 256, ASCII, asciiGo)
 }

@@ -6,6 +6,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"log"
@@ -16,7 +18,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// instruction is a vector operation of three operands.
+// instruction is a vector operation, whose last operand is its result.
 type instruction func(...operand.Op)
 
 func main() {
@@ -28,6 +30,14 @@ func main() {
 	largest(4, build.VPMAXUD)
 	ascii()
 	prefetch()
+	text := newUTF8Checker()
+	utf8Kernel(text)
+	views := newViewConstants()
+	views.longViews("viewsInRangeAVX2", toRange)
+	views.longViews("viewsPrefixedAVX2", toPrefix)
+	views.longViews("viewsOfWholeRunesAVX2", toRunes)
+	views.inlineViews("inlineViewsPaddedAVX2", nil)
+	views.inlineViews("inlineViewsUTF8AVX2", text)
 	build.Generate()
 
 	for _, output := range []string{"out", "stubs"} {
@@ -46,6 +56,28 @@ func addLicence(path string) error {
 	return os.WriteFile(path, append([]byte(licence), code...), 0o644)
 }
 
+// constant emits a vector that repeats a pattern of bytes.
+func constant(name string, pattern ...byte) operand.Mem {
+	vector := bytes.Repeat(pattern, 32/len(pattern))
+	at := build.GLOBL(name, build.RODATA|build.NOPTR)
+	for i := 0; i < len(vector); i += 8 {
+		build.DATA(i, operand.U64(binary.LittleEndian.Uint64(vector[i:])))
+	}
+	return at
+}
+
+func zero() reg.VecVirtual {
+	v := build.YMM()
+	build.VPXOR(v, v, v)
+	return v
+}
+
+func load(at operand.Mem) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVDQU(at, v)
+	return v
+}
+
 // sweep emits a function whose fold runs on every 32 bytes of s but its last
 // reserve. The last vector overlaps the one before it, so there is no scalar
 // tail, and s must fill one vector. It returns what fold accumulated.
@@ -57,8 +89,7 @@ func sweep(name, signature string, size, reserve int, fold func(at operand.Mem, 
 	last, limit := build.GP64(), build.GP64()
 	build.LEAQ(operand.Mem{Base: at, Index: count, Scale: uint8(size), Disp: -32 - reserve}, last)
 	build.LEAQ(operand.Mem{Base: last, Disp: -96}, limit)
-	acc := build.YMM()
-	build.VPXOR(acc, acc, acc)
+	acc := zero()
 
 	loop := func(label string, vectors int, end reg.Register) {
 		build.JMP(operand.LabelRef(label + "_test"))
@@ -82,6 +113,14 @@ func returnNoSigns(acc reg.VecVirtual) {
 	signs, result := build.GP32(), build.GP8()
 	build.VPMOVMSKB(acc, signs)
 	build.TESTL(signs, signs)
+	build.SETEQ(result)
+	finish(result)
+}
+
+// returnIsZero returns whether no bit of acc is set.
+func returnIsZero(acc reg.VecVirtual) {
+	result := build.GP8()
+	build.VPTEST(acc, acc)
 	build.SETEQ(result)
 	finish(result)
 }
