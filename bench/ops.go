@@ -54,6 +54,10 @@ func newOp(name, path string, data []byte) (op, error) {
 		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1}), nil
 	case "wire.write-threads":
 		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Concurrency: 2}), nil
+	case "wire.coalesce", "wire.filter":
+		return wireJoin(data, name == "wire.filter"), nil
+	case "go.coalesce", "go.filter":
+		return arrowJoin(data, name == "go.filter"), nil
 	case "flight.doget", "go-flight.doget":
 		return doGet(data, name == "flight.doget"), nil
 	case "flight.sql", "go-flight.sql":

@@ -16,9 +16,10 @@ type comparison struct {
 	byValue bool // nested dictionaries compare by value, not by index
 }
 
-func newComparison(t *table) comparison {
-	return comparison{left: 16<<20 + 64*int64(t.size())}
-}
+func newComparison(t *table) comparison { return comparison{left: workFor(int64(t.size()))} }
+
+// workFor returns far more work than values of the given size take, unless they overlap.
+func workFor(size int64) int64 { return 16<<20 + 64*size }
 
 func (c *comparison) spend(n int) bool {
 	c.left -= int64(n)

@@ -4,7 +4,6 @@
 package wire
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
@@ -14,9 +13,9 @@ import (
 // Encoder turns the batches of one stream into messages. It does no I/O, and
 // every writer is built on it. The zero value needs Reset, and must not be copied.
 type Encoder struct {
-	cfg      WriteConfig
-	schema   *Schema
-	accepted *Schema // the last other schema found to fit
+	cfg    WriteConfig
+	schema *Schema
+	gate   schemaGate
 
 	sent    []*sentDictionary // in the order of the schema's
 	changed []*sentDictionary // for the batch being encoded
@@ -43,9 +42,7 @@ func (e *Encoder) Reset(s *Schema, cfg WriteConfig) {
 	for _, d := range e.sent {
 		d.forget()
 	}
-	if s != e.schema {
-		e.accepted = nil
-	}
+	e.gate.reset(s)
 	e.schema = s
 	e.cfg = cfg
 	e.flat.compact = cfg.Compact
@@ -166,16 +163,11 @@ func (e *Encoder) encode(b *Batch) *Error {
 }
 
 func (e *Encoder) admit(b *Batch) *Error {
-	switch {
-	case e.schema == nil:
+	if e.schema == nil {
 		return errNoSchema()
-	case b == nil || b.schema == nil:
-		return invalid("there is no batch to write")
-	case b.schema != e.schema && b.schema != e.accepted:
-		if err, differs := errors.AsType[*Error](e.schema.Check(b.schema)); differs {
-			return err.about("cannot write the batch")
-		}
-		e.accepted = b.schema
+	}
+	if err := e.gate.admit(b, "write"); err != nil {
+		return err
 	}
 	return e.cfg.validate()
 }

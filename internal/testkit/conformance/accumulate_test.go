@@ -1,0 +1,259 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package conformance
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/arrowwire/arrowwire/internal/testkit/canon"
+	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
+	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// rowsOf spells out each row of b, which is the model that an accumulator must match.
+func rowsOf(b *wire.Batch) (rows []string) {
+	for i := range b.Len() {
+		rows = append(rows, string(canon.AppendWire(nil, b.Slice(i, i+1))))
+	}
+	return rows
+}
+
+func sameRows(t testing.TB, what string, got, want []string) {
+	t.Helper()
+	same(t, what, strings.Join(got, "|"), strings.Join(want, "|"))
+}
+
+// joiner feeds an accumulator and its model in random ways, and writes what it joins.
+type joiner struct {
+	*rand.Rand
+	joined  *wire.Accumulator
+	writer  *wire.Writer
+	out     bytes.Buffer
+	model   []string
+	flushed int // rows of the model
+}
+
+func newJoiner(r *rand.Rand, s *wire.Schema, cfg wire.WriteConfig) *joiner {
+	j := &joiner{Rand: r, joined: wire.NewAccumulator(s)}
+	j.writer = wire.NewWriter(&j.out, s, cfg)
+	return j
+}
+
+func (j *joiner) add(t testing.TB, b *wire.Batch) {
+	if j.IntN(2) == 0 {
+		from := j.IntN(b.Len() + 1)
+		b = b.Slice(from, from+j.IntN(b.Len()-from+1))
+	}
+	all := rowsOf(b)
+	if b.Len() == 0 || j.IntN(2) == 0 {
+		fixture.Must(t, j.joined.Add(b))
+		j.model = append(j.model, all...)
+	} else {
+		rows := j.someRows(b.Len())
+		fixture.Must(t, j.joined.AddRows(b, rows))
+		for _, row := range rows {
+			j.model = append(j.model, all[row])
+		}
+	}
+	if j.IntN(3) == 0 {
+		j.flush(t)
+	}
+}
+
+// someRows returns runs, jumps and repeats.
+func (j *joiner) someRows(n int) []int {
+	rows, row := make([]int, j.IntN(min(2*n, 90))), 0
+	for i := range rows {
+		row = []int{row, row + 1, row + 1, row + 2, j.IntN(n)}[j.IntN(5)] % n
+		rows[i] = row
+	}
+	return rows
+}
+
+func (j *joiner) flush(t testing.TB) {
+	sameRows(t, "joined", rowsOf(j.joined.Batch()), j.model[j.flushed:])
+	fixture.Must(t, j.writer.Write(j.joined.Batch()))
+	j.joined.Clear()
+	j.flushed = len(j.model)
+}
+
+// finish returns the output, once that has read back as the model under every check.
+func (j *joiner) finish(t testing.TB) []byte {
+	j.flush(t)
+	fixture.Must(t, j.writer.Close())
+	var read []string
+	for b, err := range wireBatches(j.out.Bytes(), wire.ReadConfig{Check: wire.CheckFull}, true) {
+		fixture.Must(t, err)
+		read = append(read, rowsOf(b)...)
+	}
+	sameRows(t, "written", read, j.model)
+	return j.out.Bytes()
+}
+
+// joinRecords joins arrow-go's arrays as they are, or as a reader gives them.
+func joinRecords(t testing.TB, r *rand.Rand, records []arrow.RecordBatch, cfg wire.WriteConfig) []byte {
+	schema, err := ipc.SchemaToWire(records[0].Schema())
+	fixture.Must(t, err)
+	j := newJoiner(r, schema, cfg)
+	if r.IntN(2) == 0 {
+		var stream bytes.Buffer
+		fixture.Must(t, writeAll(ipcWriter(t, &stream, records[0].Schema(), wire.WriteConfig{DictionaryDeltas: true}), records))
+		for b, err := range wireBatches(stream.Bytes(), wire.ReadConfig{}, false) {
+			fixture.Must(t, err)
+			j.add(t, b)
+			j.add(t, b)
+		}
+		return j.finish(t)
+	}
+	var bridge ipc.Bridge
+	defer bridge.Release()
+	for range 2 * len(records) {
+		b, err := bridge.ToWire(records[r.IntN(len(records))])
+		fixture.Must(t, err)
+		j.add(t, b)
+	}
+	return j.finish(t)
+}
+
+func TestRandomRowsAccumulateAsTheModelDoes(outer *testing.T) {
+	rapid.Check(outer, func(rt *rapid.T) {
+		_, records := drawRecords(rt, rapid.Bool().Draw(rt, "sliced"), 3)
+		cfg := wire.WriteConfig{File: rapid.Bool().Draw(rt, "file"), DictionaryDeltas: true}
+		joinRecords(drawn{TB: outer, t: rt}, drawMaker(rt, false).Rand, records, cfg)
+	})
+}
+
+func TestRandomGrowingDictionariesAccumulate(outer *testing.T) {
+	rapid.Check(outer, func(rt *rapid.T) {
+		m, valueType := drawMaker(rt, rapid.Bool().Draw(rt, "sliced")), drawType(rt, 2, false)
+		_, first := growing(m, valueType, 3)
+		_, second := growing(m, valueType, 3)
+		joinRecords(drawn{TB: outer, t: rt}, m.Rand, append(first, second...), wire.WriteConfig{File: true})
+	})
+}
+
+// everyKind returns a field of each of the 43 kinds.
+func everyKind(t *testing.T) []arrow.Field {
+	item := arrow.Field{Name: "item", Type: arrow.BinaryTypes.StringView, Nullable: true}
+	members := []arrow.Field{item, {Name: "n", Type: arrow.PrimitiveTypes.Int32, Nullable: true}}
+	types := append([]arrow.DataType{
+		arrow.PrimitiveTypes.Int16, arrow.PrimitiveTypes.Int64, arrow.PrimitiveTypes.Uint8, arrow.PrimitiveTypes.Uint32,
+		arrow.ListOfField(item), arrow.LargeListOfField(item), arrow.ListViewOfField(item), arrow.LargeListViewOfField(item),
+		arrow.FixedSizeListOfField(2, item), arrow.StructOf(members...), arrow.MapOf(arrow.BinaryTypes.String, item.Type),
+		arrow.SparseUnionOf(members, []int8{3, 1}), arrow.DenseUnionOf(members, []int8{3, 1}),
+		arrow.RunEndEncodedOf(arrow.PrimitiveTypes.Int32, item.Type),
+	}, leafTypes...)
+	var fields []arrow.Field
+	for i, dataType := range types {
+		fields = append(fields, arrow.Field{Name: fmt.Sprint("f", i), Type: dataType, Nullable: true})
+	}
+	schema, err := ipc.SchemaToWire(arrow.NewSchema(fields, nil))
+	fixture.Must(t, err)
+	kinds := map[wire.Kind]bool{}
+	for _, f := range schema.Fields() {
+		kinds[f.Kind] = true
+	}
+	if len(kinds) != int(wire.RunEndEncoded) {
+		t.Fatalf("%d kinds", len(kinds))
+	}
+	return fields
+}
+
+func TestEveryKindAccumulatesPlainAndEncodedWithoutAllocating(t *testing.T) {
+	fields, m := everyKind(t), maker{Rand: rand.New(rand.NewPCG(1, 2)), sliced: true}
+	for _, f := range fields {
+		f.Type = &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int16, ValueType: f.Type}
+		fields = append(fields, f)
+	}
+	schema := arrow.NewSchema(fields, nil)
+	records := []arrow.RecordBatch{m.record(schema, 20), m.record(schema, 9), m.record(schema, 30)}
+	for range 4 {
+		joinRecords(t, m.Rand, records, wire.WriteConfig{DictionaryDeltas: true})
+	}
+
+	var stream bytes.Buffer
+	fixture.Must(t, writeAll(ipcWriter(t, &stream, schema, wire.WriteConfig{}), records))
+	r, joined, rows := wire.NewReader(nil, wire.ReadConfig{}), wire.NewAccumulator(nil), []int{8, 0, 0, 3, 4}
+	fixture.AtMost(t, 0, "accumulating", func() {
+		r.ResetBytes(stream.Bytes())
+		s, err := r.Schema()
+		fixture.Must(t, err)
+		for joined.Reset(s); r.Next(); {
+			fixture.Must(t, joined.Add(r.Batch()))
+			fixture.Must(t, joined.AddRows(r.Batch(), rows))
+		}
+		if n := joined.Batch().Len(); n != 59+3*len(rows) {
+			t.Fatalf("%d rows", n)
+		}
+	})
+}
+
+// joinInput joins the batches of a stream or file.
+func joinInput(t *testing.T, data []byte) []byte {
+	j := newJoiner(rand.New(rand.NewPCG(3, 4)), wireSchema(t, data), wire.WriteConfig{DictionaryDeltas: true})
+	for b, err := range wireBatches(data, wire.ReadConfig{}, false) {
+		fixture.Must(t, err)
+		j.add(t, b.Slice(0, min(b.Len(), 100)))
+	}
+	return j.finish(t)
+}
+
+func TestOtherWritersBatchesAccumulate(t *testing.T) {
+	fixture.EachValid(t, func(t *testing.T, in fixture.Input) { joinInput(t, in.Data) })
+}
+
+// The generator's numbers are any bits, which pyarrow refuses as decimals, dates or times.
+func fitsAnyBits(t arrow.DataType) bool {
+	if d, ok := t.(*arrow.DictionaryType); ok {
+		t = d.ValueType
+	}
+	if nested, ok := t.(arrow.NestedType); ok {
+		for _, f := range nested.Fields() {
+			if !fitsAnyBits(f.Type) {
+				return false
+			}
+		}
+	}
+	return !arrow.IsDecimal(t.ID()) && t.ID() != arrow.DATE64 && t.ID() != arrow.TIME32 && t.ID() != arrow.TIME64
+}
+
+func TestPyarrowValidatesAccumulatedRowsInFull(outer *testing.T) {
+	python, dir := fixture.Python(outer), outer.TempDir()
+	count := 0
+	save := func(t testing.TB, data []byte) {
+		fixture.Must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(count)), data, 0o600))
+		count++
+	}
+	for _, in := range fixture.Corpus(outer, "valid") {
+		save(outer, joinInput(outer, in.Data))
+	}
+	rapid.Check(outer, func(rt *rapid.T) {
+		schema, records := drawRecords(rt, rapid.Bool().Draw(rt, "sliced"), 3)
+		if t := (drawn{TB: outer, t: rt}); fitsAnyBits(arrow.StructOf(schema.Fields()...)) {
+			save(t, joinRecords(t, drawMaker(rt, false).Rand, records, wire.WriteConfig{DictionaryDeltas: true}))
+		}
+	})
+	const script = `
+import pathlib, sys, pyarrow
+paths = list(pathlib.Path(sys.argv[1]).iterdir())
+for path in paths:
+    for batch in pyarrow.ipc.open_stream(path.read_bytes()):
+        batch.validate(full=True)
+print(len(paths))`
+	if out, err := exec.Command(python, "-c", script, dir).CombinedOutput(); err != nil || string(out) != fmt.Sprintln(count) {
+		outer.Fatalf("%v, of %d streams:\n%s", err, count, out)
+	}
+}

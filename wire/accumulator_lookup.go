@@ -1,0 +1,154 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"hash/maphash"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// valueLookup is a hash table of the values of a merged dictionary. It is filled only once
+// two dictionaries differ.
+type valueLookup struct {
+	slots []lookupSlot // a power of two, at most half of them in use
+	spare []lookupSlot // scratch for growing
+	count int          // of the merged values that it has seen, the pending included
+
+	// These are of the source being merged.
+	merged  Column
+	pending []int // its rows that are to follow the merged values
+	work    comparison
+}
+
+type lookupSlot struct {
+	hash uint32
+	end  uint32 // the value's place plus one, or zero if the slot is free
+}
+
+var lookupSeed = maphash.MakeSeed()
+
+func (l *valueLookup) forget() {
+	l.slots = l.slots[:0]
+	l.count = 0
+	l.merged = Column{}
+}
+
+// start readies l for the values of source.
+func (l *valueLookup) start(merged, source *table) *Error {
+	l.merged = merged.arrays[0].column()
+	l.pending = l.pending[:0]
+	size := int64(merged.size()) + int64(source.size())
+	l.work = comparison{left: workFor(size), byValue: true}
+	// Rows without buffers cost nothing to declare, and would here buy memory.
+	most := min(8*size+trustedSize, math.MaxInt32/2)
+	if n := source.arrays[0].length; int64(n) > most || int64(l.merged.n) > most {
+		return unsupported("cannot merge dictionaries of %d and %d values, in %d bytes", l.merged.n, n, size)
+	}
+	for l.count < l.merged.n {
+		l.placeOrAdd(l.merged, l.count, Column{})
+		l.count++
+	}
+	return nil
+}
+
+// exhausted reports whether the answers since start are of no use.
+func (l *valueLookup) exhausted() bool { return l.work.left < 0 }
+
+// placeOf returns where a value of the source is among the merged ones, or will be if it is new.
+func (l *valueLookup) placeOf(source Column, row int) (place int, isNew bool) {
+	place = l.placeOrAdd(source, row, source)
+	if place < l.count {
+		return place, false
+	}
+	l.pending = append(l.pending, row)
+	l.count++
+	return place, true
+}
+
+// placeOrAdd returns the place of a row's value, or enters it at place l.count.
+func (l *valueLookup) placeOrAdd(c Column, row int, source Column) int {
+	if 2*l.count >= len(l.slots) {
+		l.grow()
+	}
+	hash := uint32(l.work.hash(c, row))
+	for i := hash; ; i++ {
+		slot := &l.slots[i&uint32(len(l.slots)-1)]
+		if slot.end == 0 {
+			*slot = lookupSlot{hash: hash, end: uint32(l.count + 1)}
+			return l.count
+		}
+		if slot.hash != hash {
+			continue
+		}
+		place := int(slot.end - 1)
+		known, knownRow := l.merged, place
+		if place >= l.merged.n {
+			known, knownRow = source, l.pending[place-l.merged.n]
+		}
+		if l.work.sameRow(known, knownRow, c, row) || l.exhausted() {
+			return place
+		}
+	}
+}
+
+func (l *valueLookup) grow() {
+	n := max(2*len(l.slots), 16)
+	l.spare = append(l.spare[:0], l.slots...)
+	l.slots = slices.Grow(l.slots[:0], n)[:n]
+	clear(l.slots)
+	for _, slot := range l.spare {
+		if slot.end == 0 {
+			continue
+		}
+		i := slot.hash & uint32(n-1)
+		for l.slots[i].end != 0 {
+			i = (i + 1) & uint32(n-1)
+		}
+		l.slots[i] = slot
+	}
+}
+
+// sameRow is sameRows for one row of each column.
+func (c *comparison) sameRow(a Column, i int, b Column, j int) bool {
+	if a.a.step.layout.holdsBytes() && !a.IsNull(i) && !b.IsNull(j) {
+		return c.sameBytes(a.Bytes(i), b.Bytes(j))
+	}
+	return c.sameRows(a.Slice(i, i+1), b.Slice(j, j+1))
+}
+
+// holdsBytes reports whether each value is some bytes of the array's own.
+func (l layout) holdsBytes() bool { return l == layoutFixed || l == layoutBinary || l == layoutView }
+
+// hash returns the same number for rows that sameRow finds equal.
+func (c *comparison) hash(column Column, row int) uint64 {
+	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*0x9E3779B97F4A7C15, 29) }
+	column, row = column.Resolve(row)
+	s := column.a.step
+	switch {
+	case !c.spend(1) || column.IsNull(row):
+		return 0
+	case s.layout.holdsBytes():
+		value := column.Bytes(row)
+		c.spend(len(value))
+		return maphash.Bytes(lookupSeed, value)
+	case s.layout == layoutBool && column.Bool(row):
+		return 1
+	case s.layout == layoutBool:
+		return 2
+	}
+	h := uint64(3)
+	if s.layout == layoutStruct {
+		for k := range s.children {
+			h = mix(h, c.hash(column.Child(k), row))
+		}
+		return h
+	}
+	items := column.List(row)
+	for i := 0; i < items.n && c.left >= 0; i++ {
+		h = mix(h, c.hash(items, i))
+	}
+	return h
+}
