@@ -4,6 +4,8 @@
 package ipc
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -61,6 +63,21 @@ func configOf(opts []Option) Config {
 	return c
 }
 
+// owned returns c with its own copy of the column names, for a reader to keep.
+func (c Config) owned() Config {
+	c.Columns = cloneNames(c.Columns)
+	return c
+}
+
+// cloneNames copies the bytes too, which may lie in a batch that will be recycled.
+func cloneNames(names []string) []string {
+	clones := slices.Clone(names)
+	for i, name := range clones {
+		clones[i] = strings.Clone(name)
+	}
+	return clones
+}
+
 func (c *Config) readConfig(a *allocator) wire.ReadConfig {
 	return wire.ReadConfig{
 		Check:         c.Check,
@@ -78,6 +95,7 @@ func (c *Config) writeConfig() wire.WriteConfig {
 		MinSpaceSavings:  c.MinSpaceSavings,
 		Concurrency:      c.CompressConcurrency,
 		DictionaryDeltas: c.DictionaryDeltas,
+		Compact:          c.Compact,
 	}
 	if c.Codec == wire.Zstd {
 		cfg.Level = c.ZstdLevel
@@ -100,12 +118,13 @@ func WithCheck(level wire.Check) Option { return func(c *Config) { c.Check = lev
 func WithReuse(v bool) Option { return func(c *Config) { c.Reuse = v } }
 
 // WithColumns reads only the named columns, in that order, as
-// [wire.ReadConfig.Columns] does.
+// [wire.ReadConfig.Columns] does. It keeps a copy of the names.
 func WithColumns(names ...string) Option {
 	if names == nil {
 		names = []string{}
 	}
-	return func(c *Config) { c.Columns = names }
+	owned := cloneNames(names)
+	return func(c *Config) { c.Columns = owned }
 }
 
 // WithPrivateSchema gives a reader a schema that no other shares, at the cost of

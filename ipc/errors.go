@@ -25,7 +25,14 @@ func invalidf(format string, args ...any) *wire.Error {
 	return invalid("", fmt.Errorf(format, args...))
 }
 
-func errNoBatch() *wire.Error { return invalidf("there is no batch to write") }
+// inBatch returns a copy of err that says which batch it is about.
+func inBatch(batch int, err *wire.Error) error {
+	located := *err
+	located.Batch = batch
+	return &located
+}
+
+func errNoBatch() *wire.Error { return invalidf("there is no batch") }
 
 func errClosed(what string) *wire.Error { return invalidf("the %s is already closed", what) }
 

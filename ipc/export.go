@@ -59,7 +59,7 @@ func (ex *exporter) batch(rec arrow.RecordBatch) (*wire.Batch, error) {
 
 // dropBatch lets go of all that the last batch pointed to.
 func (ex *exporter) dropBatch() {
-	ex.builder.Reset(ex.schema)
+	ex.builder.Clear()
 	ex.dropMetadata()
 }
 

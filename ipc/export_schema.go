@@ -4,6 +4,7 @@
 package ipc
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -39,12 +40,15 @@ func (s *scratch[T]) take(n int) []T {
 
 func (s *scratch[T]) reset() {
 	clear(s.used)
-	if s.used = s.used[:0]; cap(s.used) > 1<<14 {
+	s.used = s.used[:0]
+	if cap(s.used) > 1<<14 {
 		s.used = nil
 	}
 }
 
 var (
+	// exported is sound to share: wire.NewSchema copies every string, and an entry is
+	// used only after it has been compared in full.
 	exported cache.Cache[uint64, *wire.Schema]
 	seed     = maphash.MakeSeed()
 )
@@ -66,7 +70,8 @@ func (ex *schemaExporter) schema(s *arrow.Schema) (*wire.Schema, error) {
 		compiled, _ := exported.Get(key)
 		if !describes(compiled, fields, metadata) {
 			var err error
-			if compiled, err = wire.NewSchema(fields, metadata); err != nil {
+			compiled, err = wire.NewSchema(fields, metadata)
+			if err != nil {
 				return nil, adapt(err)
 			}
 			exported.Put(key, compiled, compiled.Footprint())
@@ -115,11 +120,13 @@ func exportMetadata(dst []wire.KeyValue, metadata arrow.Metadata) []wire.KeyValu
 
 // field describes f in to, which is zero. An unknown type leaves it without a kind.
 func (ex *schemaExporter) field(to *wire.Field, f arrow.Field) {
-	to.Name, to.Nullable = f.Name, f.Nullable
+	to.Name = f.Name
+	to.Nullable = f.Nullable
 	extension, _ := f.Type.(arrow.ExtensionType)
 	t := storageOf(f.Type)
 	if encoded, ok := t.(*arrow.DictionaryType); ok {
-		to.Dictionary = wire.Dictionary{Index: max(kindOfType(encoded.IndexType), wire.Null), Ordered: encoded.Ordered}
+		// An unknown index type must not pass for no dictionary: NewSchema refuses Null.
+		to.Dictionary = wire.Dictionary{Index: cmp.Or(kindOfType(encoded.IndexType), wire.Null), Ordered: encoded.Ordered}
 		if extension == nil {
 			extension, _ = encoded.ValueType.(arrow.ExtensionType)
 		}
@@ -132,7 +139,8 @@ func (ex *schemaExporter) field(to *wire.Field, f arrow.Field) {
 	} else if n := f.Metadata.Len(); n > 0 {
 		to.Metadata = exportMetadata(ex.entries.take(n)[:0], f.Metadata)
 	}
-	if describeType(to, t); to.Kind >= wire.List {
+	describeType(to, t)
+	if isParameterized(to.Kind) {
 		ex.children(to, t)
 	}
 }
@@ -158,14 +166,17 @@ func (ex *schemaExporter) children(to *wire.Field, t arrow.DataType) {
 
 // describeType sets the kind and its parameters.
 func describeType(to *wire.Field, t arrow.DataType) {
-	if to.Kind = kindOfType(t); to.Kind == 0 || plainTypes[to.Kind] != nil {
+	to.Kind = kindOfType(t)
+	if !isParameterized(to.Kind) {
 		return
 	}
 	switch t := t.(type) {
 	case arrow.DecimalType:
-		to.Precision, to.Scale = t.GetPrecision(), t.GetScale()
+		to.Precision = t.GetPrecision()
+		to.Scale = t.GetScale()
 	case *arrow.TimestampType:
-		to.Unit, to.TimeZone = wire.TimeUnit(t.Unit), t.TimeZone
+		to.Unit = wire.TimeUnit(t.Unit)
+		to.TimeZone = t.TimeZone
 	case arrow.TemporalWithUnit:
 		to.Unit = wire.TimeUnit(t.TimeUnit())
 	case *arrow.FixedSizeBinaryType:

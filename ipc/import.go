@@ -5,146 +5,98 @@ package ipc
 
 import (
 	"errors"
-	"slices"
-	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/endian"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// assembler turns the batches of one stream or file into arrow-go's. It is safe
-// for concurrent use between begin and close.
-type assembler struct {
-	plan    *plan
-	shared  *plan // the last that was not private, which the next stream likely needs
-	reuse   bool
-	trusted bool // offsets have not been checked
+// importer turns wire's batches of one schema into arrow-go's, without a copy. Each
+// batch goes through prepare, and then record. Only record is safe for concurrent use.
+type importer struct {
+	mapping *mapping
+	shared  *mapping // the last that was not private, which the next stream likely needs
 
-	mu           sync.Mutex
-	dictionaries []dictionary
-	owned        bool // a dictionary has had an owner
+	recycle   bool // records go back to the mapping's pool
+	unchecked bool // the batches' offsets may be wrong
+	borrowing bool // their bytes may die with them
+
+	dictionaries      []dictionary // in the mapping's order, from the first batch on
+	ownedDictionaries bool         // one has had an owner
 }
 
 // dictionary is arrow-go's form of a dictionary, which batches share until it changes.
 type dictionary struct {
 	data       *array.Data
 	generation uint64
+	borrowed   bool // its bytes may have died with the last batch
 }
 
-func (a *assembler) open(s *wire.Schema, cfg *Config) (*arrow.Schema, error) {
-	p, err := planFor(s, a.shared, cfg.PrivateSchema)
-	if err != nil {
-		return nil, err
+func (im *importer) open(s *wire.Schema, private bool) (err error) {
+	if private {
+		im.mapping, err = newMapping(s)
+		return err
 	}
-	// The expected schema may state the input's byte order, or the converted one.
-	if want := cfg.Schema; want != nil && !want.Equal(p.schema) &&
-		(want.IsNativeEndian() || !want.WithEndianness(endian.NativeEndian).Equal(p.schema)) {
-		return nil, invalidf("inconsistent schema: the input has a different schema from the one expected: %q, not %q", p.schema, want)
-	}
-	a.plan, a.reuse, a.trusted = p, cfg.Reuse, cfg.Check == wire.CheckStructure
-	if !cfg.PrivateSchema {
-		a.shared = p
-	}
-	return p.schema, nil
+	im.shared, err = sharedMapping(s, im.shared)
+	im.mapping = im.shared
+	return err
 }
 
-// begin comes between open and the first record.
-func (a *assembler) begin() {
-	_ = a.plan.needShapes() // planFor has met any error
-	n := len(a.plan.dictionaries)
-	a.dictionaries = slices.Grow(a.dictionaries[:0], n)[:n]
+// close lets go of the dictionaries. Records stay valid.
+func (im *importer) close() {
+	for i := range im.dictionaries {
+		im.dictionaries[i].release()
+	}
+	im.dictionaries = im.dictionaries[:0]
+	im.ownedDictionaries = false
+	im.mapping = nil
 }
 
-func (a *assembler) close() {
-	for _, d := range a.dictionaries {
-		if d.data != nil {
-			d.data.Release()
+func (d *dictionary) release() {
+	if d.data != nil {
+		d.data.Release()
+	}
+	*d = dictionary{}
+}
+
+// prepare does all that can fail, and brings the dictionaries up to date.
+func (im *importer) prepare(b *wire.Batch) *wire.Error {
+	m := im.mapping
+	m.needTrees()
+	if len(m.dictionaries) == 0 && !im.unchecked {
+		return nil
+	}
+	if len(im.dictionaries) < len(m.dictionaries) {
+		im.dictionaries = resized(im.dictionaries, len(m.dictionaries))
+	}
+	for i := range m.batch.roots {
+		n := &m.batch.roots[i]
+		if !im.unchecked && n.dictionary == noDictionary && len(n.children) == 0 {
+			continue
 		}
-	}
-	clear(a.dictionaries)
-	a.plan, a.dictionaries, a.owned = nil, a.dictionaries[:0], false
-}
-
-// record returns b as a record batch that has one reference, and outlives b.
-func (a *assembler) record(b *wire.Batch) (arrow.RecordBatch, *wire.Error) {
-	p, roots := a.plan, a.plan.batch.roots
-	owned := false
-	if len(p.dictionaries) > 0 || a.trusted {
-		a.mu.Lock()
-		err := a.prepareAll(b)
-		owned = a.owned
-		a.mu.Unlock()
-		if err != nil {
-			return nil, err
-		}
-	}
-
-	var owner wire.Owner
-	extra := 0
-	for i := range roots {
-		extra += extraBuffers(b.Column(i))
-	}
-	if len(roots) > 0 {
-		owner = b.Column(0).Owner()
-	}
-	r := p.newRecord(a.reuse)
-	r.reserve(&p.batch, extra)
-	f := r.start(owner, a.dictionaries, a.reuse)
-	for i := range roots {
-		n := &roots[i]
-		if data := f.data(n, b.Column(i)); n.class != nil {
-			n.class.fill(r.arrays[i], data)
-		} else {
-			r.arrays[i] = array.MakeFromData(data)
-		}
-	}
-	f.finish()
-	r.onHeap = r.lease == nil && !owned
-	r.publish(b)
-	return r, nil
-}
-
-func (a *assembler) prepareAll(b *wire.Batch) *wire.Error {
-	for i := range a.plan.batch.roots {
-		if n := &a.plan.batch.roots[i]; a.trusted || n.dictionary >= 0 || len(n.children) > 0 {
-			if err := a.prepare(n, b.Column(i)); err != nil {
-				return err
-			}
+		if err := im.prepareColumn(n, b.Column(i)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// prepare does all that can fail, and brings the dictionaries up to date.
-func (a *assembler) prepare(n *node, c wire.Column) *wire.Error {
-	if a.trusted && n.offsetSize > 0 && len(n.children) == 0 && lastOffset(c, n.offsetSize) > int64(len(c.Buffer(2))) {
+func (im *importer) prepareColumn(n *typeNode, c wire.Column) *wire.Error {
+	isBinary := n.offsetSize > 0 && len(n.children) == 0
+	if im.unchecked && isBinary && lastOffset(c, n.offsetSize) > int64(len(c.Buffer(2))) {
 		// arrow-go's constructors look at this one, and would panic.
 		return invalid(c.Field().Name, errors.New("the last offset is beyond the data's length"))
 	}
 	for i := range n.children {
-		if err := a.prepare(&n.children[i], c.Child(i).Whole()); err != nil {
+		if err := im.prepareColumn(&n.children[i], c.Child(i).Whole()); err != nil {
 			return err
 		}
 	}
-	if n.dictionary < 0 {
+	if n.dictionary == noDictionary {
 		return nil
 	}
-	d, values, sh := &a.dictionaries[n.dictionary], c.Dictionary(), a.plan.dictionaries[n.dictionary]
-	if d.data != nil && d.generation == values.Generation() {
-		return nil
-	}
-	if err := a.prepare(&sh.roots[0], values); err != nil {
-		return err
-	}
-	if d.data != nil {
-		d.data.Release()
-	}
-	*d = dictionary{a.dictionaryData(sh, values), values.Generation()}
-	a.owned = a.owned || values.Owner() != nil
-	return nil
+	return im.prepareDictionary(n.dictionary, c.Dictionary())
 }
 
 func lastOffset(c wire.Column, size int) int64 {
@@ -157,17 +109,96 @@ func lastOffset(c wire.Column, size int) int64 {
 	return wire.Offsets[int64](c)[c.Len()]
 }
 
-func (a *assembler) dictionaryData(sh *shape, values wire.Column) *array.Data {
-	s := new(struct {
-		slab
-		room single
-	})
-	s.adopt(&s.room)
-	s.reserve(sh, extraBuffers(values))
-	f := s.start(values.Owner(), a.dictionaries, false)
-	data := f.data(&sh.roots[0], values)
+func (im *importer) prepareDictionary(i int, values wire.Column) *wire.Error {
+	d := &im.dictionaries[i]
+	if d.data != nil && !d.borrowed && d.generation == values.Generation() {
+		return nil
+	}
+	tree := im.mapping.dictionaries[i]
+	if err := im.prepareColumn(&tree.roots[0], values); err != nil {
+		return err
+	}
+	d.release()
+	d.data = im.dictionaryData(tree, values)
+	d.generation = values.Generation()
+	d.borrowed = im.borrowing && !im.mapping.isLasting(&tree.roots[0], values)
+	if values.Owner() != nil {
+		im.ownedDictionaries = true
+	}
+	return nil
+}
+
+// isLastingBatch reports whether all of b's bytes outlive it.
+func (m *mapping) isLastingBatch(b *wire.Batch) bool {
+	for i := range m.batch.roots {
+		if !m.isLasting(&m.batch.roots[i], b.Column(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isLasting reports whether c's bytes outlive its batch, and those of every dictionary in it.
+func (m *mapping) isLasting(n *typeNode, c wire.Column) bool {
+	if !c.Lasting() {
+		return false
+	}
+	if n.dictionary != noDictionary {
+		return m.isLasting(&m.dictionaries[n.dictionary].roots[0], c.Dictionary())
+	}
+	for i := range n.children {
+		if !m.isLasting(&n.children[i], c.Child(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// dictionaryData returns the values with one reference.
+func (im *importer) dictionaryData(tree *typeTree, values wire.Column) *array.Data {
+	var s slab
+	s.adopt(new(roomForOne))
+	var needs slabNeeds
+	needs.add(values)
+	s.reserve(tree, needs)
+	f := s.fill(values.Owner(), im.dictionaries, false)
+	data := f.data(&tree.roots[0], values)
 	data.Retain()
-	f.finish()
-	s.unlease()
+	f.finish(values.Owner())
+	s.dropLease()
 	return data
+}
+
+// record returns b as a record batch that has one reference, and keeps b's owner retained.
+func (im *importer) record(b *wire.Batch) arrow.RecordBatch {
+	m := im.mapping
+	roots := m.batch.roots
+	var needs slabNeeds
+	for i := range roots {
+		needs.add(b.Column(i))
+	}
+	var owner wire.Owner
+	if len(roots) > 0 {
+		owner = b.Column(0).Owner()
+	}
+
+	r := m.newRecord(im.recycle)
+	r.reserve(&m.batch, needs)
+	f := r.fill(owner, im.dictionaries, im.recycle)
+	for i := range roots {
+		n := &roots[i]
+		data := f.data(n, b.Column(i))
+		if n.arrayType != nil {
+			n.arrayType.fill(r.arrays[i], data)
+		} else {
+			r.arrays[i] = array.MakeFromData(data)
+		}
+		if im.recycle && !n.staysWhole() {
+			data.Retain() // to outlast the array, which recycling releases
+		}
+	}
+	f.finish(owner)
+	r.uncounted = r.lease == nil && !im.ownedDictionaries
+	r.publish(b)
+	return r
 }

@@ -14,113 +14,173 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// plan is what building arrow-go's arrays needs to know of one schema. Readers
-// share it, and once it has its shapes only its pool changes.
-type plan struct {
-	source   *wire.Schema
-	schema   *arrow.Schema
-	importer schemaImporter
+// mapping is one of wire's schemas in arrow-go's terms. Readers share it, and once
+// it has its trees only its pool changes.
+type mapping struct {
+	source     *wire.Schema
+	schema     *arrow.Schema
+	extensions extensionLookups
 
-	shaping      sync.Once // sets the next three
-	batch        shape
-	dictionaries []*shape
-	classes      []classColumns
-	spare        sync.Pool // of *record, for readers that reuse
+	treesMade    sync.Once // sets the next three
+	batch        typeTree
+	dictionaries []*typeTree
+	groups       []columnGroup
+
+	spare sync.Pool // of blank *record, for importers that recycle
 }
 
-// shape describes the arrays of a batch or of a dictionary.
-type shape struct {
-	roots    []node
-	cells    int // one for each node
-	children int // nodes that are not roots
+// typeTree describes the arrays of a batch or of a dictionary.
+type typeTree struct {
+	roots []typeNode
+	nodes int // roots included
 }
 
-type node struct {
+// typeNode describes one array.
+type typeNode struct {
 	dataType   arrow.DataType
-	children   []node
-	class      *class // of a column whose array comes from a slab
-	cell       int    // its place in a slab
-	dictionary int    // index into plan.dictionaries, or -1
-	offsetSize int    // of a layout with n+1 offsets, or 0
+	children   []typeNode
+	arrayType  *arrayType // of a column whose array is made in place, or nil
+	index      int        // in its tree, depth first
+	dictionary int        // index into mapping.dictionaries, or noDictionary
+	offsetSize int        // of a layout with n+1 offsets, or 0
 }
 
-// classColumns lists the columns whose arrays share one slab.
-type classColumns struct {
-	class   *class
-	columns []int
+const noDictionary = -1
+
+// staysWhole reports whether the column's array holds nothing but its Data, and so
+// can be recycled without being released.
+func (n *typeNode) staysWhole() bool { return n.arrayType != nil && !n.arrayType.nested }
+
+// columnGroup lists the columns whose arrays share one allocation.
+type columnGroup struct {
+	arrayType *arrayType
+	columns   []int
 }
 
-var plans cache.Cache[*wire.Schema, *plan]
+// mappings is sound to share: a mapping is made from its key alone, whose strings
+// are its own, and from the registry, which is asked again on every use.
+var mappings cache.Cache[*wire.Schema, *mapping]
 
-// planFor returns a shared plan, unless a private one is asked for. It tries last,
-// which may be nil, and then the cache.
-func planFor(s *wire.Schema, last *plan, private bool) (*plan, error) {
-	p := last
-	if p == nil || p.source != s {
-		p, _ = plans.Get(s)
+// sharedMapping tries last, which may be nil, and then the cache.
+func sharedMapping(s *wire.Schema, last *mapping) (*mapping, error) {
+	m := last
+	if m == nil || m.source != s {
+		m, _ = mappings.Get(s)
 	}
-	if p != nil && !private && p.importer.current() {
-		return p, nil
+	if m != nil && m.extensions.current() {
+		return m, nil
 	}
-	p = &plan{source: s}
+	m, err := newMapping(s)
+	if err != nil {
+		return nil, err
+	}
+	mappings.Put(s, m, s.Footprint()+mappingFootprint(s.Fields(), s.Metadata()))
+	return m, nil
+}
+
+// mappingFootprint bounds what a mapping adds to its source: arrow-go's fields, types,
+// name indexes and metadata, and the trees. An extension type is taken to keep its
+// parameters twice.
+func mappingFootprint(fields []wire.Field, metadata []wire.KeyValue) int {
+	const perField, perEntry = 640, 64
+	size := 0
+	for _, kv := range metadata {
+		size += perEntry + 3*(len(kv.Key)+len(kv.Value))
+	}
+	for i := range fields {
+		size += perField + mappingFootprint(fields[i].Children, fields[i].Metadata)
+	}
+	return size
+}
+
+func newMapping(s *wire.Schema) (*mapping, error) {
+	m := &mapping{source: s}
 	var err *wire.Error
-	// Only an extension type can make the shapes fail.
-	if p.schema, err = p.importer.schema(s); err == nil && p.importer.extensions != nil {
-		err = p.needShapes()
+	m.schema, err = importSchema(s, &m.extensions)
+	if err == nil && m.extensions.asked() {
+		m.treesMade.Do(func() { err = m.makeTrees() })
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !private {
-		plans.Put(s, p, 2*s.Footprint())
-	}
-	return p, nil
+	return m, nil
 }
 
-// needShapes completes the plan, which is put off until a batch needs it.
-func (p *plan) needShapes() (err *wire.Error) {
-	p.shaping.Do(func() {
-		c, fields := planner{plan: p}, p.source.Fields()
-		p.batch.roots = make([]node, len(fields))
-		for i := range fields {
-			n := &p.batch.roots[i]
-			if !c.node(n, &p.batch, p.schema.Field(i).Type, &fields[i], false) {
-				err = invalid(fields[i].Name, errors.New("an extension type does not fit the column's storage"))
-				return
-			}
-			if n.class = classes[n.dataType.ID()]; n.class != nil {
-				p.addToClass(n.class, i)
-			}
+// needTrees completes the mapping, which is put off until a batch needs it. Only an
+// extension type can make that fail, and newMapping does not wait if there is one.
+func (m *mapping) needTrees() {
+	m.treesMade.Do(func() { _ = m.makeTrees() })
+}
+
+func (m *mapping) makeTrees() *wire.Error {
+	maker := treeMaker{mapping: m}
+	fields := m.source.Fields()
+	m.batch.roots = make([]typeNode, len(fields))
+	for i := range fields {
+		n := &m.batch.roots[i]
+		if !maker.column(n, &m.batch, m.schema.Field(i).Type, &fields[i]) {
+			return invalid(fields[i].Name, errors.New("an extension type does not fit the column's storage"))
 		}
-	})
-	return err
+		n.arrayType = arrayTypes[n.dataType.ID()]
+		if n.arrayType != nil {
+			m.addToGroup(n.arrayType, i)
+		}
+	}
+	return nil
 }
 
-func (p *plan) addToClass(c *class, column int) {
-	i := slices.IndexFunc(p.classes, func(g classColumns) bool { return g.class == c })
+func (m *mapping) addToGroup(t *arrayType, column int) {
+	i := slices.IndexFunc(m.groups, func(g columnGroup) bool { return g.arrayType == t })
 	if i < 0 {
-		i, p.classes = len(p.classes), append(p.classes, classColumns{class: c})
+		i = len(m.groups)
+		m.groups = append(m.groups, columnGroup{arrayType: t})
 	}
-	p.classes[i].columns = append(p.classes[i].columns, column)
+	m.groups[i].columns = append(m.groups[i].columns, column)
 }
 
-type planner struct {
-	*plan
-	byID map[int64]int
+// treeMaker fills nodes. Its methods report whether the type t has the layout of f.
+// Only an extension type's own idea of its storage can differ, and arrow-go would
+// then read out of bounds.
+type treeMaker struct {
+	mapping *mapping
+	byID    map[int64]int // index into mapping.dictionaries
 }
 
-// node reports whether t has the layout of f. Only an extension type's own idea
-// of its storage can differ, and arrow-go would then read out of bounds.
-func (c *planner) node(n *node, in *shape, t arrow.DataType, f *wire.Field, values bool) bool {
-	*n = node{dataType: t, cell: in.cells, dictionary: -1}
-	in.cells++
+func (tree *typeTree) newNode(t arrow.DataType) typeNode {
+	tree.nodes++
+	return typeNode{dataType: t, index: tree.nodes - 1, dictionary: noDictionary}
+}
+
+func (tm *treeMaker) column(n *typeNode, tree *typeTree, t arrow.DataType, f *wire.Field) bool {
+	if !isEncoded(f) {
+		return tm.values(n, tree, t, f)
+	}
+	*n = tree.newNode(t)
+	encoded, ok := storageOf(t).(*arrow.DictionaryType)
+	if !ok || kindOfType(encoded.IndexType) != f.Dictionary.Index {
+		return false
+	}
+	if known, ok := tm.byID[f.Dictionary.ID]; ok {
+		n.dictionary = known
+		return true
+	}
+	if tm.byID == nil {
+		tm.byID = make(map[int64]int)
+	}
+	n.dictionary = len(tm.mapping.dictionaries)
+	tm.byID[f.Dictionary.ID] = n.dictionary
+	values := &typeTree{roots: make([]typeNode, 1)}
+	tm.mapping.dictionaries = append(tm.mapping.dictionaries, values)
+	return tm.values(&values.roots[0], values, encoded.ValueType, f)
+}
+
+// values is column for f's values, which lie in the dictionary if it has one.
+func (tm *treeMaker) values(n *typeNode, tree *typeTree, t arrow.DataType, f *wire.Field) bool {
+	*n = tree.newNode(t)
 	t = storageOf(t)
-	if f.Dictionary.Index != 0 && !values {
-		encoded, ok := t.(*arrow.DictionaryType)
-		return ok && kindOfType(encoded.IndexType) == f.Dictionary.Index && c.dictionary(n, encoded.ValueType, f)
-	}
 	var described wire.Field
-	if describeType(&described, t); described.Kind != f.Kind || described.Size != f.Size || !slices.Equal(described.TypeIDs, f.TypeIDs) {
+	describeType(&described, t)
+	if described.Kind != f.Kind || described.Size != f.Size || !slices.Equal(described.TypeIDs, f.TypeIDs) {
 		return false
 	}
 	switch f.Kind {
@@ -134,24 +194,14 @@ func (c *planner) node(n *node, in *shape, t arrow.DataType, f *wire.Field, valu
 		return true
 	}
 	children := nested.Fields()
-	n.children = make([]node, len(children))
-	in.children += len(children)
-	for i := 0; ok && i < len(children) && i < len(f.Children); i++ {
-		ok = c.node(&n.children[i], in, children[i].Type, &f.Children[i], false)
+	if len(children) != len(f.Children) {
+		return false
 	}
-	return ok && len(children) == len(f.Children)
-}
-
-func (c *planner) dictionary(n *node, values arrow.DataType, f *wire.Field) bool {
-	var known bool
-	if n.dictionary, known = c.byID[f.Dictionary.ID]; known {
-		return true
+	n.children = make([]typeNode, len(children))
+	for i := range children {
+		if !tm.column(&n.children[i], tree, children[i].Type, &f.Children[i]) {
+			return false
+		}
 	}
-	if c.byID == nil {
-		c.byID = make(map[int64]int)
-	}
-	s := &shape{roots: make([]node, 1)}
-	n.dictionary, c.byID[f.Dictionary.ID] = len(c.dictionaries), len(c.dictionaries)
-	c.dictionaries = append(c.dictionaries, s)
-	return c.node(&s.roots[0], s, values, f, true)
+	return true
 }

@@ -18,48 +18,53 @@ import (
 // on it can run.
 type record struct {
 	refs     atomic.Int64
-	plan     *plan
+	mapping  *mapping
 	rows     int64
 	metadata arrow.Metadata
-	columns  []arrow.Array // what callers see, and may rearrange
-	arrays   []arrow.Array // the same, in the plan's order
-	shown    []arrow.Array // backs columns, if the record is recycled
-	onHeap   bool          // no release of its arrays would free anything
+	columns  []arrow.Array // what callers see, and may rearrange; nil once released
+	arrays   []arrow.Array // what the importer made
+	shown    []arrow.Array // backs columns if the record may be recycled, and is otherwise nil
+	// uncounted is set if releasing the arrays would free nothing.
+	uncounted bool
 	slab
 }
 
 var _ arrow.RecordBatchWithMetadata = (*record)(nil)
 
-func (p *plan) newRecord(recycled bool) *record {
+// newRecord returns a record whose arrays are blank.
+func (m *mapping) newRecord(recycled bool) *record {
 	if recycled {
-		if r, ok := p.spare.Get().(*record); ok {
+		if r, ok := m.spare.Get().(*record); ok {
 			return r
 		}
 	}
-	r := &record{plan: p}
-	if p.batch.cells == 1 {
+	r := &record{mapping: m}
+	if m.batch.nodes == 1 {
 		room := new(struct {
-			single
+			roomForOne
 			column [1]arrow.Array
 		})
-		r.adopt(&room.single)
+		r.adopt(&room.roomForOne)
 		r.arrays = room.column[:]
 	} else {
-		r.arrays = make([]arrow.Array, len(p.batch.roots))
+		r.arrays = make([]arrow.Array, len(m.batch.roots))
 	}
 	if recycled {
 		r.shown = make([]arrow.Array, len(r.arrays))
 	}
-	for _, g := range p.classes {
-		g.class.allocate(r.arrays, g.columns)
+	for _, g := range m.groups {
+		g.arrayType.allocate(r.arrays, g.columns)
 	}
 	return r
 }
 
 func (r *record) publish(b *wire.Batch) {
-	r.rows, r.metadata, r.columns = int64(b.Len()), importMetadata(b.Metadata()), r.arrays
+	r.rows = int64(b.Len())
+	r.metadata = importMetadata(b.Metadata())
+	r.columns = r.arrays
 	if r.shown != nil {
-		r.columns = r.shown[:copy(r.shown, r.arrays)]
+		copy(r.shown, r.arrays)
+		r.columns = r.shown
 	}
 	r.refs.Store(1)
 }
@@ -67,32 +72,33 @@ func (r *record) publish(b *wire.Batch) {
 func (r *record) Retain() { r.refs.Add(1) }
 
 func (r *record) Release() {
-	if r.refs.Add(-1) != 0 || r.columns == nil {
-		return
-	}
-	if r.shown != nil {
+	left := r.refs.Add(-1)
+	switch {
+	case left != 0 || r.columns == nil:
+	case r.shown != nil:
 		r.recycle()
-		return
+	case r.uncounted:
+		r.leaveToCollector()
+	default:
+		r.releaseColumns()
+		r.dropLease()
 	}
-	if r.onHeap {
-		r.abandon()
-		return
-	}
-	r.releaseColumns()
-	r.unlease()
 }
 
-// abandon leaves our own columns to the collector, which spares three atomic
+// leaveToCollector does not release our own columns, which spares three atomic
 // operations for each. Those that the caller put in their place are released, and so
 // are those in which it may have set a dictionary.
-func (r *record) abandon() {
-	roots := r.plan.batch.roots
+func (r *record) leaveToCollector() {
+	roots := r.mapping.batch.roots
 	for i, column := range r.columns {
-		if data, _ := column.Data().(*array.Data); data != &r.cells[roots[i].cell].data || roots[i].dictionary >= 0 {
+		data, _ := column.Data().(*array.Data)
+		if data != &r.parts[roots[i].index].data || roots[i].dictionary != noDictionary {
 			column.Release()
 		}
 	}
-	r.columns, r.arrays, r.cells, r.buffers, r.children = nil, nil, nil, nil, nil
+	r.columns = nil
+	r.arrays = nil
+	r.slab = slab{}
 }
 
 func (r *record) releaseColumns() {
@@ -102,35 +108,18 @@ func (r *record) releaseColumns() {
 	r.columns = nil
 }
 
-// recycle pools the record only if this goroutine made the last Release of every
-// buffer. arrow-go writes to an array after its buffers report, so one that
-// another goroutine released may be in use for a moment yet. The bytes have no
-// such problem, and go back whenever their last buffer does.
-func (r *record) recycle() {
-	l := r.lease
-	l.own = 0
-	l.releaser.Enter()
-	r.releaseColumns()
-	alone := l.releaser.Leave() && l.own == r.leased
-	l.drop(l.own + 1)
-	if alone {
-		l.owner = nil
-		r.plan.spare.Put(r)
-	}
-}
-
-func (r *record) Schema() *arrow.Schema    { return r.plan.schema }
+func (r *record) Schema() *arrow.Schema    { return r.mapping.schema }
 func (r *record) Metadata() arrow.Metadata { return r.metadata }
 func (r *record) NumRows() int64           { return r.rows }
 func (r *record) NumCols() int64           { return int64(len(r.columns)) }
 func (r *record) Columns() []arrow.Array   { return r.columns }
 func (r *record) Column(i int) arrow.Array { return r.columns[i] }
-func (r *record) ColumnName(i int) string  { return r.plan.schema.Field(i).Name }
+func (r *record) ColumnName(i int) string  { return r.mapping.schema.Field(i).Name }
 
 // The rarer methods go through arrow-go's own batch, and so behave as its do.
 
 func (r *record) stock() arrow.RecordBatch {
-	return array.NewRecordBatchWithMetadata(r.plan.schema, r.columns, r.rows, r.metadata)
+	return array.NewRecordBatchWithMetadata(r.mapping.schema, r.columns, r.rows, r.metadata)
 }
 
 func (r *record) SetColumn(i int, column arrow.Array) (arrow.RecordBatch, error) {

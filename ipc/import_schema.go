@@ -12,21 +12,33 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/endian"
 
+	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// schemaImporter turns wire's fields into arrow-go's.
-type schemaImporter struct {
-	// extensions is what the registry said of each name, nil if it had none.
-	extensions map[string]arrow.ExtensionType
+// extensionLookups remembers what arrow-go's registry said of each name, which is nil
+// if it had no such type.
+type extensionLookups struct {
+	answers map[string]arrow.ExtensionType
+}
+
+func (l *extensionLookups) asked() bool { return len(l.answers) > 0 }
+
+func (l *extensionLookups) find(name string) arrow.ExtensionType {
+	if l.answers == nil {
+		l.answers = make(map[string]arrow.ExtensionType)
+	}
+	registered := arrow.GetExtensionType(name)
+	l.answers[name] = registered
+	return registered
 }
 
 // current reports whether the registry would still give the same answers.
-func (im *schemaImporter) current() bool {
-	if len(im.extensions) == 0 {
-		return true
+func (l *extensionLookups) current() bool {
+	if !l.asked() {
+		return true // without the cost of starting on a map
 	}
-	for name, was := range im.extensions {
+	for name, was := range l.answers {
 		if was != nil && !reflect.TypeOf(was).Comparable() || arrow.GetExtensionType(name) != was {
 			return false
 		}
@@ -34,22 +46,23 @@ func (im *schemaImporter) current() bool {
 	return true
 }
 
-func (im *schemaImporter) schema(s *wire.Schema) (*arrow.Schema, *wire.Error) {
-	fields, err := im.fields(s.Fields())
+func importSchema(s *wire.Schema, extensions *extensionLookups) (*arrow.Schema, *wire.Error) {
+	fields, err := importFields(s.Fields(), extensions)
 	if err != nil {
 		return nil, err
 	}
-	order, metadata := endian.LittleEndian, importMetadata(s.Metadata())
+	order := endian.LittleEndian
 	if s.BigEndian() {
 		order = endian.BigEndian
 	}
+	metadata := importMetadata(s.Metadata())
 	return arrow.NewSchemaWithEndian(fields, &metadata, order), nil
 }
 
-func (im *schemaImporter) fields(from []wire.Field) ([]arrow.Field, *wire.Error) {
+func importFields(from []wire.Field, extensions *extensionLookups) ([]arrow.Field, *wire.Error) {
 	fields := make([]arrow.Field, len(from))
 	for i := range from {
-		if err := im.field(&fields[i], &from[i]); err != nil {
+		if err := importField(&fields[i], &from[i], extensions); err != nil {
 			err.Column = strings.TrimSuffix(from[i].Name+"."+err.Column, ".")
 			return nil, err
 		}
@@ -57,55 +70,59 @@ func (im *schemaImporter) fields(from []wire.Field) ([]arrow.Field, *wire.Error)
 	return fields, nil
 }
 
-func (im *schemaImporter) field(to *arrow.Field, f *wire.Field) *wire.Error {
+func importField(to *arrow.Field, f *wire.Field, extensions *extensionLookups) *wire.Error {
 	nested := f.Children
 	if f.Kind == wire.Map {
 		nested = nested[0].Children // arrow-go makes the struct of key and value itself
 	}
-	children, err := im.fields(nested)
+	children, err := importFields(nested, extensions)
 	if err != nil {
 		return err
 	}
-	to.Name, to.Nullable, to.Type = f.Name, f.Nullable, importType(f, children)
-	if d := f.Dictionary; d.Index != 0 {
-		to.Type = &arrow.DictionaryType{IndexType: plainTypes[d.Index], ValueType: to.Type, Ordered: d.Ordered}
+	to.Name = f.Name
+	to.Nullable = f.Nullable
+	to.Type = importType(f, children)
+	if isEncoded(f) {
+		to.Type = &arrow.DictionaryType{IndexType: plainTypes[f.Dictionary.Index], ValueType: to.Type, Ordered: f.Dictionary.Ordered}
 	}
 	if len(f.Metadata) == 0 {
 		return nil
 	}
 	to.Metadata = importMetadata(f.Metadata)
-	return im.extend(to, f)
+	return importExtension(to, f, extensions)
 }
 
-// extend gives the field its extension type, if that is registered, in place of
-// the keys that name it.
-func (im *schemaImporter) extend(to *arrow.Field, f *wire.Field) *wire.Error {
+// importExtension gives the field its extension type, if that is registered, in
+// place of the keys that name it.
+func importExtension(to *arrow.Field, f *wire.Field, extensions *extensionLookups) *wire.Error {
 	name, ok := to.Metadata.GetValue(ExtensionTypeKeyName)
 	if !ok {
 		return nil
 	}
-	registered := arrow.GetExtensionType(name)
-	if im.extensions == nil {
-		im.extensions = make(map[string]arrow.ExtensionType)
-	}
-	if im.extensions[name] = registered; registered == nil {
+	registered := extensions.find(name)
+	if registered == nil {
 		return nil
 	}
 	parameters, _ := to.Metadata.GetValue(ExtensionMetadataKeyName)
 	extension, err := registered.Deserialize(to.Type, parameters)
 	switch {
-	case err != nil && f.Dictionary.Index != 0:
+	case err != nil && isEncoded(f):
 		return nil // a dictionary of the extension's values, which looks the same on the wire
 	case err != nil:
-		return invalid("", fmt.Errorf("extension type %q: %w", name, quotedError{err}))
+		return invalid("", fmt.Errorf("extension type %q: %w", name, quotedError{eof.Hide(err)}))
 	}
-	nameAt, parametersAt := to.Metadata.FindKey(ExtensionTypeKeyName), to.Metadata.FindKey(ExtensionMetadataKeyName)
-	rest := slices.Delete(slices.Clone(f.Metadata), max(nameAt, parametersAt), max(nameAt, parametersAt)+1)
-	if other := min(nameAt, parametersAt); other >= 0 {
-		rest = slices.Delete(rest, other, other+1)
-	}
-	to.Type, to.Metadata = extension, importMetadata(rest)
+	to.Type = extension
+	to.Metadata = importMetadata(without(without(f.Metadata, ExtensionTypeKeyName), ExtensionMetadataKeyName))
 	return nil
+}
+
+// without returns metadata less the first entry that has the key.
+func without(metadata []wire.KeyValue, key string) []wire.KeyValue {
+	i := slices.IndexFunc(metadata, func(kv wire.KeyValue) bool { return kv.Key == key })
+	if i < 0 {
+		return metadata
+	}
+	return slices.Concat(metadata[:i], metadata[i+1:])
 }
 
 // quotedError escapes another package's message, which may hold the input's text.
@@ -176,10 +193,12 @@ func importMetadata(from []wire.KeyValue) arrow.Metadata {
 		text.WriteString(s)
 		return text.String()[text.Len()-len(s):]
 	}
-	var few [2][8]string
-	keys, values := few[0][:0], few[1][:0]
+	const few = 8 // that fit on the stack; NewMetadata copies the slices
+	keys := make([]string, 0, few)
+	values := make([]string, 0, few)
 	for _, kv := range from {
-		keys, values = append(keys, keep(kv.Key)), append(values, keep(kv.Value))
+		keys = append(keys, keep(kv.Key))
+		values = append(values, keep(kv.Value))
 	}
 	return arrow.NewMetadata(keys, values)
 }

@@ -15,120 +15,162 @@ import (
 // slab holds the array.Data and memory.Buffer values of one batch or dictionary
 // in a few allocations, where arrow-go makes several for each array.
 type slab struct {
-	cells    []cell
-	buffers  []memory.Buffer // beyond each cell's own
-	children []arrow.ArrayData
-	lease    *lease // nil if the collector alone frees the bytes
-	leased   int64  // buffers that report to the lease
+	parts    []arrayParts      // one for each node of the tree
+	buffers  []memory.Buffer   // all but each array's buffer 1
+	children []arrow.ArrayData // backs each Data's list of them
+	pointers []*memory.Buffer  // backs the lists of buffers that are longer than usual
+	lease    *lease            // nil if the buffers are not counted
 }
 
-// cell is what nearly every array needs.
-type cell struct {
+// arrayParts is what nearly every array needs.
+type arrayParts struct {
 	data     array.Data
-	pointers [3]*memory.Buffer
+	pointers [usualBuffers]*memory.Buffer
 	values   memory.Buffer
 }
 
-// single is all the room that one flat array can need, to be allocated together
-// with its slab.
-type single struct {
-	cell    [1]cell
-	buffers [2]memory.Buffer
+// roomForOne is all that one array without children usually needs. It is allocated
+// together with its slab.
+type roomForOne struct {
+	parts   [1]arrayParts
+	buffers [usualBuffers - 1]memory.Buffer
 }
 
-func (s *slab) adopt(room *single) { s.cells, s.buffers = room.cell[:], room.buffers[:] }
+func (s *slab) adopt(room *roomForOne) {
+	s.parts = room.parts[:]
+	s.buffers = room.buffers[:]
+}
+
+// slabNeeds is the part of a slab's size that differs from batch to batch.
+type slabNeeds struct{ buffers, pointers int }
+
+// add counts what c and its children need.
+func (n *slabNeeds) add(c wire.Column) {
+	count := c.NumBuffers()
+	n.buffers += max(count-2, 0)
+	if len(c.Buffer(0)) > 0 {
+		n.buffers++
+	}
+	if count > usualBuffers {
+		n.pointers += count
+	}
+	for i := range c.NumChildren() {
+		n.add(c.Child(i))
+	}
+}
+
+// reserve makes room in a slab that is new or blank.
+func (s *slab) reserve(tree *typeTree, needs slabNeeds) {
+	s.parts = resized(s.parts, tree.nodes)
+	s.children = resized(s.children, tree.nodes-len(tree.roots))
+	s.buffers = resized(s.buffers, needs.buffers)
+	s.pointers = resized(s.pointers, needs.pointers)
+}
+
+func resized[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n)
+	}
+	return s[:n]
+}
 
 // noOffsets is the offsets of an array without rows, for arrow-go needs one.
 var noOffsets = mem.Aligned(8)
 
-// filler hands out the parts of a slab as it walks the columns.
+// filler hands out the room in a slab as it walks the columns.
 type filler struct {
 	*slab
 	dictionaries []dictionary
-	recycled     bool // the slab will be filled again
+	recycled     bool // the slab may be filled again
 
-	buffer, child int // the next of each that is free
+	usedBuffers, usedChildren, usedPointers int
+	leased                                  int // buffers that report to the lease
 }
 
-// reserve makes room for the arrays of a shape, with extra more buffers.
-func (s *slab) reserve(sh *shape, extra int) {
-	if len(s.cells) < sh.cells {
-		s.cells = make([]cell, sh.cells)
+// fill readies the slab for columns whose bytes owner keeps alive. Their buffers are
+// counted only if that serves the owner, or recycling.
+func (s *slab) fill(owner wire.Owner, dictionaries []dictionary, recycled bool) filler {
+	if s.lease == nil && (owner != nil || recycled) {
+		s.lease = new(lease)
 	}
-	if len(s.buffers) < extra {
-		s.buffers = make([]memory.Buffer, extra)
-	}
-	if len(s.children) < sh.children {
-		s.children = make([]arrow.ArrayData, sh.children)
+	return filler{slab: s, dictionaries: dictionaries, recycled: recycled}
+}
+
+// finish retains the owner for the buffers, and until a call of dropLease.
+func (f *filler) finish(owner wire.Owner) {
+	if f.lease != nil {
+		f.lease.begin(owner, f.leased)
 	}
 }
 
-// extraBuffers counts those of c and its children that no cell has room for.
-func extraBuffers(c wire.Column) int {
-	n := max(c.NumBuffers()-2, 0)
-	if c.Buffer(0) != nil {
-		n++
+func (s *slab) dropLease() {
+	if s.lease != nil {
+		s.lease.drop()
 	}
-	for i := range c.NumChildren() {
-		n += extraBuffers(c.Child(i).Whole())
-	}
-	return n
 }
 
-// data builds the array.Data of a whole column. It has no references yet.
-func (f *filler) data(n *node, c wire.Column) *array.Data {
+// data builds the array.Data of a column. It has no references yet.
+func (f *filler) data(n *typeNode, c wire.Column) *array.Data {
+	parts := &f.parts[n.index]
 	count := c.NumBuffers()
-	at := &f.cells[n.cell]
-	if count == 1 && f.recycled {
-		at = new(cell) // with no buffer to report its release, it could still be in use
-	}
-	at.pointers = [3]*memory.Buffer{}
 	var pointers []*memory.Buffer
-	if count <= len(at.pointers) {
-		pointers = at.pointers[:count:count]
-	} else {
+	switch {
+	case count > usualBuffers:
+		pointers = take(f.pointers, &f.usedPointers, count)
+	case count == 1 && len(n.children) == 0 && f.recycled:
+		// A slice shares this list, and may hold no reference that would show it.
 		pointers = make([]*memory.Buffer, count)
+	default:
+		pointers = parts.pointers[:count:count]
 	}
 	var children []arrow.ArrayData
-	if k := len(n.children); k > 0 {
-		children = f.children[f.child : f.child+k : f.child+k]
-		f.child += k
-		clear(children)
+	if len(n.children) > 0 {
+		children = take(f.children, &f.usedChildren, len(n.children))
+	}
+	offset := c.Offset()
+	if c.Len() == 0 {
+		offset = 0 // the buffers may be absent
 	}
 
 	// Reset keeps the slices, and finds nothing in them to retain. Filling them
 	// afterwards hands over each reference without two more atomic operations.
-	at.data.Reset(n.dataType, c.Len(), pointers, children, c.NullCount(), 0)
-	if validity := c.Buffer(0); validity != nil {
-		pointers[0] = f.wrap(f.spare(), validity)
+	parts.data.Reset(n.dataType, c.Len(), pointers, children, c.NullCount(), offset)
+	if validity := c.Buffer(0); len(validity) > 0 {
+		pointers[0] = f.wrap(f.nextBuffer(), validity)
 	}
 	if count > 1 {
 		values := c.Buffer(1)
 		if len(values) == 0 {
 			values = noOffsets[:n.offsetSize:n.offsetSize]
 		}
-		pointers[1] = f.wrap(&at.values, values)
+		pointers[1] = f.wrap(&parts.values, values)
 	}
 	for i := 2; i < count; i++ {
-		pointers[i] = f.wrap(f.spare(), c.Buffer(i))
+		pointers[i] = f.wrap(f.nextBuffer(), c.Buffer(i))
 	}
 	for i := range children {
 		child := f.data(&n.children[i], c.Child(i).Whole())
 		child.Retain()
 		children[i] = child
 	}
-	if n.dictionary >= 0 {
-		at.data.SetDictionary(f.dictionaries[n.dictionary].data)
+	if n.dictionary != noDictionary {
+		parts.data.SetDictionary(f.dictionaries[n.dictionary].data)
 	}
-	return &at.data
+	return &parts.data
 }
 
-func (f *filler) spare() *memory.Buffer {
-	f.buffer++
-	return &f.buffers[f.buffer-1]
+// take returns the next n items of room, and counts them as used.
+func take[T any](room []T, used *int, n int) []T {
+	*used += n
+	return room[*used-n : *used : *used]
 }
 
-// wrap makes b a buffer of data, with one reference.
+func (f *filler) nextBuffer() *memory.Buffer {
+	f.usedBuffers++
+	return &f.buffers[f.usedBuffers-1]
+}
+
+// wrap makes b, which is blank, a buffer of data with one reference.
 func (f *filler) wrap(b *memory.Buffer, data []byte) *memory.Buffer {
 	if data == nil {
 		data = noOffsets[:0:0] // nil would not report to the lease
@@ -137,36 +179,7 @@ func (f *filler) wrap(b *memory.Buffer, data []byte) *memory.Buffer {
 		*b = *memory.NewBufferWithAllocator(data, f.lease)
 		f.leased++
 	} else {
-		b.Reset(data) // a zero Buffer has no count, and the collector owns the bytes
+		b.Reset(data) // it has no count, and the collector owns the bytes
 	}
 	return b
-}
-
-// start readies the slab for columns that owner keeps alive.
-func (s *slab) start(owner wire.Owner, dictionaries []dictionary, recycled bool) filler {
-	if s.lease == nil && (owner != nil || recycled) {
-		s.lease = new(lease)
-	}
-	if s.lease != nil {
-		s.lease.owner, s.leased = owner, 0
-	}
-	return filler{slab: s, dictionaries: dictionaries, recycled: recycled}
-}
-
-// finish retains the owner for the buffers, and once more for the caller to drop.
-func (f *filler) finish() {
-	if f.lease == nil {
-		return
-	}
-	f.lease.live.Store(f.leased + 1)
-	if f.lease.owner != nil {
-		f.lease.owner.Retain()
-	}
-}
-
-// unlease drops the reference that finish left.
-func (s *slab) unlease() {
-	if s.lease != nil {
-		s.lease.drop(1)
-	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -47,54 +48,13 @@ func (a *allocator) Allocate(size int) (data []byte, owner wire.Owner, err error
 		switch cause := recover().(type) {
 		case nil:
 		case error:
-			err = fmt.Errorf("the allocator panicked: %w", cause)
+			err = fmt.Errorf("the allocator panicked: %w", eof.Hide(cause))
 		default:
 			err = fmt.Errorf("the allocator panicked: %v", cause)
 		}
 	}()
 	whole := a.custom.Allocate(mem.Pad64(size))
 	return whole[:size:size], memory.NewBufferWithAllocator(whole, a.custom), nil
-}
-
-// lease keeps an owner retained until every buffer cut from its bytes has been
-// released. It poses as their allocator in order to be told.
-type lease struct {
-	owner wire.Owner // may be nil, when only the telling matters
-	live  atomic.Int64
-
-	// Buffers that a recycling batch releases itself are counted apart.
-	releaser mem.Stack
-	own      int64
-}
-
-func (l *lease) drop(n int64) {
-	if l.live.Add(-n) == 0 && l.owner != nil {
-		l.owner.Release()
-	}
-}
-
-// Free hears of a buffer's last Release. b is nil if it was told already, by a
-// Resize to zero.
-func (l *lease) Free(b []byte) {
-	switch {
-	case b == nil:
-	case l.releaser.Inside():
-		l.own++
-	default:
-		l.drop(1)
-	}
-}
-
-// Allocate serves a caller that enlarges an empty buffer.
-func (l *lease) Allocate(size int) []byte {
-	return mem.Aligned(size)
-}
-
-// Reallocate serves a caller that resizes one of the buffers.
-func (l *lease) Reallocate(size int, b []byte) []byte {
-	moved := mem.Aligned(size)
-	copy(moved, b)
-	return moved
 }
 
 // hold keeps a reader's state through a call that may block, even if another

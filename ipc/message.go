@@ -72,7 +72,9 @@ func NewMessage(meta, body *memory.Buffer) *Message {
 	body.Retain()
 	m := &Message{meta: meta}
 	m.err = m.wire.Parse(meta.Bytes())
-	m.wire.Body, m.wire.Owner, m.wire.Stable = body.Bytes(), body, true
+	m.wire.Body = body.Bytes()
+	m.wire.Owner = body
+	m.wire.Stable = true
 	m.refs.Store(1)
 	return m
 }
@@ -92,7 +94,8 @@ func (m *Message) Release() {
 	if m.wire.Owner != nil {
 		m.wire.Owner.Release()
 	}
-	m.meta, m.wire = nil, wire.Message{}
+	m.meta = nil
+	m.wire = wire.Message{}
 }
 
 // Version returns the version of the metadata.
@@ -134,7 +137,8 @@ type messageReader struct {
 }
 
 func (r *messageReader) Message() (*Message, error) {
-	if !hold(&r.refs) {
+	held := hold(&r.refs)
+	if !held {
 		return nil, io.EOF
 	}
 	defer r.Release()
@@ -143,10 +147,19 @@ func (r *messageReader) Message() (*Message, error) {
 		return nil, err
 	}
 	r.dropLast()
-	r.last = &Message{wire: *next}
-	r.last.refs.Store(1)
-	next.Owner = nil // the reference is now the Message's
+	r.last = keepMessage(next)
 	return r.last, nil
+}
+
+// keepMessage returns a copy of a detached message, with a reference of its own to
+// the bytes.
+func keepMessage(detached *wire.Message) *Message {
+	m := &Message{wire: *detached}
+	m.refs.Store(1)
+	if m.wire.Owner != nil {
+		m.wire.Owner.Retain()
+	}
+	return m
 }
 
 func (r *messageReader) dropLast() {

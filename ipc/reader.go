@@ -4,7 +4,6 @@
 package ipc
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -13,6 +12,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -21,7 +21,7 @@ import (
 type Reader struct {
 	refs   atomic.Int64
 	cfg    Config
-	stream *stream // nil once released
+	state  *readerState // nil once released
 	schema *arrow.Schema
 	batch  arrow.RecordBatch
 	err    error
@@ -43,14 +43,14 @@ func NewReaderFromMessageReader(r MessageReader, opts ...Option) (*Reader, error
 
 // NewReader is the function of that name, with c for its options.
 func (c Config) NewReader(r io.Reader) (*Reader, error) {
-	reader := &Reader{cfg: c}
+	reader := &Reader{cfg: c.owned()}
 	reader.start().messages.Reset(r)
 	return reader.opened()
 }
 
 // NewReaderFromMessageReader is the function of that name, with c for its options.
 func (c Config) NewReaderFromMessageReader(r MessageReader) (*Reader, error) {
-	reader := &Reader{cfg: c}
+	reader := &Reader{cfg: c.owned()}
 	reader.start().reader = r
 	return reader.opened()
 }
@@ -59,22 +59,28 @@ func (c Config) NewReaderFromMessageReader(r MessageReader) (*Reader, error) {
 // cost no allocation. Batches point into stable bodies, unless c has an allocator
 // of its own.
 func (c Config) NewReaderFromSource(src wire.MessageSource) (*Reader, error) {
-	reader := &Reader{cfg: c}
+	reader := &Reader{cfg: c.owned()}
 	reader.start().source = src
 	return reader.opened()
 }
 
-func (r *Reader) start() *stream {
-	if r.stream == nil {
+func (r *Reader) start() *readerState {
+	if r.state == nil {
 		r.refs.Store(1)
 	}
 	r.free()
-	r.stream, r.schema, r.err, r.ended = newStream(&r.cfg), nil, nil, false
-	return r.stream
+	r.state = newReaderState(&r.cfg)
+	r.schema = nil
+	r.err = nil
+	r.ended = false
+	return r.state
 }
 
 func (r *Reader) opened() (*Reader, error) {
-	if !r.cfg.DelayReadSchema && r.Schema() == nil {
+	if !r.cfg.DelayReadSchema {
+		r.readSchema()
+	}
+	if r.err != nil {
 		r.Release()
 		return nil, r.err
 	}
@@ -86,7 +92,7 @@ func (r *Reader) opened() (*Reader, error) {
 func (r *Reader) Reset(src io.Reader) error {
 	r.start().messages.Reset(src)
 	if !r.cfg.DelayReadSchema {
-		r.Schema()
+		r.readSchema()
 	}
 	return r.err
 }
@@ -104,10 +110,17 @@ func (r *Reader) Release() {
 
 func (r *Reader) free() {
 	r.dropBatch()
-	if r.stream != nil {
-		r.stream.free()
-		r.stream = nil
+	if r.state != nil {
+		r.state.free()
+		r.state = nil
 	}
+}
+
+// takeBatch hands the reader's reference to the current batch over to the caller.
+func (r *Reader) takeBatch() arrow.RecordBatch {
+	batch := r.batch
+	r.batch = nil
+	return batch
 }
 
 func (r *Reader) dropBatch() {
@@ -120,19 +133,28 @@ func (r *Reader) dropBatch() {
 // Schema returns the stream's schema, and reads it first if that was delayed. It
 // is nil if that fails.
 func (r *Reader) Schema() *arrow.Schema {
-	if r.schema == nil && r.err == nil && hold(&r.refs) {
-		defer r.Release()
-		if r.stream != nil {
-			r.schema, r.err = r.stream.readSchema(&r.cfg)
-		}
+	if r.schema == nil && r.err == nil {
+		r.readSchema()
 	}
 	return r.schema
+}
+
+func (r *Reader) readSchema() {
+	held := hold(&r.refs)
+	if !held {
+		return
+	}
+	defer r.Release()
+	if r.state != nil {
+		r.schema, r.err = r.state.readSchema(&r.cfg)
+	}
 }
 
 // Next releases the current batch and moves to the next. It returns false at the
 // end of the stream, and on an error.
 func (r *Reader) Next() bool {
-	if !hold(&r.refs) {
+	held := hold(&r.refs)
+	if !held {
 		return false
 	}
 	r.advance()
@@ -143,12 +165,16 @@ func (r *Reader) Next() bool {
 func (r *Reader) advance() {
 	defer r.Release()
 	r.dropBatch()
-	if r.Schema() == nil || r.err != nil || r.ended || r.stream == nil {
+	if r.Schema() == nil || r.err != nil || r.ended || r.state == nil {
 		return
 	}
-	if r.batch, r.err = r.stream.readBatch(); errors.Is(r.err, io.EOF) {
-		r.err, r.ended = nil, true
+	batch, err := r.state.readBatch()
+	if eof.IsBare(err) {
+		r.ended = true
+		return
 	}
+	r.batch = batch
+	r.err = err
 }
 
 // Err returns the error that stopped the reader, or nil after a clean end.
@@ -165,7 +191,8 @@ func (r *Reader) Record() arrow.RecordBatch { return r.batch }
 
 // Read is Next and RecordBatch in one. It returns [io.EOF] at the end.
 func (r *Reader) Read() (arrow.RecordBatch, error) {
-	if !r.Next() && r.err == nil {
+	found := r.Next()
+	if !found && r.err == nil {
 		return nil, io.EOF
 	}
 	return r.batch, r.err
@@ -190,9 +217,9 @@ func (r *Reader) All() iter.Seq2[arrow.RecordBatch, error] {
 // with the same stream in src, which holds batches and dictionaries but no schema.
 // It refuses if the reader has failed, or has no schema yet.
 func (r *Reader) ContinueFrom(src io.Reader) error {
-	err := r.detach()
+	err := r.dropInput()
 	if err == nil {
-		r.stream.messages.Reset(src)
+		r.state.messages.Reset(src)
 	}
 	return err
 }
@@ -200,24 +227,24 @@ func (r *Reader) ContinueFrom(src io.Reader) error {
 // ContinueFromMessageReader is [Reader.ContinueFrom] for messages. It takes over
 // the caller's reference to mr, unless it refuses.
 func (r *Reader) ContinueFromMessageReader(mr MessageReader) error {
-	err := r.detach()
+	err := r.dropInput()
 	if err == nil {
-		r.stream.reader = mr
+		r.state.reader = mr
 	}
 	return err
 }
 
-func (r *Reader) detach() error {
+func (r *Reader) dropInput() error {
 	switch {
 	case r.err != nil:
 		return fmt.Errorf("%w; a reader that failed cannot continue", r.err)
-	case r.stream == nil:
+	case r.state == nil:
 		return invalidf("a reader that was released cannot continue")
 	case r.schema == nil:
 		return invalidf("a reader that has not read its schema cannot continue")
 	}
 	r.dropBatch()
-	r.stream.detach()
+	r.state.dropInput()
 	r.ended = false
 	return nil
 }

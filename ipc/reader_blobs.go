@@ -49,7 +49,7 @@ func (c Config) NewDecoder(blob []byte) (*Decoder, error) {
 
 func (c Config) openDecoder(blob []byte) (*Decoder, error) {
 	c.DelayReadSchema = false
-	d := &Decoder{reader: Reader{cfg: c}}
+	d := &Decoder{reader: Reader{cfg: c.owned()}}
 	d.blob.Reset(blob)
 	if err := d.reader.Reset(&d.blob); err != nil {
 		d.Release()
@@ -61,7 +61,8 @@ func (c Config) openDecoder(blob []byte) (*Decoder, error) {
 // finishBlob takes in any dictionaries that are left, and lets no batch be lost.
 func (d *Decoder) finishBlob(complaint string) error {
 	defer d.blob.Reset(nil)
-	if d.reader.Next() || d.reader.err == nil && d.blob.Len() > 0 {
+	another := d.reader.Next()
+	if another || d.reader.err == nil && d.blob.Len() > 0 {
 		d.reader.dropBatch()
 		d.reader.err = invalidf("%s", complaint)
 	}
@@ -80,8 +81,7 @@ func (d *Decoder) Decode(blob []byte) (arrow.RecordBatch, error) {
 		return nil, err
 	}
 	d.reader.Next()
-	batch := d.reader.batch
-	d.reader.batch = nil
+	batch := d.reader.takeBatch()
 	if err := d.finishBlob("the blob holds more than one batch; read it with Reader.ContinueFrom"); err != nil {
 		if batch != nil {
 			batch.Release()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -28,7 +29,8 @@ type ReadAtSeeker interface {
 // RecordBatchAt is safe for concurrent use.
 type FileReader struct {
 	file      *wire.File
-	assembler assembler
+	importer  importer
+	preparing sync.Mutex
 	schema    *arrow.Schema
 	metadata  arrow.Metadata
 	version   MetadataVersion
@@ -53,8 +55,9 @@ func (c Config) NewFileReader(r ReadAtSeeker) (*FileReader, error) {
 	size := c.FooterOffset
 	if size <= 0 {
 		var err error
-		if size, err = r.Seek(0, io.SeekEnd); err != nil {
-			return nil, &wire.Error{Offset: -1, Batch: -1, Err: fmt.Errorf("finding the file's size: %w", err)}
+		size, err = r.Seek(0, io.SeekEnd)
+		if err != nil {
+			return nil, &wire.Error{Offset: -1, Batch: -1, Err: fmt.Errorf("finding the file's size: %w", eof.Hide(err))}
 		}
 	}
 	return c.openFile(func(cfg wire.ReadConfig) (*wire.File, error) { return wire.OpenFile(r, size, cfg) })
@@ -72,17 +75,20 @@ func (c Config) NewMappedFileReader(data []byte) (*FileReader, error) {
 }
 
 func (c *Config) openFile(open func(wire.ReadConfig) (*wire.File, error)) (*FileReader, error) {
-	f := new(FileReader)
-	var err error
-	if f.file, err = open(c.readConfig(new(allocator))); err != nil {
+	file, err := open(c.readConfig(new(allocator)))
+	if err != nil {
 		return nil, err
 	}
-	if f.schema, err = f.assembler.open(f.file.Schema(), c); err != nil {
-		f.file.Close()
+	f := &FileReader{
+		file:     file,
+		metadata: importMetadata(file.FooterMetadata()),
+		version:  MetadataVersion(file.Version() - 1),
+	}
+	f.schema, err = c.openImporter(&f.importer, file.Schema())
+	if err != nil {
+		file.Close()
 		return nil, err
 	}
-	f.assembler.begin()
-	f.metadata, f.version = importMetadata(f.file.FooterMetadata()), MetadataVersion(f.file.Version()-1)
 	return f, nil
 }
 
@@ -105,7 +111,7 @@ func (f *FileReader) NumDictionaries() int { return f.file.NumDictionaries() }
 // open, and batches that the caller holds stay valid.
 func (f *FileReader) Close() error {
 	f.setBatch(nil)
-	f.assembler.close()
+	f.importer.close()
 	f.file.Close()
 	return nil
 }
@@ -117,25 +123,32 @@ func (f *FileReader) setBatch(b arrow.RecordBatch) {
 	f.batch = b
 }
 
-var views = sync.Pool{New: func() any { return new(wire.Batch) }}
+// wireBatches is sound to share: a released batch points to no bytes that were shown.
+var wireBatches = sync.Pool{New: func() any { return new(wire.Batch) }}
 
 // RecordBatchAt returns batch i, for the caller to release.
 func (f *FileReader) RecordBatchAt(i int) (arrow.RecordBatch, error) {
 	if err := f.checkIndex(int64(i)); err != nil {
 		return nil, err
 	}
-	view := views.Get().(*wire.Batch)
-	defer views.Put(view)
-	defer view.Release()
-	if err := f.file.ReadBatch(i, view); err != nil {
+	b := wireBatches.Get().(*wire.Batch)
+	defer wireBatches.Put(b)
+	defer b.Release()
+	if err := f.file.ReadBatch(i, b); err != nil {
 		return nil, err
 	}
-	batch, refused := f.assembler.record(view)
-	if refused != nil {
-		refused.Batch = i
-		return nil, refused
+	if err := f.prepare(b); err != nil {
+		return nil, inBatch(i, err)
 	}
-	return batch, nil
+	return f.importer.record(b), nil
+}
+
+// prepare changes the importer only for the first batch, as a file's dictionaries
+// are all read when it is opened.
+func (f *FileReader) prepare(b *wire.Batch) *wire.Error {
+	f.preparing.Lock()
+	defer f.preparing.Unlock()
+	return f.importer.prepare(b)
 }
 
 func (f *FileReader) checkIndex(i int64) error {
@@ -177,7 +190,8 @@ func (f *FileReader) Read() (arrow.RecordBatch, error) {
 func (f *FileReader) All() iter.Seq2[arrow.RecordBatch, error] {
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		for i := range f.NumRecords() {
-			if batch, err := f.RecordBatch(i); !yield(batch, err) || err != nil {
+			batch, err := f.RecordBatch(i)
+			if !yield(batch, err) || err != nil {
 				return
 			}
 		}

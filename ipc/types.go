@@ -55,6 +55,9 @@ func storageKind(t arrow.DataType) wire.Kind {
 	return kindOfType(storageOf(t))
 }
 
+// isParameterized reports whether types of a known kind have parameters or children.
+func isParameterized(kind wire.Kind) bool { return kind != 0 && plainTypes[kind] == nil }
+
 func isEncoded(f *wire.Field) bool { return f.Dictionary.Index != 0 }
 
 // usualBuffers is the most buffers that an array has, unless it holds views.

@@ -105,6 +105,7 @@ func (w *Writer) Write(rec arrow.RecordBatch) error {
 func (w *Writer) send(rec arrow.RecordBatch) error {
 	state := w.state
 	defer state.dropBatch()
+	defer state.encoder.Release()
 	if sender, ok := w.payloads.(batchSender); ok {
 		return w.handOver(sender, rec)
 	}

@@ -44,6 +44,9 @@ func (o *output) start() error {
 	if err != nil {
 		return err
 	}
+	if o.growing {
+		state.builder.PromiseGrowingDictionaries()
+	}
 	state.writer.Configure(o.cfg)
 	state.writer.Reset(o.dst, state.schema)
 	o.state = state

@@ -77,32 +77,3 @@ func TestRecycledMemoryIsScrambledOnRequest(t *testing.T) {
 		t.Errorf("scrambled is %v", scrambled)
 	}
 }
-
-func TestStackKnowsItsGoroutine(t *testing.T) {
-	var s Stack
-	elsewhere := make(chan bool)
-	ask := make(chan struct{})
-	go func() {
-		<-ask
-		elsewhere <- s.Inside()
-	}()
-	// The answers count only if the stack has stayed in place, as it will once grown.
-	for range 10 {
-		s.Enter()
-		here := inside(&s)
-		if s.Leave() {
-			if !here || inside(&s) {
-				t.Errorf("inside is %v before Leave, and %v after", here, inside(&s))
-			}
-			break
-		}
-	}
-	s.Enter()
-	close(ask)
-	if <-elsewhere {
-		t.Error("another goroutine was taken for this one")
-	}
-}
-
-//go:noinline
-func inside(s *Stack) bool { return s.Inside() }

@@ -3,7 +3,10 @@
 
 package mem
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // This file holds every use of package unsafe in the library.
 
@@ -33,3 +36,9 @@ func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 // Address returns where b starts. It is a number to compare or to test for
 // alignment, and never becomes a pointer again.
 func Address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
+
+// counterAt returns the field at offset in *p. [FindCounter] has seen, through
+// reflect, that one of this very type lies there.
+func counterAt[T any](p *T, offset uintptr) *atomic.Int64 {
+	return (*atomic.Int64)(unsafe.Add(unsafe.Pointer(p), offset))
+}
