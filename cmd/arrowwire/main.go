@@ -92,12 +92,12 @@ failed I/O, and 2 for bad usage.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(*cobra.Command, []string) error {
-			return usageError("name a command: schema, cat, inspect, validate, convert or bench")
+			return usageError("name a command: schema, cat, inspect, validate, convert, bench or shim")
 		},
 	}
 	root.SetOut(a.out)
 	root.PersistentFlags().BoolVar(&a.noLimits, "no-limits", false, "lift the limits on sizes and nesting, for data that you trust")
-	root.AddCommand(a.schemaCommand(), a.catCommand(), a.inspectCommand(), a.validateCommand(), a.convertCommand(), a.benchCommand())
+	root.AddCommand(a.schemaCommand(), a.catCommand(), a.inspectCommand(), a.validateCommand(), a.convertCommand(), a.benchCommand(), a.shimCommand())
 	refuseUnknownTopics(root)
 	return root
 }

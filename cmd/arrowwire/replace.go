@@ -37,12 +37,7 @@ func replace(path string, write func(io.Writer) error) error {
 	}
 
 	// Listening starts first, so that no signal can fall between it and the file.
-	stop := make(chan os.Signal, 1)
-	for _, s := range stopSignals {
-		if !signal.Ignored(s) { // as under nohup
-			signal.Notify(stop, s)
-		}
-	}
+	stop := listenForStop()
 	out, err := output.Create(path)
 	if err != nil {
 		return err
@@ -72,6 +67,17 @@ func replace(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return out.Commit()
+}
+
+// listenForStop returns a channel of the signals that would have ended the process.
+func listenForStop() chan os.Signal {
+	stop := make(chan os.Signal, 1)
+	for _, s := range stopSignals {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(stop, s)
+		}
+	}
+	return stop
 }
 
 // interrupted is the signal that stopped the work.
