@@ -102,9 +102,9 @@ func (a *array) checkListViews() *Error {
 	limit := int64(a.children[0].length)
 	var within bool
 	if a.step.width == 4 {
-		within = scan.RangesWithin(mem.Cast[int32](starts), mem.Cast[int32](sizes), limit)
+		within = scan.RangesWithin32(mem.Cast[int32](starts), mem.Cast[int32](sizes), limit)
 	} else {
-		within = scan.RangesWithin(mem.Cast[int64](starts), mem.Cast[int64](sizes), limit)
+		within = scan.RangesWithin64(mem.Cast[int64](starts), mem.Cast[int64](sizes), limit)
 	}
 	for i := a.offset; !within && i < a.offset+a.length; i++ {
 		if _, _, ok := a.listView(i); !ok {

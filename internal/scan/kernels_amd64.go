@@ -23,6 +23,12 @@ func max16AVX2(s []uint16) uint16
 func max32AVX2(s []uint32) uint32
 
 //go:noescape
+func rangesWithin32AVX2(s []int32, sizes []int32, limit int64) bool
+
+//go:noescape
+func rangesWithin64AVX2(s []int64, sizes []int64, limit int64) bool
+
+//go:noescape
 func asciiAVX2(s []byte) bool
 
 //go:noescape

@@ -234,6 +234,176 @@ one_test:
 	VZEROUPPER
 	RET
 
+// func rangesWithin32AVX2(s []int32, sizes []int32, limit int64) bool
+// Requires: AVX, AVX2
+TEXT ·rangesWithin32AVX2(SB), NOSPLIT, $0-57
+	MOVQ         limit+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         sizes_base+24(FP), AX
+	MOVQ         s_base+0(FP), CX
+	SUBQ         CX, AX
+	MOVQ         s_base+0(FP), CX
+	MOVQ         s_len+8(FP), DX
+	LEAQ         -32(CX)(DX*4), DX
+	LEAQ         -96(DX), BX
+	VPXOR        Y1, Y1, Y1
+	JMP          four_test
+
+four:
+	VMOVDQU (CX), Y2
+	VMOVDQU (CX)(AX*1), Y3
+	VPSUBD  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBD  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU 32(CX), Y2
+	VMOVDQU 32(CX)(AX*1), Y3
+	VPSUBD  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBD  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU 64(CX), Y2
+	VMOVDQU 64(CX)(AX*1), Y3
+	VPSUBD  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBD  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU 96(CX), Y2
+	VMOVDQU 96(CX)(AX*1), Y3
+	VPSUBD  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBD  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	ADDQ    $0x00000080, CX
+
+four_test:
+	CMPQ CX, BX
+	JB   four
+	JMP  one_test
+
+one:
+	VMOVDQU (CX), Y2
+	VMOVDQU (CX)(AX*1), Y3
+	VPSUBD  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBD  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	ADDQ    $0x00000020, CX
+
+one_test:
+	CMPQ    CX, DX
+	JB      one
+	VMOVDQU (DX), Y2
+	VMOVDQU (DX)(AX*1), Y3
+	VPSUBD  Y2, Y0, Y0
+	VPOR    Y2, Y3, Y2
+	VPSUBD  Y3, Y0, Y3
+	VPOR    Y0, Y3, Y0
+	VPOR    Y2, Y0, Y0
+	VPOR    Y0, Y1, Y1
+	VPSRLD  $0x1f, Y1, Y0
+	VPTEST  Y0, Y0
+	SETEQ   AL
+	MOVB    AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func rangesWithin64AVX2(s []int64, sizes []int64, limit int64) bool
+// Requires: AVX, AVX2
+TEXT ·rangesWithin64AVX2(SB), NOSPLIT, $0-57
+	MOVQ         limit+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         sizes_base+24(FP), AX
+	MOVQ         s_base+0(FP), CX
+	SUBQ         CX, AX
+	MOVQ         s_base+0(FP), CX
+	MOVQ         s_len+8(FP), DX
+	LEAQ         -32(CX)(DX*8), DX
+	LEAQ         -96(DX), BX
+	VPXOR        Y1, Y1, Y1
+	JMP          four_test
+
+four:
+	VMOVDQU (CX), Y2
+	VMOVDQU (CX)(AX*1), Y3
+	VPSUBQ  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBQ  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU 32(CX), Y2
+	VMOVDQU 32(CX)(AX*1), Y3
+	VPSUBQ  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBQ  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU 64(CX), Y2
+	VMOVDQU 64(CX)(AX*1), Y3
+	VPSUBQ  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBQ  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU 96(CX), Y2
+	VMOVDQU 96(CX)(AX*1), Y3
+	VPSUBQ  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBQ  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	ADDQ    $0x00000080, CX
+
+four_test:
+	CMPQ CX, BX
+	JB   four
+	JMP  one_test
+
+one:
+	VMOVDQU (CX), Y2
+	VMOVDQU (CX)(AX*1), Y3
+	VPSUBQ  Y2, Y0, Y4
+	VPOR    Y2, Y3, Y2
+	VPSUBQ  Y3, Y4, Y3
+	VPOR    Y4, Y3, Y3
+	VPOR    Y2, Y3, Y2
+	VPOR    Y2, Y1, Y1
+	ADDQ    $0x00000020, CX
+
+one_test:
+	CMPQ    CX, DX
+	JB      one
+	VMOVDQU (DX), Y2
+	VMOVDQU (DX)(AX*1), Y3
+	VPSUBQ  Y2, Y0, Y0
+	VPOR    Y2, Y3, Y2
+	VPSUBQ  Y3, Y0, Y3
+	VPOR    Y0, Y3, Y0
+	VPOR    Y2, Y0, Y0
+	VPOR    Y0, Y1, Y1
+	VPSRLQ  $0x3f, Y1, Y0
+	VPTEST  Y0, Y0
+	SETEQ   AL
+	MOVB    AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
 // func asciiAVX2(s []byte) bool
 // Requires: AVX, AVX2
 TEXT ·asciiAVX2(SB), NOSPLIT, $0-25
@@ -502,29 +672,11 @@ DATA inlineSize<>+16(SB)/8, $0x0000000c0000000c
 DATA inlineSize<>+24(SB)/8, $0x0000000c0000000c
 GLOBL inlineSize<>(SB), RODATA|NOPTR, $32
 
-DATA three<>+0(SB)/8, $0x0000000300000003
-DATA three<>+8(SB)/8, $0x0000000300000003
-DATA three<>+16(SB)/8, $0x0000000300000003
-DATA three<>+24(SB)/8, $0x0000000300000003
-GLOBL three<>(SB), RODATA|NOPTR, $32
-
 DATA byteIndexes<>+0(SB)/8, $0x0706050403020100
 DATA byteIndexes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA byteIndexes<>+16(SB)/8, $0x0706050403020100
 DATA byteIndexes<>+24(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL byteIndexes<>(SB), RODATA|NOPTR, $32
-
-DATA topTwoBits<>+0(SB)/8, $0x000000c0000000c0
-DATA topTwoBits<>+8(SB)/8, $0x000000c0000000c0
-DATA topTwoBits<>+16(SB)/8, $0x000000c0000000c0
-DATA topTwoBits<>+24(SB)/8, $0x000000c0000000c0
-GLOBL topTwoBits<>(SB), RODATA|NOPTR, $32
-
-DATA continuation<>+0(SB)/8, $0x0000008000000080
-DATA continuation<>+8(SB)/8, $0x0000008000000080
-DATA continuation<>+16(SB)/8, $0x0000008000000080
-DATA continuation<>+24(SB)/8, $0x0000008000000080
-GLOBL continuation<>(SB), RODATA|NOPTR, $32
 
 // func viewsInRangeAVX2(views []byte, buffers [][]byte) bool
 // Requires: AVX, AVX2, CMOV
@@ -534,54 +686,63 @@ TEXT ·viewsInRangeAVX2(SB), NOSPLIT, $0-49
 	DECQ         CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPBROADCASTD 8(AX), Y2
 	MOVQ         views_base+0(FP), CX
 	MOVQ         views_len+8(FP), DX
 	LEAQ         -128(CX)(DX*1), DX
-	VPXOR        Y1, Y1, Y1
+	VPXOR        Y3, Y3, Y3
 
 group:
-	VMOVDQU     (CX), Y2
-	VMOVDQU     32(CX), Y3
-	VMOVDQU     64(CX), Y4
-	VMOVDQU     96(CX), Y5
-	VPUNPCKLDQ  Y3, Y2, Y6
-	VPUNPCKLDQ  Y5, Y4, Y7
-	VPUNPCKHDQ  Y3, Y2, Y2
-	VPUNPCKHDQ  Y5, Y4, Y3
-	VPUNPCKLQDQ Y7, Y6, Y4
-	VPMINUD     inlineSize<>+0(SB), Y4, Y5
-	VPCMPEQD    Y4, Y5, Y5
-	VPANDN      Y4, Y5, Y4
-	VPUNPCKLQDQ Y3, Y2, Y6
-	VPANDN      Y6, Y5, Y6
-	VPUNPCKHQDQ Y3, Y2, Y2
-	VPANDN      Y2, Y5, Y2
-	VPADDD      Y2, Y4, Y3
-	VPOR        Y2, Y4, Y2
-	VPOR        Y3, Y2, Y2
-	VPSRLD      $0x1f, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	VPMINUD     Y0, Y6, Y2
-	VPXOR       Y2, Y6, Y4
-	VPOR        Y4, Y1, Y1
-	VPADDD      Y2, Y2, Y4
-	VPADDD      Y2, Y4, Y2
-	VPXOR       Y4, Y4, Y4
+	VMOVDQU     (CX), Y4
+	VMOVDQU     32(CX), Y5
+	VMOVDQU     64(CX), Y6
+	VMOVDQU     96(CX), Y7
+	VPUNPCKLDQ  Y7, Y6, Y8
+	VPUNPCKLDQ  Y5, Y4, Y9
+	VPUNPCKLQDQ Y8, Y9, Y8
+	VPUNPCKHDQ  Y5, Y4, Y4
+	VPUNPCKHDQ  Y7, Y6, Y5
+	VPMINUD     inlineSize<>+0(SB), Y8, Y6
+	VPCMPEQD    Y8, Y6, Y6
+	VPANDN      Y8, Y6, Y7
+	VPUNPCKHQDQ Y5, Y4, Y8
+	VPANDN      Y8, Y6, Y8
+	VPUNPCKLQDQ Y5, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPANDN      Y4, Y6, Y4
+	VPTEST      Y4, Y4
+	JE          known
+	VPXOR       Y4, Y1, Y1
+	VPMINUD     Y0, Y1, Y4
+	VPXOR       Y1, Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPTEST      Y3, Y3
+	JNE         done
+	VPADDD      Y1, Y1, Y4
+	VPADDD      Y1, Y4, Y4
 	VPXOR       Y5, Y5, Y5
 	VPCMPEQD    Y5, Y5, Y5
-	VPGATHERDD  Y5, 8(AX)(Y2*8), Y4
-	VPMAXUD     Y3, Y4, Y2
-	VPXOR       Y4, Y2, Y2
-	VPOR        Y2, Y1, Y1
-	CMPQ        CX, DX
-	JAE         done
-	ADDQ        $0x00000080, CX
-	CMPQ        CX, DX
-	CMOVQHI     DX, CX
-	JMP         group
+	VPGATHERDD  Y5, 8(AX)(Y4*8), Y2
+
+known:
+	VPADDD  Y8, Y7, Y4
+	VPOR    Y8, Y7, Y5
+	VPOR    Y4, Y5, Y5
+	VPSRLD  $0x1f, Y5, Y5
+	VPOR    Y5, Y3, Y3
+	VPMAXUD Y4, Y2, Y4
+	VPXOR   Y2, Y4, Y4
+	VPOR    Y4, Y3, Y3
+	CMPQ    CX, DX
+	JAE     done
+	ADDQ    $0x00000080, CX
+	CMPQ    CX, DX
+	CMOVQHI DX, CX
+	JMP     group
 
 done:
-	VPTEST Y1, Y1
+	VPTEST Y3, Y3
 	SETEQ  AL
 	MOVB   AL, ret+48(FP)
 	VZEROUPPER
@@ -595,84 +756,177 @@ TEXT ·viewsPrefixedAVX2(SB), NOSPLIT, $0-49
 	DECQ         CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPBROADCASTD 8(AX), Y2
 	MOVQ         views_base+0(FP), CX
 	MOVQ         views_len+8(FP), DX
 	LEAQ         -128(CX)(DX*1), DX
-	VPXOR        Y1, Y1, Y1
+	VPXOR        Y3, Y3, Y3
 
 group:
-	VMOVDQU      (CX), Y2
-	VMOVDQU      32(CX), Y3
-	VMOVDQU      64(CX), Y4
-	VMOVDQU      96(CX), Y5
-	VPUNPCKLDQ   Y3, Y2, Y6
-	VPUNPCKLDQ   Y5, Y4, Y7
-	VPUNPCKHDQ   Y3, Y2, Y2
-	VPUNPCKHDQ   Y5, Y4, Y3
-	VPUNPCKLQDQ  Y7, Y6, Y4
-	VPMINUD      inlineSize<>+0(SB), Y4, Y5
-	VPCMPEQD     Y4, Y5, Y5
-	VPANDN       Y4, Y5, Y4
-	VPUNPCKLQDQ  Y3, Y2, Y8
-	VPANDN       Y8, Y5, Y8
-	VPUNPCKHQDQ  Y3, Y2, Y2
-	VPANDN       Y2, Y5, Y2
-	VPADDD       Y2, Y4, Y3
-	VPOR         Y2, Y4, Y4
-	VPOR         Y3, Y4, Y4
-	VPSRLD       $0x1f, Y4, Y4
-	VPOR         Y4, Y1, Y1
-	VPMINUD      Y0, Y8, Y4
-	VPXOR        Y4, Y8, Y8
-	VPOR         Y8, Y1, Y1
-	VPADDD       Y4, Y4, Y8
-	VPADDD       Y4, Y8, Y4
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y9, Y9, Y9
-	VPCMPEQD     Y9, Y9, Y9
-	VPGATHERDD   Y9, 8(AX)(Y4*8), Y8
-	VPMAXUD      Y3, Y8, Y3
-	VPXOR        Y8, Y3, Y3
-	VPOR         Y3, Y1, Y1
-	VPTEST       Y1, Y1
+	VMOVDQU     (CX), Y4
+	VMOVDQU     32(CX), Y5
+	VMOVDQU     64(CX), Y6
+	VMOVDQU     96(CX), Y7
+	VPUNPCKLDQ  Y7, Y6, Y8
+	VPUNPCKLDQ  Y5, Y4, Y9
+	VPUNPCKLQDQ Y8, Y9, Y8
+	VPUNPCKHDQ  Y5, Y4, Y4
+	VPUNPCKHDQ  Y7, Y6, Y5
+	VPMINUD     inlineSize<>+0(SB), Y8, Y6
+	VPCMPEQD    Y8, Y6, Y6
+	VPANDN      Y8, Y6, Y7
+	VPUNPCKHQDQ Y5, Y4, Y8
+	VPANDN      Y8, Y6, Y8
+	VPUNPCKLQDQ Y5, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPANDN      Y4, Y6, Y4
+	VPTEST      Y4, Y4
+	JE          known
+	VPXOR       Y4, Y1, Y1
+	VPMINUD     Y0, Y1, Y4
+	VPXOR       Y1, Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPTEST      Y3, Y3
+	JNE         done
+	VPADDD      Y1, Y1, Y4
+	VPADDD      Y1, Y4, Y4
+	VPXOR       Y5, Y5, Y5
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDD  Y5, 8(AX)(Y4*8), Y2
+
+known:
+	VPADDD       Y8, Y7, Y4
+	VPOR         Y8, Y7, Y5
+	VPOR         Y4, Y5, Y5
+	VPSRLD       $0x1f, Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VPMAXUD      Y4, Y2, Y4
+	VPXOR        Y2, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPTEST       Y3, Y3
 	JNE          done
-	VEXTRACTI128 $0x01, Y4, X3
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y9, Y9, Y9
-	VPCMPEQD     Y9, Y9, Y9
-	VPGATHERDQ   Y9, (AX)(X4*8), Y8
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y9, Y9, Y9
-	VPCMPEQD     Y9, Y9, Y9
-	VPGATHERDQ   Y9, (AX)(X3*8), Y4
-	VPXOR        Y3, Y3, Y3
-	VPCMPEQD     Y3, Y3, Y3
-	VPANDN       Y3, Y5, Y3
-	XORQ         BX, BX
-	VEXTRACTI128 $0x01, Y3, X9
-	VEXTRACTI128 $0x01, Y2, X10
-	VPMOVZXDQ    X2, Y2
-	VPADDQ       Y8, Y2, Y2
-	VPXOR        Y8, Y8, Y8
-	VPGATHERQD   X3, (BX)(Y2*1), X8
-	VPMOVZXDQ    X10, Y2
-	VPADDQ       Y4, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPGATHERQD   X9, (BX)(Y2*1), X3
-	VINSERTI128  $0x01, X3, Y8, Y8
-	VPUNPCKHQDQ  Y7, Y6, Y2
-	VPANDN       Y2, Y5, Y2
-	VPXOR        Y2, Y8, Y2
-	VPOR         Y2, Y1, Y1
-	CMPQ         CX, DX
-	JAE          done
-	ADDQ         $0x00000080, CX
-	CMPQ         CX, DX
-	CMOVQHI      DX, CX
-	JMP          group
+	VPTEST       Y7, Y7
+	JE           next
+	XORL         BX, BX
+	MOVL         (CX), SI
+	MOVL         12(CX), R8
+	LEAQ         4(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      8(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         4(CX), SI
+	ORL          SI, BX
+	MOVL         16(CX), SI
+	MOVL         28(CX), R8
+	LEAQ         20(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      24(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         20(CX), SI
+	ORL          SI, BX
+	MOVL         32(CX), SI
+	MOVL         44(CX), R8
+	LEAQ         36(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      40(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         36(CX), SI
+	ORL          SI, BX
+	MOVL         48(CX), SI
+	MOVL         60(CX), R8
+	LEAQ         52(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      56(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         52(CX), SI
+	ORL          SI, BX
+	MOVL         64(CX), SI
+	MOVL         76(CX), R8
+	LEAQ         68(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      72(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         68(CX), SI
+	ORL          SI, BX
+	MOVL         80(CX), SI
+	MOVL         92(CX), R8
+	LEAQ         84(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      88(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         84(CX), SI
+	ORL          SI, BX
+	MOVL         96(CX), SI
+	MOVL         108(CX), R8
+	LEAQ         100(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      104(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         100(CX), SI
+	ORL          SI, BX
+	MOVL         112(CX), SI
+	MOVL         124(CX), R8
+	LEAQ         116(CX), R9
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      120(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), SI
+	LEAQ         (SI)(R8*1), SI
+	CMOVQLS      R9, SI
+	MOVL         (SI), SI
+	XORL         116(CX), SI
+	ORL          SI, BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	VPOR         Y4, Y3, Y3
+
+next:
+	CMPQ    CX, DX
+	JAE     done
+	ADDQ    $0x00000080, CX
+	CMPQ    CX, DX
+	CMOVQHI DX, CX
+	JMP     group
 
 done:
-	VPTEST Y1, Y1
+	VPTEST Y3, Y3
 	SETEQ  AL
 	MOVB   AL, ret+48(FP)
 	VZEROUPPER
@@ -686,109 +940,305 @@ TEXT ·viewsOfWholeRunesAVX2(SB), NOSPLIT, $0-49
 	DECQ         CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPBROADCASTD 8(AX), Y2
 	MOVQ         views_base+0(FP), CX
 	MOVQ         views_len+8(FP), DX
 	LEAQ         -128(CX)(DX*1), DX
-	VPXOR        Y1, Y1, Y1
+	VPXOR        Y3, Y3, Y3
 
 group:
-	VMOVDQU      (CX), Y2
-	VMOVDQU      32(CX), Y3
-	VMOVDQU      64(CX), Y4
-	VMOVDQU      96(CX), Y5
-	VPUNPCKLDQ   Y3, Y2, Y6
-	VPUNPCKLDQ   Y5, Y4, Y7
-	VPUNPCKHDQ   Y3, Y2, Y2
-	VPUNPCKHDQ   Y5, Y4, Y3
-	VPUNPCKLQDQ  Y7, Y6, Y4
-	VPMINUD      inlineSize<>+0(SB), Y4, Y5
-	VPCMPEQD     Y4, Y5, Y5
-	VPANDN       Y4, Y5, Y4
-	VPUNPCKLQDQ  Y3, Y2, Y8
-	VPANDN       Y8, Y5, Y8
-	VPUNPCKHQDQ  Y3, Y2, Y2
-	VPANDN       Y2, Y5, Y2
-	VPADDD       Y2, Y4, Y3
-	VPOR         Y2, Y4, Y4
-	VPOR         Y3, Y4, Y4
-	VPSRLD       $0x1f, Y4, Y4
-	VPOR         Y4, Y1, Y1
-	VPMINUD      Y0, Y8, Y4
-	VPXOR        Y4, Y8, Y8
-	VPOR         Y8, Y1, Y1
-	VPADDD       Y4, Y4, Y8
-	VPADDD       Y4, Y8, Y4
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y9, Y9, Y9
-	VPCMPEQD     Y9, Y9, Y9
-	VPGATHERDD   Y9, 8(AX)(Y4*8), Y8
-	VPMAXUD      Y3, Y8, Y9
-	VPXOR        Y8, Y9, Y9
-	VPOR         Y9, Y1, Y1
-	VPTEST       Y1, Y1
+	VMOVDQU     (CX), Y4
+	VMOVDQU     32(CX), Y5
+	VMOVDQU     64(CX), Y6
+	VMOVDQU     96(CX), Y7
+	VPUNPCKLDQ  Y7, Y6, Y8
+	VPUNPCKLDQ  Y5, Y4, Y9
+	VPUNPCKLQDQ Y8, Y9, Y8
+	VPUNPCKHDQ  Y5, Y4, Y4
+	VPUNPCKHDQ  Y7, Y6, Y5
+	VPMINUD     inlineSize<>+0(SB), Y8, Y6
+	VPCMPEQD    Y8, Y6, Y6
+	VPANDN      Y8, Y6, Y7
+	VPUNPCKHQDQ Y5, Y4, Y8
+	VPANDN      Y8, Y6, Y8
+	VPUNPCKLQDQ Y5, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPANDN      Y4, Y6, Y4
+	VPTEST      Y4, Y4
+	JE          known
+	VPXOR       Y4, Y1, Y1
+	VPMINUD     Y0, Y1, Y4
+	VPXOR       Y1, Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPTEST      Y3, Y3
+	JNE         done
+	VPADDD      Y1, Y1, Y4
+	VPADDD      Y1, Y4, Y4
+	VPXOR       Y5, Y5, Y5
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDD  Y5, 8(AX)(Y4*8), Y2
+
+known:
+	VPADDD       Y8, Y7, Y4
+	VPOR         Y8, Y7, Y5
+	VPOR         Y4, Y5, Y5
+	VPSRLD       $0x1f, Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VPMAXUD      Y4, Y2, Y4
+	VPXOR        Y2, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPTEST       Y3, Y3
 	JNE          done
-	VEXTRACTI128 $0x01, Y4, X9
-	VPXOR        Y10, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y11, Y11
-	VPGATHERDQ   Y11, (AX)(X4*8), Y10
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y11, Y11, Y11
-	VPCMPEQD     Y11, Y11, Y11
-	VPGATHERDQ   Y11, (AX)(X9*8), Y4
-	VPXOR        Y9, Y9, Y9
-	VPCMPEQD     Y9, Y9, Y9
-	VPANDN       Y9, Y5, Y9
-	XORQ         BX, BX
-	VEXTRACTI128 $0x01, Y9, X11
-	VEXTRACTI128 $0x01, Y2, X12
-	VPMOVZXDQ    X2, Y2
-	VPADDQ       Y10, Y2, Y2
-	VPXOR        Y13, Y13, Y13
-	VPGATHERQD   X9, (BX)(Y2*1), X13
-	VPMOVZXDQ    X12, Y2
-	VPADDQ       Y4, Y2, Y2
-	VPXOR        Y9, Y9, Y9
-	VPGATHERQD   X11, (BX)(Y2*1), X9
-	VINSERTI128  $0x01, X9, Y13, Y13
-	VPUNPCKHQDQ  Y7, Y6, Y2
-	VPANDN       Y2, Y5, Y2
-	VPXOR        Y2, Y13, Y2
-	VPOR         Y2, Y1, Y1
-	VPAND        topTwoBits<>+0(SB), Y13, Y2
-	VPCMPEQD     continuation<>+0(SB), Y2, Y2
-	VPOR         Y2, Y1, Y1
-	VPCMPEQD     Y3, Y8, Y2
-	VPOR         Y5, Y2, Y2
-	VPXOR        Y5, Y5, Y5
-	VPCMPEQD     Y5, Y5, Y5
-	VPANDN       Y5, Y2, Y2
-	VPSUBD       three<>+0(SB), Y3, Y3
-	XORQ         BX, BX
-	VEXTRACTI128 $0x01, Y2, X5
-	VEXTRACTI128 $0x01, Y3, X6
-	VPMOVZXDQ    X3, Y3
-	VPADDQ       Y10, Y3, Y3
-	VPXOR        Y7, Y7, Y7
-	VPGATHERQD   X2, (BX)(Y3*1), X7
-	VPMOVZXDQ    X6, Y2
-	VPADDQ       Y4, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPGATHERQD   X5, (BX)(Y2*1), X3
-	VINSERTI128  $0x01, X3, Y7, Y7
-	VPSRLD       $0x18, Y7, Y2
-	VPAND        topTwoBits<>+0(SB), Y2, Y2
-	VPCMPEQD     continuation<>+0(SB), Y2, Y2
-	VPOR         Y2, Y1, Y1
-	CMPQ         CX, DX
-	JAE          done
-	ADDQ         $0x00000080, CX
-	CMPQ         CX, DX
-	CMOVQHI      DX, CX
-	JMP          group
+	VPTEST       Y7, Y7
+	JE           next
+	XORL         BX, BX
+	MOVL         (CX), SI
+	MOVL         12(CX), R8
+	LEAQ         4(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      8(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         3(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         4(CX), SI
+	ORL          SI, BX
+	MOVL         16(CX), SI
+	MOVL         28(CX), R8
+	LEAQ         20(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      24(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         19(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         20(CX), SI
+	ORL          SI, BX
+	MOVL         32(CX), SI
+	MOVL         44(CX), R8
+	LEAQ         36(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      40(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         35(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         36(CX), SI
+	ORL          SI, BX
+	MOVL         48(CX), SI
+	MOVL         60(CX), R8
+	LEAQ         52(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      56(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         51(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         52(CX), SI
+	ORL          SI, BX
+	MOVL         64(CX), SI
+	MOVL         76(CX), R8
+	LEAQ         68(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      72(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         67(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         68(CX), SI
+	ORL          SI, BX
+	MOVL         80(CX), SI
+	MOVL         92(CX), R8
+	LEAQ         84(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      88(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         83(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         84(CX), SI
+	ORL          SI, BX
+	MOVL         96(CX), SI
+	MOVL         108(CX), R8
+	LEAQ         100(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      104(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         99(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         100(CX), SI
+	ORL          SI, BX
+	MOVL         112(CX), SI
+	MOVL         124(CX), R8
+	LEAQ         116(CX), R10
+	XORL         DI, DI
+	CMPL         SI, $0x0c
+	CMOVLHI      120(CX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVQ         (AX)(DI*8), R9
+	LEAQ         (R9)(R8*1), R9
+	CMOVQLS      R10, R9
+	LEAQ         115(CX), R10
+	LEAQ         (R9)(SI*1), R11
+	CMOVQLS      R10, R11
+	MOVQ         R9, R12
+	CMOVQLS      R10, R12
+	LEAQ         (R8)(SI*1), SI
+	CMPQ         SI, 8(AX)(DI*8)
+	CMOVQCC      R10, R11
+	MOVBLSX      (R12), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVBLSX      (R11), SI
+	ADDL         $0x40, SI
+	SHRL         $0x1f, SI
+	ORL          SI, BX
+	MOVL         (R9), SI
+	XORL         116(CX), SI
+	ORL          SI, BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	VPOR         Y4, Y3, Y3
+
+next:
+	CMPQ    CX, DX
+	JAE     done
+	ADDQ    $0x00000080, CX
+	CMPQ    CX, DX
+	CMOVQHI DX, CX
+	JMP     group
 
 done:
-	VPTEST Y1, Y1
+	VPTEST Y3, Y3
 	SETEQ  AL
 	MOVB   AL, ret+48(FP)
 	VZEROUPPER
@@ -925,7 +1375,7 @@ group:
 	VPOR     Y2, Y0, Y0
 	VPOR     Y6, Y1, Y1
 	VPTEST   signs<>+0(SB), Y1
-	JE       ascii
+	JE       next
 	VPSLLDQ  $0x01, Y3, Y1
 	VPSLLDQ  $0x02, Y3, Y2
 	VPSLLDQ  $0x03, Y3, Y7
@@ -1015,7 +1465,7 @@ group:
 	VPXOR    Y1, Y5, Y5
 	VPOR     Y5, Y0, Y0
 
-ascii:
+next:
 	CMPQ    AX, CX
 	JAE     done
 	ADDQ    $0x00000080, AX

@@ -18,6 +18,9 @@ func max16AVX2(s []uint16) uint16    { return maxGo(s) }
 func max32AVX2(s []uint32) uint32    { return maxGo(s) }
 func asciiAVX2(s []byte) bool        { return asciiGo(s) }
 
+func rangesWithin32AVX2(s, sizes []int32, limit int64) bool { return rangesWithinGo(s, sizes, limit) }
+func rangesWithin64AVX2(s, sizes []int64, limit int64) bool { return rangesWithinGo(s, sizes, limit) }
+
 func utf8FollowsAVX2(s []byte) bool { return utf8.Valid(s) }
 
 func viewsInRangeAVX2(views []byte, buffers [][]byte) bool  { return viewsInRangeGo(views, buffers) }

@@ -6,7 +6,10 @@
 // leaves only their twins in Go.
 package scan
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg scan
 
@@ -69,9 +72,25 @@ func StrictlyAscending[T int16 | int32 | int64](s []T) bool {
 	return true
 }
 
-// RangesWithin reports whether each start, with the size of the same index, makes a
-// range from 0 up to limit.
-func RangesWithin[T int32 | int64](starts, sizes []T, limit int64) bool {
+// RangesWithin32 reports whether each start, with the size of the same index, makes a
+// range between 0 and limit. It takes a limit beyond 32 bits for the largest within them.
+func RangesWithin32(starts, sizes []int32, limit int64) bool {
+	limit = min(limit, math.MaxInt32)
+	if useAVX2 && len(starts) >= 8 {
+		return rangesWithin32AVX2(starts, sizes[:len(starts)], limit)
+	}
+	return rangesWithinGo(starts, sizes, limit)
+}
+
+// RangesWithin64 is [RangesWithin32] for 64 bits.
+func RangesWithin64(starts, sizes []int64, limit int64) bool {
+	if useAVX2 && len(starts) >= 4 {
+		return rangesWithin64AVX2(starts, sizes[:len(starts)], limit)
+	}
+	return rangesWithinGo(starts, sizes, limit)
+}
+
+func rangesWithinGo[T int32 | int64](starts, sizes []T, limit int64) bool {
 	// A difference can overflow only after an earlier term has shown its sign.
 	var signs int64
 	for i, size := range sizes[:len(starts)] {

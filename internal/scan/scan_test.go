@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/testkit/guard"
 )
 
 // sweep runs a kernel and its twin on every length and alignment: on plain
@@ -61,21 +64,52 @@ func TestTwins(t *testing.T) {
 	}
 }
 
-func TestRangesAndRunEnds(t *testing.T) {
+func testRanges[T int32 | int64](t *testing.T, within func(starts, sizes []T, limit int64) bool, most T) {
+	regions := []guard.Region{guard.New(t, 400), guard.New(t, 400)}
 	for _, c := range []struct {
-		start, size int64
+		start, size T
 		want        bool
 	}{
-		{start: 0, size: 5, want: true}, {start: 5, size: 0, want: true},
-		{start: 6, size: 0}, {start: 1, size: 5}, {start: -1, size: 1}, {start: 2, size: -1},
-		{start: math.MaxInt64, size: math.MaxInt64}, {start: math.MinInt64, size: math.MinInt64},
+		{start: 0, size: 500, want: true}, {start: 500, size: 0, want: true},
+		{start: 501, size: 0}, {start: 1, size: 500}, {start: -1, size: 1}, {start: 2, size: -1},
+		{start: most, size: most}, {start: -most - 1, size: -most - 1},
 	} {
-		if got := RangesWithin([]int64{0, c.start}, []int64{0, c.size}, 5); got != c.want {
-			t.Errorf("%+v: got %v", c, got)
+		for n := 1; n < 50; n++ {
+			for at := range n {
+				starts := mem.Cast[T](regions[0].Slice(guard.Sides[at%2], n*mem.SizeOf[T]()))
+				sizes := mem.Cast[T](regions[1].Slice(guard.Sides[at%2], n*mem.SizeOf[T]()))
+				clear(starts)
+				clear(sizes)
+				starts[at], sizes[at] = c.start, c.size
+				if within(starts, sizes, 500) != c.want || rangesWithinGo(starts, sizes, 500) != c.want {
+					t.Fatalf("%+v is misjudged at %d of %d", c, at, n)
+				}
+			}
 		}
 	}
+}
+
+func TestRangesWithin(t *testing.T) {
+	testRanges(t, RangesWithin32, math.MaxInt32)
+	testRanges(t, RangesWithin64, math.MaxInt64)
+}
+
+func TestStrictlyAscending(t *testing.T) {
 	if !StrictlyAscending([]int16{-1, 0, 5}) || StrictlyAscending([]int32{1, 2, 2}) {
 		t.Error("a run end was misjudged")
+	}
+}
+
+func TestKernelsStayInsideTheirInput(t *testing.T) {
+	region := guard.New(t, 600)
+	for size := 0; size < 600; size += 8 {
+		for _, side := range guard.Sides {
+			b := region.Slice(side, size)
+			if !Ascending32(mem.Cast[int32](b)) || !Ascending64(mem.Cast[int64](b)) || !ASCII(b) ||
+				Max8(b) != 0 || Max16(mem.Cast[uint16](b)) != 0 || Max32(mem.Cast[uint32](b)) != 0 {
+				t.Fatalf("%d zeros were misjudged", size)
+			}
+		}
 	}
 }
 

@@ -6,8 +6,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/binary"
 	"flag"
 	"fmt"
 	"log"
@@ -18,9 +16,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// instruction is a vector operation, whose last operand is its result.
-type instruction func(...operand.Op)
-
 func main() {
 	build.ConstraintExpr("!purego")
 	ascending(4, build.VPCMPGTD)
@@ -28,6 +23,8 @@ func main() {
 	largest(1, build.VPMAXUB)
 	largest(2, build.VPMAXUW)
 	largest(4, build.VPMAXUD)
+	rangesWithin(4, build.VPBROADCASTD, build.VPSUBD, build.VPSRLD)
+	rangesWithin(8, build.VPBROADCASTQ, build.VPSUBQ, build.VPSRLQ)
 	ascii()
 	prefetch()
 	text := newUTF8Checker()
@@ -56,34 +53,15 @@ func addLicence(path string) error {
 	return os.WriteFile(path, append([]byte(licence), code...), 0o644)
 }
 
-// constant emits a vector that repeats a pattern of bytes.
-func constant(name string, pattern ...byte) operand.Mem {
-	vector := bytes.Repeat(pattern, 32/len(pattern))
-	at := build.GLOBL(name, build.RODATA|build.NOPTR)
-	for i := 0; i < len(vector); i += 8 {
-		build.DATA(i, operand.U64(binary.LittleEndian.Uint64(vector[i:])))
-	}
-	return at
-}
-
-func zero() reg.VecVirtual {
-	v := build.YMM()
-	build.VPXOR(v, v, v)
-	return v
-}
-
-func load(at operand.Mem) reg.VecVirtual {
-	v := build.YMM()
-	build.VMOVDQU(at, v)
-	return v
-}
-
-// sweep emits a function whose fold runs on every 32 bytes of s but its last
-// reserve. The last vector overlaps the one before it, so there is no scalar
-// tail, and s must fill one vector. It returns what fold accumulated.
-func sweep(name, signature string, size, reserve int, fold func(at operand.Mem, acc reg.VecVirtual)) reg.VecVirtual {
+func begin(name, signature string) {
 	build.TEXT(name, build.NOSPLIT, signature)
 	build.Pragma("noescape")
+}
+
+// sweep emits a loop whose fold runs on every 32 bytes of s but its last
+// reserve. The last vector overlaps the one before it, so there is no scalar
+// tail, and s must fill one vector. It returns what fold accumulated.
+func sweep(size, reserve int, fold func(at operand.Mem, acc reg.VecVirtual)) reg.VecVirtual {
 	at := build.Load(build.Param("s").Base(), build.GP64())
 	count := build.Load(build.Param("s").Len(), build.GP64())
 	last, limit := build.GP64(), build.GP64()
@@ -132,8 +110,8 @@ func finish(result reg.Register) {
 }
 
 func ascending(size int, greater instruction) {
-	name, signature := fmt.Sprintf("ascending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size)
-	returnNoSigns(sweep(name, signature, size, size, func(at operand.Mem, acc reg.VecVirtual) {
+	begin(fmt.Sprintf("ascending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size))
+	returnNoSigns(sweep(size, size, func(at operand.Mem, acc reg.VecVirtual) {
 		v := build.YMM()
 		build.VMOVDQU(at, v)
 		greater(at.Offset(size), v, v)
@@ -142,8 +120,8 @@ func ascending(size int, greater instruction) {
 }
 
 func largest(size int, maximum instruction) {
-	name, signature := fmt.Sprintf("max%dAVX2", 8*size), fmt.Sprintf("func(s []uint%d) uint%[1]d", 8*size)
-	acc := sweep(name, signature, size, 0, func(at operand.Mem, acc reg.VecVirtual) { maximum(at, acc, acc) })
+	begin(fmt.Sprintf("max%dAVX2", 8*size), fmt.Sprintf("func(s []uint%d) uint%[1]d", 8*size))
+	acc := sweep(size, 0, func(at operand.Mem, acc reg.VecVirtual) { maximum(at, acc, acc) })
 	low, high := acc.AsX(), build.XMM()
 	build.VEXTRACTI128(operand.U8(1), acc, high)
 	maximum(high, low, low)
@@ -156,15 +134,29 @@ func largest(size int, maximum instruction) {
 	finish(map[int]reg.Register{1: result.As8(), 2: result.As16(), 4: result}[size])
 }
 
+// rangesWithin emits a kernel over the starts in s, and as many sizes.
+func rangesWithin(size int, spread, subtract, shiftRight instruction) {
+	begin(fmt.Sprintf("rangesWithin%dAVX2", 8*size), fmt.Sprintf("func(s, sizes []int%d, limit int64) bool", 8*size))
+	limit := broadcast(build.Load(build.Param("limit"), build.GP64()), spread)
+	toSizes := build.Load(build.Param("sizes").Base(), build.GP64())
+	build.SUBQ(build.Load(build.Param("s").Base(), build.GP64()), toSizes)
+	signs := sweep(size, 0, func(at operand.Mem, signs reg.VecVirtual) {
+		starts, sizes := load(at), load(at.Idx(toSizes, 1))
+		room := apply(subtract, starts, limit)
+		note(apply2(build.VPOR, apply2(build.VPOR, starts, sizes), apply2(build.VPOR, room, apply(subtract, sizes, room))), signs)
+	})
+	returnIsZero(apply(shiftRight, operand.U8(8*size-1), signs))
+}
+
 func ascii() {
-	returnNoSigns(sweep("asciiAVX2", "func(s []byte) bool", 1, 0, func(at operand.Mem, acc reg.VecVirtual) {
+	begin("asciiAVX2", "func(s []byte) bool")
+	returnNoSigns(sweep(1, 0, func(at operand.Mem, acc reg.VecVirtual) {
 		build.VPOR(at, acc, acc)
 	}))
 }
 
 func prefetch() {
-	build.TEXT("prefetchSSE", build.NOSPLIT, "func(s []byte)")
-	build.Pragma("noescape")
+	begin("prefetchSSE", "func(s []byte)")
 	at := build.Load(build.Param("s").Base(), build.GP64())
 	end := build.Load(build.Param("s").Len(), build.GP64())
 	build.ADDQ(at, end)

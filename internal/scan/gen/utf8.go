@@ -95,7 +95,8 @@ func (c *utf8Checker) check(text reg.VecVirtual, before [3]reg.VecVirtual, fault
 
 // utf8Kernel checks every byte but the first three against the three before it.
 func utf8Kernel(c *utf8Checker) {
-	returnIsZero(sweep("utf8FollowsAVX2", "func(s []byte) bool", 1, 3, func(at operand.Mem, faults reg.VecVirtual) {
+	begin("utf8FollowsAVX2", "func(s []byte) bool")
+	returnIsZero(sweep(1, 3, func(at operand.Mem, faults reg.VecVirtual) {
 		before := [3]reg.VecVirtual{load(at.Offset(2)), load(at.Offset(1)), load(at)}
 		c.check(load(at.Offset(3)), before, faults)
 	}))

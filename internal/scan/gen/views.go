@@ -17,20 +17,18 @@ const (
 )
 
 // viewConstants holds the constants of the kernels for views.
-type viewConstants struct{ inlineSize, three, byteIndexes, topTwoBits, continuation operand.Mem }
+type viewConstants struct{ inlineSize, byteIndexes operand.Mem }
 
 func newViewConstants() *viewConstants {
 	return &viewConstants{
-		inlineSize:   constant("inlineSize", inlineSize, 0, 0, 0),
-		three:        constant("three", 3, 0, 0, 0),
-		byteIndexes:  constant("byteIndexes", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-		topTwoBits:   constant("topTwoBits", 0xC0, 0, 0, 0),
-		continuation: constant("continuation", 0x80, 0, 0, 0),
+		inlineSize:  constant("inlineSize", inlineSize, 0, 0, 0),
+		byteIndexes: constant("byteIndexes", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
 	}
 }
 
 // eachGroup emits a loop over the parameter views, and returns whether check set no
 // bit of its faults. The last group overlaps the one before it, so views must fill one.
+// check may jump to "next" for the next group, or to "done".
 func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 	at := build.Load(build.Param("views").Base(), build.GP64())
 	last := build.Load(build.Param("views").Len(), build.GP64())
@@ -39,6 +37,7 @@ func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 
 	build.Label("group")
 	check(operand.Mem{Base: at}, faults)
+	build.Label("next")
 	build.CMPQ(at, last)
 	build.JAE(operand.LabelRef("done"))
 	build.ADDQ(operand.U32(groupSize), at)
@@ -47,29 +46,6 @@ func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 	build.JMP(operand.LabelRef("group"))
 	build.Label("done")
 	returnIsZero(faults)
-}
-
-// apply returns the result of an instruction, whose operands are in Go's order.
-func apply(op instruction, operands ...operand.Op) reg.VecVirtual {
-	result := build.YMM()
-	op(append(operands, result)...)
-	return result
-}
-
-// apply2 is apply for the instructions that avo declares with a fixed number of operands.
-func apply2(op func(a, b, result operand.Op), a, b operand.Op) reg.VecVirtual {
-	result := build.YMM()
-	op(a, b, result)
-	return result
-}
-
-func andNot(mask, v reg.VecVirtual) reg.VecVirtual { return apply2(build.VPANDN, v, mask) }
-func note(fault, faults reg.VecVirtual)            { build.VPOR(fault, faults, faults) }
-
-func allOnes() reg.VecVirtual {
-	v := zero()
-	build.VPCMPEQD(v, v, v)
-	return v
 }
 
 func (c *viewConstants) isInline(sizes reg.VecVirtual) reg.VecVirtual {
@@ -88,104 +64,118 @@ const (
 // longViews emits a kernel for the views that point into buffers, of which there must
 // be at least one.
 //
-// Its loads are in bounds whatever the views hold. A header is read at an index that
-// is clamped to the last buffer. The bytes of a buffer are read only after all of the
-// group's long views have proved to be in range, and only for those.
+// Its loads are in bounds whatever the views hold. A header is read only at an index
+// that has been compared with the number of buffers, and the bytes of a buffer only after
+// all of the group's views have proved to be in range.
 func (c *viewConstants) longViews(name string, depth viewDepth) {
-	build.TEXT(name, build.NOSPLIT, "func(views []byte, buffers [][]byte) bool")
-	build.Pragma("noescape")
+	begin(name, "func(views []byte, buffers [][]byte) bool")
 	headers := build.Load(build.Param("buffers").Base(), build.GP64())
 	count := build.Load(build.Param("buffers").Len(), build.GP64())
-	lastBuffer := build.YMM()
 	build.DECQ(count)
-	build.VMOVQ(count, lastBuffer.AsX())
-	build.VPBROADCASTD(lastBuffer.AsX(), lastBuffer)
+	lastBuffer := broadcast(count, build.VPBROADCASTD)
+
+	// A gather is slow on many processors, and neighbours mostly share their buffer. So
+	// each lane remembers its last buffer, with the low 32 bits of that one's length.
+	buffers, lengths := zero(), build.YMM()
+	build.VPBROADCASTD(operand.Mem{Base: headers, Disp: lengthField}, lengths)
 
 	eachGroup(func(at operand.Mem, faults reg.VecVirtual) {
 		// Four vectors of two views each become one vector for each of their words.
 		v0, v1, v2, v3 := load(at), load(at.Offset(32)), load(at.Offset(64)), load(at.Offset(96))
-		front01, front23 := apply(build.VPUNPCKLDQ, v1, v0), apply(build.VPUNPCKLDQ, v3, v2)
+		sizes := apply(build.VPUNPCKLQDQ, apply(build.VPUNPCKLDQ, v3, v2), apply(build.VPUNPCKLDQ, v1, v0))
 		back01, back23 := apply(build.VPUNPCKHDQ, v1, v0), apply(build.VPUNPCKHDQ, v3, v2)
-		sizes := apply(build.VPUNPCKLQDQ, front23, front01)
 		inline := c.isInline(sizes)
 		sizes = andNot(inline, sizes)
-		buffers := andNot(inline, apply(build.VPUNPCKLQDQ, back23, back01))
 		starts := andNot(inline, apply(build.VPUNPCKHQDQ, back23, back01))
+
+		changes := andNot(inline, apply2(build.VPXOR, buffers, apply(build.VPUNPCKLQDQ, back23, back01)))
+		build.VPTEST(changes, changes)
+		build.JE(operand.LabelRef("known"))
+		build.VPXOR(changes, buffers, buffers)
+		note(apply2(build.VPXOR, buffers, apply(build.VPMINUD, lastBuffer, buffers)), faults)
+		stopAtFault(faults)
+		words := apply(build.VPADDD, buffers, apply(build.VPADDD, buffers, buffers)) // three to a header
+		build.VPGATHERDD(allOnes(), operand.Mem{Base: headers, Index: words, Scale: 8, Disp: lengthField}, lengths)
+		build.Label("known")
 
 		ends := apply(build.VPADDD, starts, sizes)
 		anySign := apply2(build.VPOR, ends, apply2(build.VPOR, starts, sizes))
 		note(apply(build.VPSRLD, operand.U8(31), anySign), faults)
-
-		clamped := apply(build.VPMINUD, lastBuffer, buffers)
-		note(apply2(build.VPXOR, clamped, buffers), faults)
-		words := apply(build.VPADDD, clamped, apply(build.VPADDD, clamped, clamped)) // three to a header
-		lengths := zero()
-		build.VPGATHERDD(allOnes(), operand.Mem{Base: headers, Index: words, Scale: 8, Disp: lengthField}, lengths)
 		note(apply2(build.VPXOR, lengths, apply(build.VPMAXUD, ends, lengths)), faults)
 		if depth == toRange {
 			return
 		}
 
-		build.VPTEST(faults, faults)
-		build.JNE(operand.LabelRef("done"))
-		bases := gatherBases(headers, words)
-		first := gatherWords(bases, starts, andNot(inline, allOnes()))
-		prefixes := andNot(inline, apply(build.VPUNPCKHQDQ, front23, front01))
-		note(apply2(build.VPXOR, prefixes, first), faults)
-		if depth == toPrefix {
-			return
+		stopAtFault(faults)
+		build.VPTEST(sizes, sizes)
+		build.JE(operand.LabelRef("next"))
+		wrong := build.GP32()
+		build.XORL(wrong, wrong)
+		for view := 0; view < groupSize; view += viewSize {
+			lookAtValue(at.Offset(view), headers, depth, wrong)
 		}
-
-		// The byte after a value is the top one of the word that starts three before it.
-		c.noteContinuation(first, faults)
-		hasNext := andNot(apply2(build.VPOR, inline, apply(build.VPCMPEQD, ends, lengths)), allOnes())
-		next := gatherWords(bases, apply(build.VPSUBD, c.three, ends), hasNext)
-		c.noteContinuation(apply(build.VPSRLD, operand.U8(24), next), faults)
+		note(broadcast(wrong.As64(), build.VPBROADCASTD), faults)
 	})
 }
 
-// noteContinuation notes each word whose low byte continues a rune.
-func (c *viewConstants) noteContinuation(words, faults reg.VecVirtual) {
-	note(apply(build.VPCMPEQD, c.continuation, apply2(build.VPAND, c.topTwoBits, words)), faults)
+func stopAtFault(faults reg.VecVirtual) {
+	build.VPTEST(faults, faults)
+	build.JNE(operand.LabelRef("done"))
 }
 
-// halves returns the two halves of v, of which the first shares its register.
-func halves(v reg.VecVirtual) [2]reg.Register {
-	high := build.XMM()
-	build.VEXTRACTI128(operand.U8(1), v, high)
-	return [2]reg.Register{v.AsX(), high}
-}
+// lookAtValue sets bits of wrong if a view that is in range disagrees with its value.
+// Inline and long views mix unpredictably, so it does not branch: for an inline one it
+// reads the view's own bytes, which agree with themselves.
+func lookAtValue(view operand.Mem, headers reg.Register, depth viewDepth, wrong reg.GPVirtual) {
+	const prefixField, bufferField, startField = 4, 8, 12
+	size, words, start, value, own := build.GP64(), build.GP64(), build.GP64(), build.GP64(), build.GP64()
+	build.MOVL(view, size.As32())
+	build.MOVL(view.Offset(startField), start.As32())
+	build.LEAQ(view.Offset(prefixField), own)
+	build.XORL(words.As32(), words.As32())
+	build.CMPL(size.As32(), operand.U8(inlineSize))
+	build.CMOVLHI(view.Offset(bufferField), words.As32())
+	build.LEAQ(operand.Mem{Base: words, Index: words, Scale: 2}, words)
+	header := operand.Mem{Base: headers, Index: words, Scale: 8}
+	build.MOVQ(header, value)
+	build.LEAQ(operand.Mem{Base: value, Index: start, Scale: 1}, value)
+	build.CMOVQLS(own, value)
 
-// gatherBases returns the eight pointers at the given words of headers, in two vectors.
-func gatherBases(headers reg.Register, words reg.VecVirtual) (bases [2]reg.VecVirtual) {
-	for i, half := range halves(words) {
-		bases[i] = zero()
-		build.VPGATHERDQ(allOnes(), operand.Mem{Base: headers, Index: half, Scale: 8}, bases[i])
+	prefix := build.GP32()
+	if depth == toRunes {
+		// Where no byte follows the value, the top byte of the size stands in for one.
+		next, end := build.GP64(), build.GP64()
+		build.LEAQ(view.Offset(prefixField-1), own)
+		build.LEAQ(operand.Mem{Base: value, Index: size, Scale: 1}, next)
+		build.CMOVQLS(own, next)
+		first := build.GP64()
+		build.MOVQ(value, first)
+		build.CMOVQLS(own, first)
+		build.LEAQ(operand.Mem{Base: start, Index: size, Scale: 1}, end)
+		build.CMPQ(end, header.Offset(lengthField))
+		build.CMOVQCC(own, next)
+		noteContinuation(first, wrong)
+		noteContinuation(next, wrong)
 	}
-	return bases
+	build.MOVL(operand.Mem{Base: value}, prefix)
+	build.XORL(view.Offset(prefixField), prefix)
+	build.ORL(prefix, wrong)
 }
 
-// gatherWords returns the four bytes at each offset from its base, or zero where mask
-// is clear. It uses mask up.
-func gatherWords(bases [2]reg.VecVirtual, offsets, mask reg.VecVirtual) reg.VecVirtual {
-	origin := build.GP64()
-	build.XORQ(origin, origin)
-	masks := halves(mask)
-	var words [2]reg.VecVirtual
-	for i, half := range halves(offsets) {
-		addresses := apply(build.VPADDQ, bases[i], apply(build.VPMOVZXDQ, half))
-		words[i] = zero()
-		build.VPGATHERQD(masks[i], operand.Mem{Base: origin, Index: addresses, Scale: 1}, words[i].AsX())
-	}
-	build.VINSERTI128(operand.U8(1), words[1].AsX(), words[0], words[0])
-	return words[0]
+// noteContinuation sets a bit of wrong if the byte at an address continues a rune, which
+// are those below -64.
+func noteContinuation(address, wrong reg.GPVirtual) {
+	b := build.GP32()
+	build.MOVBLSX(operand.Mem{Base: address}, b)
+	build.ADDL(operand.U8(64), b)
+	build.SHRL(operand.U8(31), b)
+	build.ORL(b, wrong)
 }
 
 // inlineViews emits a kernel for the views that hold their values. It checks their
 // padding, and their text too unless text is nil.
 func (c *viewConstants) inlineViews(name string, text *utf8Checker) {
-	build.TEXT(name, build.NOSPLIT, "func(views []byte) bool")
-	build.Pragma("noescape")
+	begin(name, "func(views []byte) bool")
 	eachGroup(func(at operand.Mem, faults reg.VecVirtual) {
 		// Each value moves to the start of its half, where at least four zeros follow it.
 		var values [4]reg.VecVirtual
@@ -202,7 +192,7 @@ func (c *viewConstants) inlineViews(name string, text *utf8Checker) {
 			return
 		}
 		build.VPTEST(text.signs, all)
-		build.JE(operand.LabelRef("ascii"))
+		build.JE(operand.LabelRef("next"))
 		for _, v := range values {
 			var before [3]reg.VecVirtual
 			for i := range before {
@@ -210,6 +200,5 @@ func (c *viewConstants) inlineViews(name string, text *utf8Checker) {
 			}
 			text.check(v, before, faults)
 		}
-		build.Label("ascii")
 	})
 }
