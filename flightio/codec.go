@@ -24,9 +24,9 @@ type codec struct{ protobuf encoding.CodecV2 }
 
 func newCodec() codec {
 	if registered := encoding.GetCodecV2(proto.Name); registered != nil {
-		return codec{registered}
+		return codec{protobuf: registered}
 	}
-	return codec{olderCodec{encoding.GetCodec(proto.Name)}}
+	return codec{protobuf: olderCodec{Codec: encoding.GetCodec(proto.Name)}}
 }
 
 // Name is empty so that the content type stays the plain "application/grpc".
@@ -34,7 +34,7 @@ func (codec) Name() string { return "" }
 
 func (c codec) Marshal(v any) (grpcmem.BufferSlice, error) {
 	if data, ok := v.(*flight.FlightData); ok {
-		if f := inFlight.find(data); f != nil && f.describes(data) {
+		if f := sending.find(data); f != nil && f.intact() {
 			return f.handOver(), nil
 		}
 	}
@@ -42,8 +42,11 @@ func (c codec) Marshal(v any) (grpcmem.BufferSlice, error) {
 }
 
 func (c codec) Unmarshal(fragments grpcmem.BufferSlice, v any) error {
-	if data, ok := v.(*flight.FlightData); ok && parse(fragments, data) {
-		return nil
+	if data, ok := v.(*flight.FlightData); ok {
+		parsed := parse(fragments, data)
+		if parsed {
+			return nil
+		}
 	}
 	return c.protobuf.Unmarshal(fragments, v)
 }

@@ -25,7 +25,7 @@ import (
 
 func must[T any](value T, err error) T {
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	return value
 }
@@ -81,6 +81,40 @@ func ExampleWireReader() {
 	// Output: Lima
 }
 
+// counter sends the numbers below 100,000, as one batch that is too large for a message.
+type counter struct{ flight.BaseFlightServer }
+
+func (*counter) DoGet(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
+	numbers := make([]int64, 100_000)
+	for i := range numbers {
+		numbers[i] = int64(i)
+	}
+	schema := must(wire.NewSchema([]wire.Field{{Name: "n", Kind: wire.Int64}}, nil))
+	builder := wire.NewBuilder(schema)
+	wire.SetValues(builder.Column(0), numbers)
+	batch := must(builder.Batch(len(numbers), wire.CheckBounds))
+
+	w := flightio.NewWireWriter(stream, schema, wire.WriteConfig{})
+	w.SetMaxMessageSize(512 << 10)
+	return errors.Join(w.Write(batch), w.Close())
+}
+
+func ExampleWireWriter() {
+	server := start(new(counter))
+	defer server.Shutdown()
+	client := must(flight.NewClientWithMiddleware(server.Addr().String(), nil, nil, dialOptions...))
+	defer func() { _ = client.Close() }()
+
+	stream := must(client.DoGet(context.Background(), new(flight.Ticket)))
+	for batch, err := range flightio.NewWireReader(stream, wire.ReadConfig{}).All() {
+		numbers := wire.Values[int64](must(batch, err).Column(0))
+		fmt.Println(numbers[0], "to", numbers[len(numbers)-1])
+	}
+	// Output:
+	// 0 to 49999
+	// 50000 to 99999
+}
+
 // database answers any query with the cities.
 type database struct{ flightsql.BaseServer }
 
@@ -90,7 +124,8 @@ func (*database) GetFlightInfoStatement(_ context.Context, query flightsql.State
 }
 
 func (*database) DoGetStatement(context.Context, flightsql.StatementQueryTicket) (*arrow.Schema, <-chan flight.StreamChunk, error) {
-	batch, chunks := cities(), make(chan flight.StreamChunk, 1)
+	batch := cities()
+	chunks := make(chan flight.StreamChunk, 1)
 	chunks <- flight.StreamChunk{Data: batch}
 	close(chunks)
 	return batch.Schema(), chunks, nil

@@ -11,6 +11,7 @@ import (
 	"net"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"testing"
 
 	"google.golang.org/grpc"
@@ -33,7 +34,7 @@ import (
 
 func sending(r result) *service {
 	return &service{get: func(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
-		return r.send(flightio.NewRecordWriter(stream))
+		return r.send(flightio.NewRecordWriter(stream, ipc.WithSchema(r.schema)))
 	}}
 }
 
@@ -50,7 +51,7 @@ func (s tapped) SendMsg(m any) error {
 
 func tap(f func(*flight.FlightData)) grpc.ServerOption {
 	return grpc.ChainStreamInterceptor(func(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, next grpc.StreamHandler) error {
-		return next(server, tapped{stream, f})
+		return next(server, tapped{ServerStream: stream, tap: f})
 	})
 }
 
@@ -92,6 +93,55 @@ func TestAnInterceptorCannotLoseALentBodyInSilence(t *testing.T) {
 	wantSame(t, "the writer's error", fmt.Sprintf("%.35s", <-failed), "arrowwire: an interceptor changed a")
 }
 
+func TestABodyThatWasShownNeverBecomesAnotherWriters(t *testing.T) {
+	eachWriter(t, func(t *testing.T, open openWriter) {
+		bodies := make(chan []byte, 100)
+		address := serve(t, &service{get: func(ticket *flight.Ticket, stream flight.FlightService_DoGetServer) error {
+			sizes := []int{0, 0}
+			sizes[ticket.Ticket[0]-'a'] = 4096
+			return resultWith(stringBatch(memory.DefaultAllocator, sizes...)).send(open(stream, wire.Uncompressed))
+		}}, flightio.ServerOption(), tap(func(data *flight.FlightData) {
+			if len(data.DataBody) > 0 {
+				bodies <- data.DataBody
+			}
+		}))
+		client := dial(t, address)
+		for _, letter := range []byte("abbbbbbbbbb") {
+			must(countBatches["Reader"](must(client.DoGet(t.Context(), &flight.Ticket{Ticket: []byte{letter}}))))
+		}
+		if first := <-bodies; bytes.Count(first, []byte("a")) != 4096 {
+			t.Errorf("the first stream's body now ends in %q", first[4000:])
+		}
+	})
+}
+
+func TestAStreamMaySendAMessageToSeveralPeersAtOnce(t *testing.T) {
+	r := resultOf(t, workload.Ticks(wire.Uncompressed, 20, 64))
+	const peers = 3
+	received := make(chan string, peers)
+	client := dial(t, serve(t, &service{put: func(stream flight.FlightService_DoPutServer) error {
+		received <- transcribe(flightio.NewRecordReader(stream))
+		return nil
+	}}), flightio.DialOption())
+	var streams []flight.FlightService_DoPutClient
+	for range peers {
+		streams = append(streams, must(client.DoPut(t.Context())))
+	}
+	fixture.Must(t, r.send(flightio.NewRecordWriter(sendFunc(func(data *flight.FlightData) error {
+		var sends sync.WaitGroup
+		failures := make([]error, peers)
+		for i, stream := range streams {
+			sends.Go(func() { failures[i] = stream.Send(data) })
+		}
+		sends.Wait()
+		return errors.Join(failures...)
+	}))))
+	for _, stream := range streams {
+		fixture.Must(t, stream.CloseSend())
+		wantSame(t, "one peer's batches", <-received, r.spelled())
+	}
+}
+
 func TestOtherServicesAndCompressionStillWork(t *testing.T) {
 	r := resultOf(t, workload.Ticks(wire.Uncompressed, 3, 64))
 	server := flight.NewServerWithMiddleware(nil, flightio.ServerOption())
@@ -115,7 +165,8 @@ func TestOtherServicesAndCompressionStillWork(t *testing.T) {
 
 func TestTheCallerMayChangeABatchOnceItIsWritten(t *testing.T) {
 	address := serve(t, &service{get: func(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
-		w, batch := flightio.NewRecordWriter(stream), stringBatch(memory.DefaultAllocator, 200_000)
+		w := flightio.NewRecordWriter(stream)
+		batch := stringBatch(memory.DefaultAllocator, 200_000)
 		text := batch.Column(0).Data().Buffers()[2].Bytes()
 		for letter := byte('a'); letter <= 'z'; letter++ {
 			copy(text, bytes.Repeat([]byte{letter}, len(text)))
@@ -160,7 +211,8 @@ func TestAnInterruptedStreamGivesItsStatusAndLeaksNothing(t *testing.T) {
 		goroutines := runtime.NumGoroutine()
 		sent, received := memory.NewCheckedAllocator(memory.NewGoAllocator()), memory.NewCheckedAllocator(memory.NewGoAllocator())
 		t.Run(want.String(), func(t *testing.T) {
-			stopped, conns := make(chan error, 1), make(chan net.Conn, 1)
+			stopped := make(chan error, 1)
+			conns := make(chan net.Conn, 1)
 			client := dial(t, serve(t, endless(sent, stopped), flightio.ServerOption()), flightio.DialOption(),
 				grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
 					conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)

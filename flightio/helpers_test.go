@@ -5,6 +5,7 @@ package flightio_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -75,15 +76,68 @@ type writer interface {
 	Close() error
 }
 
-// end is one way to speak Flight.
-type end struct {
-	name        string
-	ours, codec bool
-	zeroCopy    bool
+// ourWriter is what Writer and WireWriter have in common.
+type ourWriter interface {
+	writer
+	SetMaxMessageSize(int)
+	SetSplitSize(int)
+	WriteMetadata([]byte) error
 }
 
-var ends = []end{{"arrow-go", false, false, false}, {"arrow-go+codec", false, true, false}, {"flightio", true, false, false},
-	{"flightio+codec", true, true, false}, {"flightio+zero-copy", true, true, true}}
+// viewWriter gives a WireWriter arrow-go's batches.
+type viewWriter struct{ *flightio.WireWriter }
+
+func (w viewWriter) WriteWithAppMetadata(b arrow.RecordBatch, app []byte) error {
+	return w.WireWriter.WriteWithAppMetadata(viewOf(b), app)
+}
+
+func schemaViewOf(schema *arrow.Schema) *wire.Schema {
+	return must(wire.NewReader(bytes.NewReader(flightio.SerializeSchema(schema, nil)), wire.ReadConfig{}).Schema())
+}
+
+// viewOf returns a copy of b with the same layout, which is not compacted.
+func viewOf(b arrow.RecordBatch) *wire.Batch {
+	stream := must(ipc.AppendSchema(nil, b.Schema()))
+	stream = must(ipc.AppendBatch(stream, b))
+	r := wire.NewReader(bytes.NewReader(stream), wire.ReadConfig{})
+	r.Next()
+	return must(r.Batch(), r.Err())
+}
+
+// openWriter makes one of our writers, which takes the schema of its first batch.
+type openWriter func(flight.DataStreamWriter, wire.Codec) ourWriter
+
+func eachWriter(t *testing.T, test func(*testing.T, openWriter)) {
+	t.Run("Writer", func(t *testing.T) {
+		test(t, func(stream flight.DataStreamWriter, codec wire.Codec) ourWriter {
+			return flightio.NewRecordWriter(stream, func(cfg *ipc.Config) { cfg.Codec = codec })
+		})
+	})
+	t.Run("WireWriter", func(t *testing.T) {
+		test(t, func(stream flight.DataStreamWriter, codec wire.Codec) ourWriter {
+			return viewWriter{flightio.NewWireWriter(stream, nil, wire.WriteConfig{Codec: codec})}
+		})
+	})
+}
+
+// end is one way to speak Flight.
+type end struct {
+	name     string
+	ours     bool
+	codec    bool
+	zeroCopy bool
+	views    bool // it writes with a WireWriter
+}
+
+var (
+	ourEnds = []end{
+		{name: "flightio", ours: true},
+		{name: "flightio+codec", ours: true, codec: true},
+		{name: "flightio+zero-copy", ours: true, codec: true, zeroCopy: true},
+		{name: "flightio+views", ours: true, codec: true, views: true},
+	}
+	ends = append([]end{{name: "arrow-go"}, {name: "arrow-go+codec", codec: true}}, ourEnds...)
+)
 
 func (e end) serve(t testing.TB, s flight.FlightServer) string {
 	if e.codec {
@@ -110,6 +164,9 @@ func (e end) writer(stream flight.DataStreamWriter, schema *arrow.Schema, codec 
 	if !e.ours {
 		opts := [][]stock.Option{nil, {stock.WithLZ4()}, {stock.WithZstd()}}[codec]
 		return flight.NewRecordWriter(stream, append(opts, stock.WithSchema(schema), stock.WithDictionaryDeltas(true))...)
+	}
+	if e.views {
+		return viewWriter{flightio.NewWireWriter(stream, schemaViewOf(schema), wire.WriteConfig{Codec: codec, DictionaryDeltas: true})}
 	}
 	opts := [][]ipc.Option{nil, {ipc.WithLZ4()}, {ipc.WithZstd()}}[codec]
 	w := flightio.NewRecordWriter(stream, append(opts, ipc.WithSchema(schema), ipc.WithDictionaryDeltas(true))...)
@@ -180,7 +237,10 @@ func wantSame(t testing.TB, what, got, want string) {
 }
 
 // tape is a stream without gRPC: it plays back what it was sent.
-type tape struct{ messages []*flight.FlightData }
+type tape struct {
+	messages []*flight.FlightData
+	failure  error // in place of the end
+}
 
 func (s *tape) Send(data *flight.FlightData) error {
 	s.messages = append(s.messages, proto.CloneOf(data))
@@ -189,12 +249,27 @@ func (s *tape) Send(data *flight.FlightData) error {
 
 func (s *tape) Recv() (*flight.FlightData, error) {
 	if len(s.messages) == 0 {
-		return nil, io.EOF
+		return nil, cmp.Or(s.failure, io.EOF)
 	}
 	data := s.messages[0]
 	s.messages = s.messages[1:]
 	return data, nil
 }
+
+// size is that of all the messages, as gRPC counts it.
+func (s *tape) size() (total int) {
+	for _, data := range s.messages {
+		total += proto.Size(data)
+	}
+	return total
+}
+
+// sendFunc is a stream that only takes messages.
+type sendFunc func(*flight.FlightData) error
+
+func (f sendFunc) Send(data *flight.FlightData) error { return f(data) }
+
+var discard = sendFunc(func(*flight.FlightData) error { return nil })
 
 func record(t testing.TB, r result, opts ...ipc.Option) *tape {
 	s := new(tape)
@@ -210,6 +285,10 @@ func stringBatch(mem memory.Allocator, sizes ...int) arrow.RecordBatch {
 		b.Field(0).(*array.StringBuilder).Append(strings.Repeat(string(rune('a'+i%26)), size))
 	}
 	return b.NewRecordBatch()
+}
+
+func resultWith(batches ...arrow.RecordBatch) result {
+	return result{schema: batches[0].Schema(), batches: batches}
 }
 
 // eventually waits for what other goroutines, or the collector, are about to do.

@@ -20,9 +20,18 @@ func fragment(data []byte, size int) grpcmem.BufferSlice {
 	fragments := grpcmem.BufferSlice{grpcmem.SliceBuffer(nil)}
 	for len(data) > 0 {
 		n := min(len(data), size)
-		fragments, data = append(fragments, grpcmem.SliceBuffer(bytes.Clone(data[:n]))), data[n:]
+		fragments = append(fragments, grpcmem.SliceBuffer(bytes.Clone(data[:n])))
+		data = data[n:]
 	}
 	return fragments
+}
+
+// destinations returns a message as each of the two readers receives one.
+func destinations(t *testing.T) []*flight.FlightData {
+	in := new(inbox)
+	receiving.add(&in.data, in)
+	t.Cleanup(func() { receiving.remove(&in.data) })
+	return []*flight.FlightData{new(flight.FlightData), &in.data}
 }
 
 // FuzzFlightData holds the codec to protobuf's verdict and values, however the
@@ -42,17 +51,20 @@ func FuzzFlightData(f *testing.F) {
 		f.Add(append(encoded, "\x1a\x00\x92\x80\x00\x01x"...), uint16(999)) // fields again, and a long tag
 	}
 	f.Fuzz(func(t *testing.T, encoded []byte, size uint16) {
-		want, got := new(flight.FlightData), &flight.FlightData{AppMetadata: []byte("stale")}
+		want := new(flight.FlightData)
 		wantErr := proto.Unmarshal(encoded, want)
-		fragments := fragment(encoded, int(size)+1)
-		if err := newCodec().Unmarshal(fragments, got); (err == nil) != (wantErr == nil) {
-			t.Fatalf("got %v, and protobuf %v", err, wantErr)
-		}
-		for _, piece := range fragments {
-			clear(piece.ReadOnlyData()) // gRPC recycles them
-		}
-		if wantErr == nil && !proto.Equal(got, want) {
-			t.Fatalf("got %v, and protobuf %v", got, want)
+		for _, got := range destinations(t) {
+			got.AppMetadata = []byte("stale")
+			fragments := fragment(encoded, int(size)+1)
+			if err := newCodec().Unmarshal(fragments, got); (err == nil) != (wantErr == nil) {
+				t.Fatalf("got %v, and protobuf %v", err, wantErr)
+			}
+			for _, piece := range fragments {
+				clear(piece.ReadOnlyData()) // gRPC recycles them
+			}
+			if wantErr == nil && !proto.Equal(got, want) {
+				t.Fatalf("got %v, and protobuf %v", got, want)
+			}
 		}
 	})
 }
@@ -61,9 +73,11 @@ func TestABodyIsAlignedWhereverItArrived(t *testing.T) {
 	for _, size := range []int{8, 1000, 40_000, 3 << 20} {
 		encoded, err := proto.Marshal(&flight.FlightData{DataHeader: []byte("odd"), DataBody: make([]byte, size)})
 		fixture.Must(t, err)
-		var data flight.FlightData
-		if !parse(fragment(encoded, 16<<10), &data) || len(data.DataBody) != size || mem.Address(data.DataBody)%mem.Alignment != 0 {
-			t.Errorf("a body of %d bytes has %d, at %#x", size, len(data.DataBody), mem.Address(data.DataBody))
+		for _, data := range destinations(t) {
+			parsed := parse(fragment(encoded, 16<<10), data)
+			if !parsed || len(data.DataBody) != size || mem.Address(data.DataBody)%mem.Alignment != 0 {
+				t.Errorf("a body of %d bytes has %d, at %#x", size, len(data.DataBody), mem.Address(data.DataBody))
+			}
 		}
 	}
 }

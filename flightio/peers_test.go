@@ -13,10 +13,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
-	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -26,8 +28,19 @@ var codecs = []wire.Codec{wire.Uncompressed, wire.LZ4, wire.Zstd}
 // dictionary, and no batch at all.
 var corpusResults = []string{"everyday_pyarrow.arrows", "dict_delta.arrows", "dict_replacement.arrows", "dict_schema_only_no_eos.arrows"}
 
+// largeBatch has buffers that are worth lending, with small ones between them.
+func largeBatch(size int) arrow.RecordBatch {
+	var fields []arrow.Field
+	var columns []arrow.Array
+	for i, sizes := range [][]int{{size, 1}, {2, 3}, {4, size}} {
+		fields = append(fields, arrow.Field{Name: strconv.Itoa(i), Type: arrow.BinaryTypes.String})
+		columns = append(columns, stringBatch(memory.DefaultAllocator, sizes...).Column(0))
+	}
+	return array.NewRecordBatch(arrow.NewSchema(fields, nil), columns, 2)
+}
+
 func results(t testing.TB) map[string]result {
-	all := map[string]result{"large": resultOf(t, workload.Ticks(wire.Uncompressed, 2, 5000))}
+	all := map[string]result{"large": resultWith(largeBatch(33_001), largeBatch(70_000))}
 	for _, name := range corpusResults {
 		all[name] = resultOf(t, fixture.Read(t, "valid/"+name))
 	}
@@ -108,7 +121,10 @@ func (e end) visit(t *testing.T, client flight.Client, name string, r result, co
 	exchange, err := client.DoExchange(t.Context())
 	fixture.Must(t, err)
 	uploaded := make(chan struct{})
-	go func() { upload(exchange); close(uploaded) }()
+	go func() {
+		defer close(uploaded)
+		upload(exchange)
+	}()
 	wantSame(t, "DoExchange "+what, transcribe(e.reader(exchange)), want)
 	<-uploaded
 }
@@ -148,12 +164,15 @@ func TestPyarrowAsTheServer(t *testing.T) {
 	out, err := cmd.StdoutPipe()
 	fixture.Must(t, err)
 	fixture.Must(t, cmd.Start())
-	defer func() { stop(); _ = cmd.Wait() }()
+	defer func() {
+		stop()
+		_ = cmd.Wait()
+	}()
 	port, err := bufio.NewReader(out).ReadString('\n')
 	fixture.Must(t, err)
 
 	all := results(t)
-	for _, client := range ends[2:] {
+	for _, client := range ourEnds {
 		connection := client.dial(t, "127.0.0.1:"+strings.TrimSpace(port))
 		for _, name := range corpusResults {
 			for _, codec := range codecs {
@@ -164,7 +183,7 @@ func TestPyarrowAsTheServer(t *testing.T) {
 }
 
 func TestPyarrowAsTheClient(t *testing.T) {
-	for _, server := range ends[2:] {
+	for _, server := range ourEnds {
 		address := server.serve(t, server.library(results(t)))
 		out, err := pyarrow(t.Context(), t, append([]string{"visit", address}, corpusResults...)...).Output()
 		fixture.Must(t, err)

@@ -11,12 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow-go/v18/arrow"
+	flatbuffers "github.com/google/flatbuffers/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/flightio"
-	"github.com/arrowwire/arrowwire/internal/testkit/canon"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/ipc"
@@ -37,8 +39,11 @@ func TestMetadataMayComeAtAnyPoint(t *testing.T) {
 	}
 	note()
 
-	wantSame(t, "ignored", transcribe(flightio.NewRecordReader(&tape{mixed.messages})), r.spelled())
-	heard := flightio.OnMetadata(&tape{mixed.messages}, func(app []byte) error { got = append(got, string(app)); return nil })
+	wantSame(t, "ignored", transcribe(flightio.NewRecordReader(&tape{messages: mixed.messages})), r.spelled())
+	heard := flightio.OnMetadata(&tape{messages: mixed.messages}, func(app []byte) error {
+		got = append(got, string(app))
+		return nil
+	})
 	wantSame(t, "heard", transcribe(flightio.NewRecordReader(heard)), r.spelled())
 	if !slices.Equal(got, want) {
 		t.Errorf("heard %q, want %q", got, want)
@@ -47,6 +52,86 @@ func TestMetadataMayComeAtAnyPoint(t *testing.T) {
 	refusal := errors.New("enough")
 	if _, err := flightio.NewRecordReader(flightio.OnMetadata(&mixed, func([]byte) error { return refusal })); !errors.Is(err, refusal) {
 		t.Errorf("the handler's error became %v", err)
+	}
+}
+
+// countBatches reads a stream to its end with each of the readers.
+var countBatches = map[string]func(flight.DataStreamReader) (int, error){
+	"Reader": func(stream flight.DataStreamReader) (n int, err error) {
+		r, err := flightio.NewRecordReader(stream)
+		if err != nil {
+			return 0, err
+		}
+		defer r.Release()
+		for r.Next() {
+			n++
+		}
+		return n, r.Err()
+	},
+	"WireReader": func(stream flight.DataStreamReader) (n int, err error) {
+		for _, err := range flightio.NewWireReader(stream, wire.ReadConfig{}).All() {
+			if err != nil {
+				return n, err
+			}
+			n++
+		}
+		return n, nil
+	},
+}
+
+// twoBatches returns the messages of a schema and two batches.
+func twoBatches(t testing.TB) []*flight.FlightData {
+	batch := stringBatch(memory.DefaultAllocator, 1)
+	return record(t, resultWith(batch, batch)).messages
+}
+
+func TestAHeaderOfTypeNoneIsOnlyMetadata(t *testing.T) {
+	b := flatbuffers.NewBuilder(0)
+	b.StartObject(1)
+	b.PrependInt16Slot(0, int16(ipc.MetadataV5), 0)
+	b.Finish(b.EndObject())
+	note := &flight.FlightData{DataHeader: b.FinishedBytes(), AppMetadata: []byte("note")}
+	for name, count := range countBatches {
+		for at := range 4 {
+			var heard string
+			n, err := count(flightio.OnMetadata(&tape{messages: slices.Insert(twoBatches(t), at, note)}, func(app []byte) error {
+				heard += string(app)
+				return nil
+			}))
+			wantSame(t, fmt.Sprint(name, " at ", at), fmt.Sprintln(n, err, heard), "2 <nil> note\n")
+		}
+
+		messages := twoBatches(t)
+		messages[2].DataHeader = note.DataHeader
+		if n, err := count(&tape{messages: messages}); n != 1 || err == nil {
+			t.Errorf("%s passed over a body: %d batches, and %v", name, n, err)
+		}
+	}
+}
+
+// dropped is a failure that wraps io.EOF and has a gRPC status.
+var dropped = fmt.Errorf("%w: %w", status.Error(codes.Unavailable, "gone"), io.EOF)
+
+func TestAFailureIsNeverACleanEnd(t *testing.T) {
+	note := &flight.FlightData{AppMetadata: []byte("note")}
+	for name, count := range countBatches {
+		for at := range 4 {
+			failingHandler := func(failure error) flight.DataStreamReader {
+				return flightio.OnMetadata(&tape{messages: slices.Insert(twoBatches(t), at, note)}, func([]byte) error { return failure })
+			}
+			for what, stream := range map[string]flight.DataStreamReader{
+				"stream":  &tape{messages: twoBatches(t)[:at], failure: dropped},
+				"handler": failingHandler(dropped),
+			} {
+				n, err := count(stream)
+				if n != max(at-1, 0) || !errors.Is(err, dropped) || errors.Is(err, io.EOF) || status.Code(err) != codes.Unavailable {
+					t.Errorf("%s, whose %s fails at message %d: %d batches, and %v", name, what, at, n, err)
+				}
+			}
+			if _, err := count(failingHandler(io.EOF)); errors.Is(err, io.EOF) || !strings.Contains(fmt.Sprint(err), "handler") {
+				t.Errorf("%s, whose handler returns io.EOF at message %d: %v", name, at, err)
+			}
+		}
 	}
 }
 
@@ -61,13 +146,14 @@ func TestADelayedReaderShowsTheFirstDescriptor(t *testing.T) {
 	wantSame(t, "first message", fmt.Sprintf("%s %s", r.LatestFlightDescriptor().GetPath(), r.LatestAppMetadata()), "[trips] hello")
 
 	fixture.Must(t, w.Write(stringBatch(memory.DefaultAllocator, 2)))
-	if !r.Next() || r.RecordBatch().Column(0).ValueStr(0) != "aa" || r.LatestAppMetadata() != nil {
+	must(r.Read())
+	if r.RecordBatch().Column(0).ValueStr(0) != "aa" || r.LatestAppMetadata() != nil {
 		t.Errorf("the batch is %v, with %q and error %v", r.RecordBatch(), r.LatestAppMetadata(), r.Err())
 	}
 }
 
 func TestAStreamWithNoSchemaMatchesEOF(t *testing.T) {
-	for _, stream := range []*tape{{}, {[]*flight.FlightData{{AppMetadata: []byte("only")}}}} {
+	for _, stream := range []*tape{{}, {messages: []*flight.FlightData{{AppMetadata: []byte("only")}}}} {
 		if _, err := flightio.NewRecordReader(stream); !errors.Is(err, io.EOF) {
 			t.Errorf("got %v", err)
 		}
@@ -80,7 +166,8 @@ func TestBodiesComeFromTheAllocator(t *testing.T) {
 		mem := memory.NewCheckedAllocator(memory.NewGoAllocator())
 		reader, err := flightio.NewRecordReader(record(t, r, opts...), ipc.WithAllocator(mem))
 		fixture.Must(t, err)
-		if size, _, _ := ipc.EncodedSize(r.batches[0]); !reader.Next() || int64(mem.CurrentAlloc()) < size*9/10 {
+		must(reader.Read())
+		if size, _, _ := ipc.EncodedSize(r.batches[0]); int64(mem.CurrentAlloc()) < size*9/10 {
 			t.Errorf("the allocator holds %d bytes, for a message of %d", mem.CurrentAlloc(), size)
 		}
 		reader.Release()
@@ -89,8 +176,7 @@ func TestBodiesComeFromTheAllocator(t *testing.T) {
 }
 
 func TestLimitsAndChecksApply(t *testing.T) {
-	r := result{batches: []arrow.RecordBatch{stringBatch(memory.DefaultAllocator, 3, 5000)}}
-	r.schema = r.batches[0].Schema()
+	r := resultWith(stringBatch(memory.DefaultAllocator, 3, 5000))
 	for _, c := range []struct {
 		option ipc.Option
 		harm   func(*flight.FlightData)
@@ -114,24 +200,6 @@ func TestLimitsAndChecksApply(t *testing.T) {
 		if !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.text) {
 			t.Errorf("got %v, want %q", err, c.text)
 		}
-	}
-}
-
-func TestWireViewsHoldTheSameValues(t *testing.T) {
-	reader := flightio.NewWireReader(nil, wire.ReadConfig{Check: wire.CheckFull})
-	for name, r := range results(t) {
-		reader.Reset(record(t, r, ipc.WithZstd(), ipc.WithDictionaryDeltas(true)))
-		schema, err := reader.Schema()
-		fixture.Must(t, err)
-		if len(schema.Fields()) != r.schema.NumFields() {
-			t.Errorf("%s has %d fields", name, len(schema.Fields()))
-		}
-		text := fmt.Appendln(nil, r.schema)
-		for b, err := range reader.All() {
-			fixture.Must(t, err)
-			text = canon.AppendWire(fmt.Appendf(text, "%s\n", reader.LatestAppMetadata()), b)
-		}
-		wantSame(t, name, string(text), r.spelled())
 	}
 }
 

@@ -7,99 +7,120 @@ import (
 	"bytes"
 	"errors"
 
-	"google.golang.org/protobuf/encoding/protowire"
-	"google.golang.org/protobuf/proto"
-
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
-	"github.com/arrowwire/arrowwire/ipc"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// sender is the ipc.PayloadWriter that sends each message as a FlightData.
+// sender sends encoded messages as FlightData. It is all that [Writer] and
+// [WireWriter] have in common.
 type sender struct {
-	stream     flight.DataStreamWriter
-	data       flight.FlightData
-	descriptor *flight.FlightDescriptor // for the next message
-	maxSize    int
-	strict     bool // a message over maxSize is an error
-	zeroCopy   bool
-	hasCodec   bool // our codec took the last frame, and so will take the next
-	// last backs data. Without the codec, a stream may keep what it can with arrow-go's
-	// writer: every header, and the message with its body until the next.
-	last *frame
+	stream flight.DataStreamWriter
+	frames framePool
+	limit  sizeLimit
 
-	// These are set during a Write.
-	batch arrow.RecordBatch
-	app   []byte
+	// These go out with, or before, the next message.
+	descriptor *flight.FlightDescriptor
+	schema     *wire.Schema
+
+	// lastingHeaders lets a stream without the codec keep every header, as it can
+	// with arrow-go's writer.
+	lastingHeaders bool
+	hasCodec       bool // our codec took the last frame, and so will take the next
+	// used counts the payloads given to sendPayload, sent or not.
+	used int
+
+	// lender is the batch being written, if its buffers may be sent without a copy.
+	lender arrow.RecordBatch
 }
 
-func (*sender) Start() error { return nil }
-func (*sender) Close() error { return nil }
+// sizeLimit is what SetMaxMessageSize or SetSplitSize has set.
+type sizeLimit struct {
+	size   int64 // not above zero if there is none
+	strict bool  // what cannot be split to fit is an error
+}
+
+func (l sizeLimit) check(what string, size int64) error {
+	if l.strict && l.size > 0 && size > l.size {
+		return refusal(wire.ErrLimit, "a %s message of %d bytes cannot be split to fit in %d (raise SetMaxMessageSize)", what, size, l.size)
+	}
+	return nil
+}
 
 var errLentBody = errors.New("arrowwire: an interceptor changed a message whose body was sent without a copy; turn SetZeroCopy off")
 
-func (s *sender) WritePayload(payload ipc.Payload) error {
-	p, err := payload.Wire()
-	if err != nil {
+// sendPayloads sends the messages of one batch, or of one part. app goes with the
+// last, which is the batch's own.
+func (s *sender) sendPayloads(payloads []wire.Payload, app []byte) error {
+	if err := s.sendSchema(); err != nil {
 		return err
 	}
-	var app []byte
-	if p.Kind == wire.BatchMessage {
-		app = s.app
-	}
-	if s.strict && s.maxSize > 0 {
-		if size := sizeOfMessage(len(p.Metadata), len(app), int(p.BodySize)) + s.descriptorSize(); size > s.maxSize {
-			return errTooLarge("a "+p.Kind.String()+" message", int64(size), s.maxSize)
+	last := len(payloads) - 1
+	for i := range last {
+		if err := s.sendPayload(&payloads[i], nil); err != nil {
+			return err
 		}
 	}
-	var lender arrow.RecordBatch
-	if s.zeroCopy && s.hasCodec && s.descriptor == nil {
-		lender = s.batch
-	}
-
-	s.dropLast()
-	return s.send(newFrame(p, app, lender), app)
+	return s.sendPayload(&payloads[last], app)
 }
 
-func (s *sender) send(f *frame, app []byte) error {
-	data := &s.data
-	data.DataHeader, data.AppMetadata, data.DataBody, data.FlightDescriptor = f.header, app, f.body, s.takeDescriptor()
-	if !s.hasCodec {
-		data.DataHeader = bytes.Clone(f.header)
+// sendSchema sends the schema, if that is still due.
+func (s *sender) sendSchema() error {
+	if s.schema == nil {
+		return nil
 	}
-	s.last = f
-	inFlight.add(data, f)
-	defer func() {
-		if inFlight.remove(data); s.hasCodec || f.batch != nil {
-			s.dropLast()
-		}
-	}()
-	err := s.stream.Send(data)
-	if s.hasCodec = f.taken.Load(); err == nil && !s.hasCodec && f.batch != nil {
+	payload := s.schema.Payload()
+	s.schema = nil
+	return s.sendPayload(&payload, nil)
+}
+
+func (s *sender) sendPayload(p *wire.Payload, app []byte) error {
+	s.used++
+	if err := s.admit(p.Kind.String(), sizeOfMessage(p.Metadata, app, p.BodySize)); err != nil {
+		return err
+	}
+	var lender arrow.RecordBatch
+	if s.hasCodec && s.descriptor == nil {
+		lender = s.lender
+	}
+	f := newFrame(&s.frames, p, app, lender)
+	defer f.release()
+	f.data.FlightDescriptor = s.takeDescriptor()
+	if s.lastingHeaders && !s.hasCodec {
+		f.data.DataHeader = bytes.Clone(f.header)
+	}
+
+	sending.add(&f.data, f)
+	defer sending.remove(&f.data)
+	err := s.stream.Send(&f.data)
+	s.hasCodec = f.taken.Load()
+	if err == nil && !s.hasCodec && f.lender != nil {
 		return errLentBody
 	}
 	return err
 }
 
-func (s *sender) dropLast() {
-	if s.last != nil {
-		s.data.Reset()
-		s.last.release()
-		s.last = nil
+// sendMetadata sends app alone, in data.
+func (s *sender) sendMetadata(data *flight.FlightData, app []byte) error {
+	if err := s.admit("metadata", sizeOfMessage(nil, app, 0)); err != nil {
+		return err
 	}
+	data.AppMetadata = app
+	data.FlightDescriptor = s.takeDescriptor()
+	return s.stream.Send(data)
+}
+
+// admit says why the next message cannot be sent, given its size without a descriptor.
+func (s *sender) admit(what string, size int64) error {
+	if s.stream == nil {
+		return refusal(wire.ErrInvalid, "the writer has no stream")
+	}
+	return s.limit.check(what, size+sizeOfDescriptor(s.descriptor))
 }
 
 func (s *sender) takeDescriptor() *flight.FlightDescriptor {
 	descriptor := s.descriptor
 	s.descriptor = nil
 	return descriptor
-}
-
-func (s *sender) descriptorSize() int {
-	if s.descriptor == nil {
-		return 0
-	}
-	return protowire.SizeTag(1) + protowire.SizeBytes(proto.Size(s.descriptor))
 }

@@ -4,32 +4,36 @@
 package flightio
 
 import (
-	"errors"
-	"io"
 	"iter"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
+	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
 // WireReader reads a Flight stream as package wire's views, and builds no
-// arrow-go arrays. It is not safe for concurrent use.
+// arrow-go arrays. With [ServerOption] or [DialOption] it receives every message
+// into the same memory, so what an interceptor sees of one lasts only as long as
+// the batch. It is not safe for concurrent use.
 type WireReader struct {
 	receiver receiver
+	inbox    inbox
 	decoder  wire.Decoder
 }
 
-// NewWireReader returns a reader of stream. It reads nothing yet.
+// NewWireReader returns a reader of stream, which may be nil until a Reset. It
+// reads nothing yet.
 func NewWireReader(stream flight.DataStreamReader, cfg wire.ReadConfig) *WireReader {
-	r := &WireReader{receiver: receiver{stream: stream}}
+	r := new(WireReader)
 	r.decoder.Configure(cfg)
+	r.Reset(stream)
 	return r
 }
 
 // Reset starts on a new stream, even after an error, and keeps the reader's memory.
 func (r *WireReader) Reset(stream flight.DataStreamReader) {
-	r.receiver = receiver{stream: stream}
+	r.receiver = receiver{stream: stream, inbox: &r.inbox}
 	r.decoder.Reset()
 }
 
@@ -42,8 +46,10 @@ func (r *WireReader) All() iter.Seq2[*wire.Batch, error] {
 	return func(yield func(*wire.Batch, error) bool) {
 		for {
 			b, err := r.decoder.Next(&r.receiver)
-			ended := errors.Is(err, io.EOF) && r.decoder.Schema() != nil
-			if ended || !yield(b, err) || err != nil {
+			if eof.IsBare(err) {
+				return
+			}
+			if !yield(b, err) || err != nil {
 				return
 			}
 		}

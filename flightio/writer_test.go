@@ -5,9 +5,8 @@ package flightio_test
 
 import (
 	"errors"
-	"math/rand/v2"
+	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -18,7 +17,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/flightio"
-	"github.com/arrowwire/arrowwire/internal/testkit/canon"
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/ipc"
@@ -40,94 +39,73 @@ func TestMessagesEqualArrowGos(t *testing.T) {
 	}
 }
 
-// byRow spells batches so that it does not show where they were cut.
-func byRow(text []byte, b arrow.RecordBatch) []byte {
-	for row := range b.NumRows() {
-		one := b.NewSlice(row, row+1)
-		text = canon.AppendArrow(text, one)
-		one.Release()
-	}
-	return text
+func TestTheSizeLimitCoversMetadata(t *testing.T) {
+	eachWriter(t, func(t *testing.T, open openWriter) {
+		message := &flight.FlightData{AppMetadata: make([]byte, 200), FlightDescriptor: &flight.FlightDescriptor{Path: []string{"trips"}}}
+		var stream tape
+		w := open(&stream, wire.Uncompressed)
+		w.SetFlightDescriptor(message.FlightDescriptor)
+		w.SetMaxMessageSize(proto.Size(message) - 1)
+		if err := w.WriteMetadata(message.AppMetadata); !errors.Is(err, wire.ErrLimit) {
+			t.Errorf("one byte over the limit gave %v", err)
+		}
+		w.SetMaxMessageSize(proto.Size(message))
+		fixture.Must(t, w.WriteMetadata(message.AppMetadata))
+		if len(stream.messages) != 1 || !proto.Equal(stream.messages[0], message) {
+			t.Errorf("sent %v", stream.messages)
+		}
+	})
 }
 
-func TestSplittingKeepsEveryRowUnderTheLimit(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 5))
-	uneven := make([]int, 400)
-	for i := range uneven {
-		uneven[i] = random.IntN(12) << random.IntN(9)
+func TestADescriptorIsCopiedWhenItIsSet(t *testing.T) {
+	eachWriter(t, func(t *testing.T, open openWriter) {
+		var stream tape
+		w := open(&stream, wire.Uncompressed)
+		for _, name := range []string{"first", "other"} {
+			borrowed := []byte(name)
+			w.SetFlightDescriptor(&flight.FlightDescriptor{Cmd: borrowed, Path: []string{mem.String(borrowed)}})
+			clear(borrowed)
+			fixture.Must(t, w.WriteMetadata(nil))
+			sent := must(stream.Recv()).FlightDescriptor
+			wantSame(t, "descriptor", string(sent.Cmd)+sent.Path[0], name+name)
+		}
+		w.SetFlightDescriptor(nil)
+		fixture.Must(t, w.WriteMetadata(nil))
+		if sent := must(stream.Recv()).FlightDescriptor; sent != nil {
+			t.Errorf("sent %v", sent)
+		}
+	})
+}
+
+func TestTheEmbeddedWriterWritesToTheSameStream(t *testing.T) {
+	r := resultOf(t, fixture.Read(t, "valid/dict_delta.arrows"))
+	var stream tape
+	w := flightio.NewRecordWriter(&stream, ipc.WithDictionaryDeltas(true))
+	fixture.Must(t, w.Writer.Write(r.batches[0]))
+	for _, b := range r.batches[1:] {
+		fixture.Must(t, w.Write(b))
 	}
-	for _, batch := range []arrow.RecordBatch{resultOf(t, workload.Ticks(wire.Uncompressed, 1, 700)).batches[0], stringBatch(memory.DefaultAllocator, uneven...)} {
-		want := string(byRow(nil, batch))
-		for _, opts := range [][]ipc.Option{nil, {ipc.WithLZ4()}, {ipc.WithZstd()}} {
-			for _, limit := range []int{4000, 9001, 1 << 20} {
-				var stream tape
-				w := flightio.NewRecordWriter(&stream, opts...)
+	wantSame(t, "batches", transcribe(flightio.NewRecordReader(&stream)), r.spelledWith(func(int) string { return "" }))
+}
+
+func TestIdleWritersHoldNoBatchAndNoFrame(t *testing.T) {
+	const size = 2 << 20
+	eachWriter(t, func(t *testing.T, open openWriter) {
+		before := fixture.Live()
+		var writers []ourWriter
+		for _, codec := range []wire.Codec{wire.Uncompressed, wire.LZ4} {
+			for _, limit := range []int{0, size * 3 / 4} {
+				w := open(discard, codec)
 				w.SetMaxMessageSize(limit)
-				fixture.Must(t, errors.Join(w.WriteWithAppMetadata(batch, []byte("last")), w.Close()))
-				for _, data := range stream.messages {
-					if size := proto.Size(data); size > limit {
-						t.Fatalf("a message has %d bytes, over %d", size, limit)
-					}
-				}
-				r, err := flightio.NewRecordReader(&stream)
-				fixture.Must(t, err)
-				var text []byte
-				var apps []string
-				for part, err := range r.All() {
-					fixture.Must(t, err)
-					text, apps = byRow(text, part), append(apps, string(r.LatestAppMetadata()))
-				}
-				r.Release()
-				wantSame(t, "rows", string(text), want)
-				if strings.Join(apps, "") != "last" || apps[len(apps)-1] != "last" || (len(apps) == 1) != (limit == 1<<20) {
-					t.Errorf("with a limit of %d the parts carry %q", limit, apps)
-				}
+				fixture.Must(t, w.WriteWithAppMetadata(stringBatch(memory.DefaultAllocator, size/2, size/2), make([]byte, size/8)))
+				writers = append(writers, w)
 			}
 		}
-	}
-}
-
-func TestARowThatCannotFitIsAnError(t *testing.T) {
-	w := flightio.NewRecordWriter(new(tape))
-	w.SetMaxMessageSize(1000)
-	if err := w.Write(stringBatch(memory.DefaultAllocator, 5, 2000)); !errors.Is(err, wire.ErrLimit) || !strings.Contains(err.Error(), "SetMaxMessageSize") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestASplitSizeSendsWholeWhatCannotBeSplit(t *testing.T) {
-	var stream tape
-	w := flightio.NewRecordWriter(&stream)
-	w.SetSplitSize(1000)
-	fixture.Must(t, w.Write(stringBatch(memory.DefaultAllocator, 600, 2000, 600)))
-	var over []bool
-	for _, data := range stream.messages[1:] {
-		over = append(over, proto.Size(data) > 1000)
-	}
-	if !slices.Equal(over, []bool{false, true, false}) {
-		t.Errorf("which parts pass the size: %v", over)
-	}
-}
-
-func TestSplittingPassesTheDefaultLimitOfGRPC(t *testing.T) {
-	batch := resultOf(t, workload.Ticks(wire.Uncompressed, 1, 65536)).batches[0]
-	address := serve(t, &service{get: func(_ *flight.Ticket, stream flight.FlightService_DoGetServer) error {
-		w := flightio.NewRecordWriter(stream)
-		w.SetMaxMessageSize(4 << 20)
-		return errors.Join(w.Write(batch), w.Close())
-	}}, flightio.ServerOption())
-	stream, err := dial(t, address).DoGet(t.Context(), new(flight.Ticket))
-	fixture.Must(t, err)
-	r, err := flight.NewRecordReader(stream)
-	fixture.Must(t, err)
-	defer r.Release()
-	var rows []int64
-	for r.Next() {
-		rows = append(rows, r.RecordBatch().NumRows())
-	}
-	if !slices.Equal(rows, []int64{32768, 32768}) {
-		t.Errorf("got parts of %v rows, and %v", rows, r.Err())
-	}
+		if held := fixture.Live() - before; held > size/4 {
+			t.Errorf("%d idle writers hold %d bytes", len(writers), held)
+		}
+		runtime.KeepAlive(writers)
+	})
 }
 
 // keeper keeps what arrow-go's writer lets it: all but the struct and the body.
@@ -143,6 +121,20 @@ func TestAStreamMayKeepHeadersAndAppMetadata(t *testing.T) {
 	var kept keeper
 	fixture.Must(t, r.send(flightio.NewRecordWriter(&kept)))
 	wantSame(t, "kept messages", transcribe(flightio.NewRecordReader(&kept)), r.spelled())
+}
+
+func TestAStreamMayReadAMessageUntilTheNext(t *testing.T) {
+	batch := stringBatch(memory.DefaultAllocator, 100_000)
+	var last *flight.FlightData
+	fixture.Must(t, flightio.NewRecordWriter(sendFunc(func(data *flight.FlightData) error {
+		last = data
+		return nil
+	})).WriteWithAppMetadata(batch, []byte("0")))
+	runtime.GC()
+	fixture.Must(t, flightio.NewRecordWriter(discard).Write(stringBatch(memory.DefaultAllocator, 0, 100_000)))
+	if want := record(t, resultWith(batch)).messages[1]; !proto.Equal(last, want) {
+		t.Errorf("the message became %.100v", last)
+	}
 }
 
 func TestDeserializedSchemasArePrivate(t *testing.T) {
