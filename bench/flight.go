@@ -6,6 +6,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 
 	"google.golang.org/grpc"
@@ -14,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
 	"github.com/arrowwire/arrowwire/flightio"
+	"github.com/arrowwire/arrowwire/wire"
 )
 
 // getService answers every DoGet in one way.
@@ -71,5 +73,34 @@ func doGet(data []byte, ours bool) op {
 			return drain(flightio.NewRecordReader(start()))
 		}
 		return drain(flight.NewRecordReader(start()))
+	}
+}
+
+// doGetWire keeps one writer and one reader, since its calls come one at a time.
+func doGetWire(data []byte) op {
+	var batches []*wire.Batch
+	for b, err := range wire.NewReader(bytes.NewReader(data), wire.ReadConfig{}).All() {
+		must(err)
+		batches = append(batches, b.Clone())
+	}
+	w := flightio.NewWireWriter(nil, nil, wire.WriteConfig{})
+	start := getter(func(stream flight.DataStreamWriter) error {
+		w.Reset(stream, batches[0].Schema())
+		for _, b := range batches {
+			must(w.Write(b))
+		}
+		return w.Close()
+	}, true)
+	r := flightio.NewWireReader(nil, wire.ReadConfig{})
+	return func() (rows int) {
+		r.Reset(start())
+		for b, err := range r.All() {
+			must(err)
+			for i := range b.NumColumns() {
+				sink += b.Column(i).Len() + b.Column(i).NullCount()
+			}
+			rows += b.Len()
+		}
+		return rows
 	}
 }

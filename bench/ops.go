@@ -60,6 +60,8 @@ func newOp(name, path string, data []byte) (op, error) {
 		return arrowJoin(data, name == "go.filter"), nil
 	case "flight.doget", "go-flight.doget":
 		return doGet(data, name == "flight.doget"), nil
+	case "flight.doget-wire":
+		return doGetWire(data), nil
 	case "flight.sql", "go-flight.sql":
 		return sqlQuery(data, name == "flight.sql"), nil
 	}
