@@ -13,21 +13,32 @@ func (a *array) fits(s *step, n uint64) bool {
 		(a.nulls == 0 || (n+7)/8 <= uint64(len(a.validity)))
 }
 
+// isBoolOfOnlyNulls reports whether the array is an all-null Bool that has its bitmap,
+// but no values buffer. arrow-js writes it so, and arrow-go reads it.
+func (a *array) isBoolOfOnlyNulls() bool {
+	return a.step.layout == layoutBool && a.nulls == a.length && len(a.values) == 0 &&
+		len(a.validity) >= bitmap.Size(a.offset+a.length)
+}
+
 // explainShort says which buffer made fits fail.
 func (a *array) explainShort() *Error {
-	s, n := a.step, uint64(a.offset+a.length)
-	name, have, need := "validity", len(a.validity), uint64(bitmap.Size(int(n)))
-	if values := (n*s.valueBits + s.extraBits) / 8; values > uint64(len(a.values)) {
-		name, have, need = "values", len(a.values), values
-		if s.layout == layoutBinary || s.layout == layoutList || s.layout == layoutListView {
-			name = "offsets"
-		}
-	} else if n*s.dataWidth > uint64(len(a.data)) {
-		name, have, need = "sizes or offsets", len(a.data), n*s.dataWidth
-	} else if !s.hasValidity {
+	s := a.step
+	rows := uint64(a.offset + a.length)
+	tooSmall := func(name string, buffer []byte, need uint64) *Error {
+		return invalid("%s buffer is too small for the length: %d rows need %d bytes, and it has %d", name, rows, need, len(buffer)).in(s)
+	}
+	values := (rows*s.valueBits + s.extraBits) / 8
+	switch {
+	case values > uint64(len(a.values)) && (s.layout.hasOffsets() || s.layout == layoutListView):
+		return tooSmall("offsets", a.values, values)
+	case values > uint64(len(a.values)):
+		return tooSmall("values", a.values, values)
+	case rows*s.dataWidth > uint64(len(a.data)):
+		return tooSmall("sizes or offsets", a.data, rows*s.dataWidth)
+	case !s.hasValidity:
 		return unsupported("%v has nulls of its own, which the format dropped in 1.0", s.kind).in(s)
 	}
-	return invalid("%s buffer is too small for the length: %d rows need %d bytes, and it has %d", name, n, need, have).in(s)
+	return tooSmall("validity", a.validity, (rows+7)/8)
 }
 
 // checkShape verifies the lengths of columns against rows, and of children
@@ -47,7 +58,8 @@ func (t *table) checkShape(rows int64) *Error {
 }
 
 func (a *array) checkChildren() *Error {
-	s, rows := a.step, a.offset+a.length
+	s := a.step
+	rows := a.offset + a.length
 	first := &a.children[0]
 	switch s.layout {
 	case layoutStruct, layoutSparseUnion:

@@ -63,8 +63,7 @@ func (b *Batch) Slice(from, to int) *Batch {
 // and of large buffers. It is needed only with a [ReadConfig.Allocator].
 func (b *Batch) Release() {
 	if b.store != nil {
-		clear(b.metadata)
-		*b = Batch{store: b.store, metadata: b.metadata[:0]}
+		*b = Batch{store: b.store}
 		b.store.trim()
 	}
 }

@@ -70,7 +70,8 @@ func (d *Decoder) trim() {
 	d.table.empty()
 	d.table.scratch.Trim()
 	d.dictionaries.delta.scratch.Trim()
-	clear(d.batch.metadata)
+	d.loader.trim()
+	d.batch.metadata = nil
 }
 
 // Schema returns the schema, or nil until it has been decoded.
@@ -240,12 +241,11 @@ func (d *Decoder) decodeBatch(m *Message, l *loader, t *table, b *Batch) *Error 
 	if err := d.dictionaries.link(t, d.cfg.Check); err != nil {
 		return err
 	}
-	b.set(s, t, int(m.Rows))
-	b.metadata = b.metadata[:0]
-	if !m.hasMetadata {
-		return nil
+	metadata, err := l.loadMetadata(m, how)
+	if err != nil {
+		return err
 	}
-	var err *Error
-	b.metadata, err = m.appendMetadata(b.metadata)
-	return err
+	b.set(s, t, int(m.Rows))
+	b.metadata = metadata
+	return nil
 }

@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
@@ -22,6 +23,8 @@ type loader struct {
 	moved  flatbuf.BufferVector // where unpack put each buffer
 	queue  codec.Queue
 	proved int // the largest body decompressed so far
+
+	metadata []KeyValue // of the last batch
 }
 
 // loadOptions is how one message is to be loaded.
@@ -62,12 +65,30 @@ func (l *loader) load(t *table, m *Message, how loadOptions) (int, *Error) {
 	if !clean {
 		return l.loadUnpacked(t, m, how)
 	}
+	t.lasting = how.cfg.Allocator != nil && !m.inInput
 	t.owner = m.Owner
 	if t.owner != nil {
 		t.owner.Retain()
 	}
 	return len(m.Body), nil
 }
+
+// loadMetadata returns m's custom metadata. If that must outlive the message, the
+// collector owns it. No earlier batch's entries show in its spare capacity.
+func (l *loader) loadMetadata(m *Message, how loadOptions) (entries []KeyValue, err *Error) {
+	switch {
+	case !m.hasMetadata:
+	case how.outlivesMessage:
+		entries, err = appendCustomMetadata(nil, bytes.Clone(m.Metadata))
+	default:
+		entries, err = appendCustomMetadata(l.metadata[:0], m.Metadata)
+		l.metadata = entries
+	}
+	return slices.Clip(entries), err
+}
+
+// trim lets go of what the last message pointed into.
+func (l *loader) trim() { clear(l.metadata[:cap(l.metadata)]) }
 
 // loadUnpacked is load for bytes that cannot be used where they lie, or not as they are.
 func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Error) {
@@ -78,6 +99,7 @@ func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Erro
 	if _, err := l.bind(t, m, l.moved, body); err != nil {
 		return 0, err
 	}
+	t.lasting = how.cfg.Allocator != nil
 	if how.swap {
 		t.swap()
 	}
@@ -90,11 +112,12 @@ func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Erro
 
 // allowsInPlace reports whether a table may point into m's body. One that outlives
 // the message would keep all of the body alive, with any columns that it skips.
+// The caller's own input is alive in any case.
 func (how loadOptions) allowsInPlace(p *plan, m *Message) bool {
 	if m.Codec != Uncompressed || how.swap {
 		return false
 	}
-	return !how.outlivesMessage || m.Stable && (m.cheapToKeep || !p.skipsColumns())
+	return !how.outlivesMessage || m.Stable && (m.inInput || m.onlySelected || !p.skipsColumns())
 }
 
 func (how loadOptions) checkDictionarySize(size int) *Error {
@@ -259,10 +282,14 @@ func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body [
 			total += size
 		}
 		if !a.fits(s, uint64(node.Length)) {
-			return false, a.explainShort()
+			if !a.isBoolOfOnlyNulls() {
+				return false, a.explainShort()
+			}
+			a.values = a.validity // which is as long, and is in the body
 		}
 		if node.Length == 0 && s.layout.hasOffsets() {
-			a.values = noOffsets[:min(len(a.values)/s.width, 1)*s.width]
+			size := min(len(a.values)/s.width, 1) * s.width
+			a.values = noOffsets[:size:size]
 		}
 	}
 	if err := checkOverlap(total, body); err != nil {

@@ -27,6 +27,9 @@ var (
 	ErrLimit = errors.New("over a limit")
 )
 
+// errUnknownColumn marks a fault of the request, which lies at no byte of the input.
+var errUnknownColumn = errors.New("unknown column")
+
 // Error says where reading or writing failed, and why.
 type Error struct {
 	// Offset is the byte at which the failing message starts, or at which a
@@ -167,7 +170,11 @@ func (e *Error) about(format string, args ...any) *Error {
 	return e
 }
 
+// at says where in the input or the output the error arose, if it arose there.
 func (e *Error) at(offset int64, batch int) *Error {
+	if errors.Is(e.Err, errUnknownColumn) {
+		return e
+	}
 	e.Offset = offset
 	e.Batch = batch
 	return e

@@ -6,6 +6,7 @@ package wire
 import (
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
@@ -35,6 +36,7 @@ type batchStore struct {
 
 func (s *batchStore) trim() {
 	s.message = Message{}
+	s.loader.trim()
 	s.table.empty()
 	s.table.scratch.Trim()
 	s.metadata.Trim()
@@ -78,6 +80,7 @@ func (f *File) Close() {
 	f.src = nil
 	f.data = nil
 	f.store.loader.proved = 0
+	clear(f.footer.metadata)
 	f.footer = footer{metadata: f.footer.metadata[:0]}
 }
 
@@ -119,7 +122,7 @@ func (f *File) Schema() *Schema { return f.decoder.schema }
 
 // FooterMetadata returns the metadata of the file as a whole, which is valid until
 // a Reset.
-func (f *File) FooterMetadata() []KeyValue { return f.footer.metadata }
+func (f *File) FooterMetadata() []KeyValue { return slices.Clip(f.footer.metadata) }
 
 // Version returns the footer's metadata version, such as 5.
 func (f *File) Version() int { return f.footer.version }
@@ -137,9 +140,8 @@ func (f *File) ReadBatch(i int, b *Batch) error {
 	store, ok := b.store.(*batchStore)
 	if !ok {
 		store = new(batchStore)
-		b.metadata = nil
 	}
-	*b = Batch{store: store, metadata: b.metadata[:0]}
+	*b = Batch{store: store}
 	store.loader.proved = 0 // b may last have read another file
 	if i < 0 || i >= f.NumBatches() {
 		return invalid("there is no batch %d in a file of %d", i, f.NumBatches())

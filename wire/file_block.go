@@ -53,7 +53,7 @@ func (f *File) readBody(s *batchStore, start int64) *Error {
 		end := start + m.BodySize
 		m.Body = f.data[start:end:end]
 		m.Stable = true
-		m.cheapToKeep = true
+		m.inInput = true
 		return nil
 	}
 	if err := s.allocateBody(int(m.BodySize), f.decoder.cfg.Allocator); err != nil {

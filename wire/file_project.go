@@ -59,9 +59,9 @@ func (f *File) readRanges(s *batchStore, p *plan, start int64) *Error {
 	m.buffers = s.selected.moved
 
 	// If the gaps hold more than padding, the decoder copies the buffers to the allocator.
-	m.cheapToKeep = size-needed <= mem.Alignment*int64(len(s.selected.indexes))
+	m.onlySelected = size-needed <= mem.Alignment*int64(len(s.selected.indexes))
 	var allocator Allocator
-	if m.cheapToKeep {
+	if m.onlySelected {
 		allocator = f.decoder.cfg.Allocator
 	}
 	if err := s.allocateBody(int(size), allocator); err != nil {

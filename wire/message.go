@@ -29,9 +29,8 @@ type Message struct {
 	Stable bool
 	Owner  Owner
 
-	// cheapToKeep says that a projected batch may keep all of Body: that is the
-	// caller's own input, or was read without the skipped columns.
-	cheapToKeep bool
+	inInput      bool // the bytes are those of ResetBytes or OpenFileBytes, and so the caller's
+	onlySelected bool // Body was read without the columns that a projection skips
 
 	header      int // where a schema's table starts
 	hasMetadata bool
@@ -107,10 +106,10 @@ func (m *Message) parseBatch(batch flatbuf.RecordBatch) *Error {
 	return nil
 }
 
-// appendMetadata appends the message's custom metadata, which aliases m.Metadata.
-func (m *Message) appendMetadata(dst []KeyValue) ([]KeyValue, *Error) {
-	src := flatbuf.NewSource(m.Metadata)
-	allowed := allowanceFor(len(m.Metadata))
+// appendCustomMetadata appends the custom metadata in a message's, which it aliases.
+func appendCustomMetadata(dst []KeyValue, metadata []byte) ([]KeyValue, *Error) {
+	src := flatbuf.NewSource(metadata)
+	allowed := allowanceFor(len(metadata))
 	dst = allowed.appendKeyValues(dst, flatbuf.Message(src.Root()).Metadata())
 	return dst, allowed.check(&src, "batch metadata")
 }

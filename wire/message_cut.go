@@ -29,7 +29,7 @@ func (r *MessageReader) takeWhole() (taken bool, err *Error) {
 	case nil:
 		n = r.cutMessage(r.data, false)
 		r.data = r.data[n:]
-		r.message.cheapToKeep = true
+		r.message.inInput = true
 	case *bytes.Reader, *bytes.Buffer:
 		if !r.Detach {
 			written, _ := src.(io.WriterTo).WriteTo((*oneMessageWriter)(r))

@@ -167,7 +167,7 @@ func (r *MessageReader) readBody() (err *Error) {
 	}
 	allocator := r.bodyAllocator()
 	m.Stable = r.src == nil || allocator != nil
-	m.cheapToKeep = r.src == nil
+	m.inInput = r.src == nil
 	m.Body, err = r.read("body", 0, int(m.BodySize), &r.body, allocator)
 	return err
 }
@@ -190,7 +190,7 @@ func (r *MessageReader) readDetached() *Error {
 	}
 	copy(whole, m.Metadata)
 	owner := m.Owner // which parse forgets
-	err = m.parse(whole[:size])
+	err = m.parse(whole[:size:size])
 	m.Body = whole[start:]
 	m.Stable = true
 	m.Owner = owner

@@ -103,7 +103,7 @@ func (s *Schema) choose(names []string) ([]int, *Error) {
 	chosen := make([]int, 0, len(names))
 	for _, name := range names {
 		if found[name] == nil {
-			return nil, invalid("the schema has no column %q", name)
+			return nil, errNoColumn(name, s.fields)
 		}
 		chosen = append(chosen, found[name]...)
 	}

@@ -5,7 +5,6 @@ package wire
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -17,9 +16,6 @@ const (
 	// maxComparedName bounds the work on one name, which is quadratic.
 	maxComparedName = 128
 )
-
-// errUnknownColumn marks a fault of the request, which lies at no byte of the input.
-var errUnknownColumn = errors.New("unknown column")
 
 // errNoColumn says that no field has the name, and which names are near it.
 func errNoColumn(name string, fields []Field) *Error {
