@@ -33,6 +33,7 @@ type Decoder struct {
 	loader       loader
 	table        table
 	batch        Batch
+	lender       lender
 }
 
 // Configure sets the configuration, and resets the decoder. It also lets go of
@@ -55,6 +56,8 @@ func (d *Decoder) Reset() {
 	d.schema = nil
 	d.batches = 0
 	d.loader.proved = 0
+	d.lender.endLoans()
+	d.loader.lent.forget()
 	release(&d.table.owner)
 	d.dictionaries.reset()
 }
@@ -93,6 +96,7 @@ func (d *Decoder) ReadSchema(src MessageSource) (*Schema, error) {
 // next call on d or on src. It returns [io.EOF] itself when src ends, after which
 // another source may continue the stream.
 func (d *Decoder) Next(src MessageSource) (*Batch, error) {
+	d.loader.lent.end()
 	release(&d.table.owner)
 	for {
 		m, err := d.pull(src)
@@ -136,6 +140,7 @@ func (d *Decoder) nextBatch() int {
 // Decode takes in one message. For a record batch it returns the batch, which is
 // valid until the next call and while m's bytes last. Otherwise it returns nil.
 func (d *Decoder) Decode(m *Message) (*Batch, error) {
+	d.loader.lent.end()
 	if d.err != nil {
 		return nil, d.err
 	}
@@ -225,7 +230,7 @@ func (d *Decoder) begin() {
 	d.begun = true
 }
 
-// decodeBatch changes nothing in d, so a file's readers call it concurrently.
+// decodeBatch changes nothing in d but its lender, so a file's readers call it concurrently.
 func (d *Decoder) decodeBatch(m *Message, l *loader, t *table, b *Batch) *Error {
 	s := d.schema
 	if s.bigEndian {
@@ -247,5 +252,8 @@ func (d *Decoder) decodeBatch(m *Message, l *loader, t *table, b *Batch) *Error 
 	}
 	b.set(s, t, int(m.Rows))
 	b.metadata = metadata
+	if mem.Scrambling && !how.outlivesMessage {
+		l.lent.lend(&d.lender, b)
+	}
 	return nil
 }

@@ -25,6 +25,7 @@ type loader struct {
 	proved int // the largest body decompressed so far
 
 	metadata []KeyValue // of the last batch
+	lent     batchLoan
 }
 
 // loadOptions is how one message is to be loaded.
@@ -88,7 +89,10 @@ func (l *loader) loadMetadata(m *Message, how loadOptions) (entries []KeyValue, 
 }
 
 // trim lets go of what the last message pointed into.
-func (l *loader) trim() { clear(l.metadata[:cap(l.metadata)]) }
+func (l *loader) trim() {
+	clear(l.metadata[:cap(l.metadata)])
+	l.lent.forget()
+}
 
 // loadUnpacked is load for bytes that cannot be used where they lie, or not as they are.
 func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Error) {

@@ -72,8 +72,9 @@ func (f *File) Reset(src io.ReaderAt, size int64) error { return f.open(src, nil
 // ResetBytes is Reset for a file in memory.
 func (f *File) ResetBytes(data []byte) error { return f.open(nil, data, int64(len(data))) }
 
-// Close lets go of the input and the dictionaries, and leaves f without batches.
-// It does not close the source, and is needed only with a [ReadConfig.Allocator].
+// Close lets go of the input and the dictionaries, ends the life of every batch read so
+// far, and leaves f without batches. It does not close the source, and is needed only
+// with a [ReadConfig.Allocator].
 func (f *File) Close() {
 	f.batch.Release()
 	f.decoder.Reset()
@@ -121,7 +122,7 @@ func (f *File) readDictionaries() *Error {
 func (f *File) Schema() *Schema { return f.decoder.schema }
 
 // FooterMetadata returns the metadata of the file as a whole, which is valid until
-// a Reset.
+// a Reset or Close.
 func (f *File) FooterMetadata() []KeyValue { return slices.Clip(f.footer.metadata) }
 
 // Version returns the footer's metadata version, such as 5.
@@ -134,7 +135,7 @@ func (f *File) NumBatches() int { return f.footer.batches.Len() }
 func (f *File) NumDictionaries() int { return f.footer.dictionaries.Len() }
 
 // ReadBatch makes b batch i, and reuses the memory of whatever b was. The batch
-// is valid until b is next read into, or f is reset. Each goroutine needs a b of
+// is valid until b is next read into, or f is reset or closed. Each goroutine needs a b of
 // its own. An error leaves b empty, and the other batches readable.
 func (f *File) ReadBatch(i int, b *Batch) error {
 	store, ok := b.store.(*batchStore)
@@ -142,6 +143,7 @@ func (f *File) ReadBatch(i int, b *Batch) error {
 		store = new(batchStore)
 	}
 	*b = Batch{store: store}
+	store.loader.lent.end()
 	store.loader.proved = 0 // b may last have read another file
 	if i < 0 || i >= f.NumBatches() {
 		return invalid("there is no batch %d in a file of %d", i, f.NumBatches())
@@ -181,6 +183,8 @@ func (f *File) All() iter.Seq2[*Batch, error] {
 func (f *File) Messages() iter.Seq2[*Message, error] {
 	return func(yield func(*Message, error) bool) {
 		var store batchStore
+		var lender lender
+		defer lender.endLoans()
 		defer release(&store.message.Owner)
 		dictionaries, batches := f.footer.dictionaries, f.footer.batches
 		var d, b int // how many of each have been yielded
@@ -194,9 +198,13 @@ func (f *File) Messages() iter.Seq2[*Message, error] {
 				yield(nil, err.at(block.Offset, b))
 				return
 			}
+			if mem.Scrambling {
+				lender.lendMessage(m)
+			}
 			if !yield(m, nil) {
 				return
 			}
+			lender.endLoans()
 			if kind == BatchMessage {
 				b++
 			} else {

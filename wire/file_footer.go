@@ -5,6 +5,7 @@ package wire
 
 import (
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // A file:
@@ -76,6 +77,9 @@ func (f *File) parseFooter(data []byte) *Error {
 	schema, ok := root.Schema()
 	if err := allowed.check(&src, "footer"); err != nil {
 		return err
+	}
+	if mem.Scrambling {
+		ft.metadata = f.decoder.lender.newLoan().copyMetadata(ft.metadata)
 	}
 	if !ok {
 		return invalid("corrupt footer: it has no schema")

@@ -33,6 +33,7 @@ type MessageReader struct {
 	allocatorError *Error // on its way from oneMessageWriter to takeWhole
 	prefix         [prefixSize]byte
 	metadata, body mem.Scratch
+	lender         lender
 }
 
 // Configure sets the limits and the allocator, which provides the bodies that
@@ -57,6 +58,7 @@ func (r *MessageReader) Reset(src io.Reader) {
 
 // ResetBytes starts on data, which the messages then alias.
 func (r *MessageReader) ResetBytes(data []byte) {
+	r.lender.endLoans()
 	release(&r.message.Owner)
 	if r.limits.Depth == 0 { // never configured
 		r.limits = Limits{}.resolved()
@@ -75,6 +77,7 @@ func (r *MessageReader) Offset() int64 { return r.offset }
 // [io.EOF] at an end marker, and where the input ends between messages.
 func (r *MessageReader) Next() (*Message, error) {
 	start := r.offset
+	r.lender.endLoans()
 	release(&r.message.Owner)
 	found, err := r.takeWhole()
 	if !found {
@@ -91,6 +94,9 @@ func (r *MessageReader) Next() (*Message, error) {
 		return nil, io.EOF
 	}
 	r.message.Offset = start
+	if mem.Scrambling && !r.detaches() {
+		r.lender.lendMessage(&r.message)
+	}
 	return &r.message, nil
 }
 
@@ -158,7 +164,8 @@ func (r *MessageReader) readBody() (err *Error) {
 	if err := r.limits.checkBody(m.BodySize); err != nil {
 		return err
 	}
-	if r.Detach && r.allocator != nil && r.src != nil {
+	m.inInput = r.src == nil
+	if r.detaches() {
 		return r.readDetached()
 	}
 	if m.BodySize == 0 {
@@ -167,7 +174,6 @@ func (r *MessageReader) readBody() (err *Error) {
 	}
 	allocator := r.bodyAllocator()
 	m.Stable = r.src == nil || allocator != nil
-	m.inInput = r.src == nil
 	m.Body, err = r.read("body", 0, int(m.BodySize), &r.body, allocator)
 	return err
 }
@@ -179,6 +185,8 @@ func (r *MessageReader) bodyAllocator() Allocator {
 	}
 	return r.allocator
 }
+
+func (r *MessageReader) detaches() bool { return r.Detach && r.allocator != nil && r.src != nil }
 
 func (r *MessageReader) readDetached() *Error {
 	m := &r.message

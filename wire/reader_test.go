@@ -23,7 +23,8 @@ func TestReaderStopsAtTheEndMarker(t *testing.T) {
 	r := wire.NewReader(nil, wire.ReadConfig{})
 	for _, want := range []int{40, 2} {
 		left, rows := src.Len(), 0
-		for r.Reset(src); r.Next(); {
+		r.Reset(src)
+		for r.Next() {
 			rows += r.Batch().Len()
 		}
 		if r.Next() || r.Err() != nil || rows != want || r.Offset() != int64(left-src.Len()) {
@@ -44,18 +45,23 @@ func TestReaderStaysFailedUntilReset(t *testing.T) {
 	if r.Next() || r.Batch() != nil || failure == nil || failure.Batch != 3 || failure.Offset != 2328 || !errors.Is(r.Err(), failure) {
 		t.Fatalf("%+v", failure)
 	}
-	if r.ResetBytes(workload.Tiny(wire.LZ4)); !r.Next() || r.Batch().Column(0).String(2) != "baz" {
+	r.ResetBytes(workload.Tiny(wire.LZ4))
+	if !r.Next() || r.Batch().Column(0).String(2) != "baz" {
 		t.Fatal(r.Err())
 	}
 }
 
 func TestBatchesAliasAlignedInputOnly(t *testing.T) {
+	if mem.Scrambling {
+		t.Skip("every batch is a copy under arrowwire_scramble")
+	}
 	stream := workload.Ticks(wire.Uncompressed, 1, 8)
 	r := wire.NewReader(nil, wire.ReadConfig{})
 	for shift := range 9 {
 		data := mem.Aligned(len(stream) + shift)[shift:]
 		copy(data, stream)
-		if r.ResetBytes(data); !r.Next() {
+		r.ResetBytes(data)
+		if !r.Next() {
 			t.Fatal(r.Err())
 		}
 		at := mem.Address(r.Batch().Column(0).Buffer(1))
@@ -144,7 +150,8 @@ func TestAccessorsOnTheWrongKindPanicClearly(t *testing.T) {
 
 func TestZeroValuesAwaitAReset(t *testing.T) {
 	var r wire.Reader
-	if r.ResetBytes(workload.Tiny(wire.Zstd)); !r.Next() || r.Batch().Len() != 3 {
+	r.ResetBytes(workload.Tiny(wire.Zstd))
+	if !r.Next() || r.Batch().Len() != 3 {
 		t.Errorf("reader: %v", r.Err())
 	}
 	var f wire.File
@@ -152,7 +159,8 @@ func TestZeroValuesAwaitAReset(t *testing.T) {
 		t.Errorf("file: %v", err)
 	}
 	b := wire.NewBuilder(f.Schema())
-	if b.Reset(nil); b.Schema() != nil {
+	b.Reset(nil)
+	if b.Schema() != nil {
 		t.Error("the builder kept its schema")
 	}
 }
