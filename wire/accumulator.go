@@ -133,6 +133,10 @@ func (a *Accumulator) AddRows(b *Batch, rows []int) error {
 		}
 		a.picked.add(row, row+1)
 	}
+	if a.picked.scattered() {
+		a.picked.listed = rows
+		defer a.picked.clear()
+	}
 	return a.addPicked(b).orNil()
 }
 

@@ -4,7 +4,6 @@
 package wire
 
 import (
-	"math"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -90,17 +89,9 @@ func (ms *mappings) add(lineage uint64) *mapping {
 	return m
 }
 
-// indexCount returns how many values the indexes of step s can tell apart.
-func indexCount(s *step) uint64 {
-	if s.number == unsignedNumber && s.width < 8 {
-		return 1 << (8 * s.width)
-	}
-	return min(uint64(largest(s.width))+1, math.MaxInt64)
-}
-
 // translate fills dst with the merged indexes of some rows of c.
 func (m *mapping) translate(dst []byte, s *step, c Column, rows rowSet) *Error {
-	if uint64(m.end) > indexCount(s) {
+	if uint64(m.end) > s.indexCount() {
 		return invalid("merged dictionaries overflow their %v indexes: they have %d values", s.kind, m.end).in(s)
 	}
 	var bad int
@@ -123,7 +114,7 @@ func (m *mapping) translate(dst []byte, s *step, c Column, rows rowSet) *Error {
 // translate returns the first row whose index is out of range, or -1.
 func translate[T uint8 | uint16 | uint32 | uint64](m *mapping, dst []T, c Column, rows rowSet) int {
 	src, places := mem.Cast[T](c.slots()), m.places
-	limit := min(uint64(c.a.dictionary.arrays[0].length), indexCount(c.a.step))
+	limit := min(uint64(c.a.dictionary.arrays[0].length), c.a.step.indexCount())
 	for _, e := range rows.extents {
 		for i, index := range src[e.from:e.to] {
 			switch {

@@ -98,13 +98,13 @@ func (g *concatenation) appendOffsets(to *growingArray, s *step, c Column, rows 
 
 // joinOffsets fills dst, from its first offset on.
 func joinOffsets[T int32 | int64](dst []T, s *step, c Column, rows rowSet, limit int, items *rowSet) *Error {
-	src := mem.Cast[T](c.a.values)[c.offset:]
+	src, most := mem.Cast[T](c.a.values)[c.offset:], largest(s.width)
 	for _, e := range rows.extents {
 		base, first, last := dst[0], src[e.from], src[e.to]
 		if first < 0 || first > last || int64(last) > int64(limit) {
 			return errOffsets(int64(first), int64(last), limit).in(s)
 		}
-		if int64(last-first) > largest(s.width)-int64(base) {
+		if int64(last-first) > most-int64(base) {
 			return errOverflow(s)
 		}
 		shiftEach(dst[1:1+e.len()], src[e.from+1:], base-first)

@@ -88,16 +88,15 @@ func (g *growingMemory) appendEntries(b *growingBuffer, src []byte, width int, r
 
 // gather fills dst with some entries of src.
 func gather(dst, src []byte, width int, rows rowSet) {
-	scattered := rows.rows < 4*len(rows.extents)
-	switch {
+	switch scattered := rows.scattered(); {
 	case scattered && width == 8:
-		gatherEach(mem.Cast[uint64](dst), mem.Cast[uint64](src), rows.extents)
+		gatherEach(mem.Cast[uint64](dst), mem.Cast[uint64](src), rows)
 	case scattered && width == 4:
-		gatherEach(mem.Cast[uint32](dst), mem.Cast[uint32](src), rows.extents)
+		gatherEach(mem.Cast[uint32](dst), mem.Cast[uint32](src), rows)
 	case scattered && width == 2:
-		gatherEach(mem.Cast[uint16](dst), mem.Cast[uint16](src), rows.extents)
+		gatherEach(mem.Cast[uint16](dst), mem.Cast[uint16](src), rows)
 	case scattered && width == 1:
-		gatherEach(dst, src, rows.extents)
+		gatherEach(dst, src, rows)
 	default:
 		for _, e := range rows.extents {
 			dst = dst[copy(dst, src[e.from*width:e.to*width]):]
@@ -106,9 +105,16 @@ func gather(dst, src []byte, width int, rows rowSet) {
 }
 
 // gatherEach spares a call of copy for each of many short extents.
-func gatherEach[T mem.Scalar](dst, src []T, extents []extent) {
+func gatherEach[T mem.Scalar](dst, src []T, rows rowSet) {
+	if rows.listed != nil {
+		dst = dst[:len(rows.listed)]
+		for i, row := range rows.listed {
+			dst[i] = src[row]
+		}
+		return
+	}
 	at := 0
-	for _, e := range extents {
+	for _, e := range rows.extents {
 		for _, value := range src[e.from:e.to] {
 			dst[at] = value
 			at++
@@ -134,6 +140,9 @@ func (g *growingMemory) appendBits(b *growingBuffer, have int, src []byte, offse
 	bitmap.Fill(added)
 	if src == nil {
 		return 0, nil
+	}
+	if rows.listed != nil {
+		return bitmap.GatherZeros(b.bytes, have, src, offset, rows.listed), nil
 	}
 	for _, e := range rows.extents {
 		if e.len() > 1 {

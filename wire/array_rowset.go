@@ -3,20 +3,26 @@
 
 package wire
 
-import (
-	"math"
-)
+import "math"
 
 // rowSet is some rows of a column, in any order and with any repeats.
 type rowSet struct {
 	extents []extent // none is empty
 	rows    int      // their total, or math.MaxInt if that overflows
+
+	// listed, unless nil, is the same rows one by one. Loops over scattered rows take it
+	// instead, as they cannot predict the lengths of short extents.
+	listed []int
 }
 
 func (s *rowSet) clear() {
 	s.extents = s.extents[:0]
 	s.rows = 0
+	s.listed = nil
 }
+
+// scattered reports whether the extents are too short for a call of copy to pay.
+func (s *rowSet) scattered() bool { return s.rows < 4*len(s.extents) }
 
 // add appends the rows from from up to to.
 func (s *rowSet) add(from, to int) {

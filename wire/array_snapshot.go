@@ -117,20 +117,6 @@ func (s *snapshot) holdsUsed(source *table, indexes Column, rows []extent) bool 
 	return true
 }
 
-// identicalEntries is identicalRows for the rows that indexes point to, if they all exist.
-func (c *comparison) identicalEntries(known Column, other *array, indexes Column) bool {
-	for i := range indexes.n {
-		if indexes.IsNull(i) {
-			continue
-		}
-		index := indexes.a.index(indexes.offset + i)
-		if index >= uint64(known.n) || !c.identicalRows(known.Slice(int(index), int(index)+1), other) {
-			return false
-		}
-	}
-	return true
-}
-
 // startOf reports whether source starts with all of our values.
 func (s *snapshot) startOf(source *table) (bool, *Error) {
 	all := source.arrays[0].column()

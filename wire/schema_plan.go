@@ -287,3 +287,11 @@ func (e *Error) in(s *step) *Error {
 	e.Column = strings.Clone(strings.Join(names, ".")) // one name alone would keep its schema alive
 	return e
 }
+
+// indexCount returns how many values the step's dictionary indexes can tell apart.
+func (s *step) indexCount() uint64 {
+	if s.number == unsignedNumber && s.width < 8 {
+		return 1 << (8 * s.width)
+	}
+	return min(uint64(largest(s.width))+1, math.MaxInt64)
+}

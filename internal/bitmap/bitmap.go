@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Size returns the bytes that n bits take.
@@ -100,25 +101,45 @@ func SetSpare(b []byte, n int) {
 	}
 }
 
+// wordBits is how many bits fit in a word at any shift within a byte.
+const wordBits = 56
+
 // CopyZeros clears each of n bits of dst from bit i on whose match in src, from bit j
 // on, is zero, and returns how many those are. It writes no byte that it does not change.
 func CopyZeros(dst []byte, i int, src []byte, j, n int) (count int) {
-	const step = 56 // bits, which fit in a word at any shift
-	for done := 0; done < n; done += step {
-		zeros := ^wordAt(src, j+done) & (1<<min(step, n-done) - 1)
+	for done := 0; done < n; done += wordBits {
+		zeros := ^wordAt(src, j+done) & (1<<min(wordBits, n-done) - 1)
 		count += bits.OnesCount64(zeros)
-		zeros <<= (i + done) & 7
-		for at := (i + done) >> 3; zeros != 0; at++ {
-			if byte(zeros) != 0 {
-				dst[at] &^= byte(zeros)
-			}
-			zeros >>= 8
-		}
+		clearBits(dst, i+done, zeros)
 	}
 	return count
 }
 
-// wordAt returns the 56 bits or more from bit i on, with zeros past the end of b.
+// GatherZeros is CopyZeros for the listed bits of src, counted from bit j.
+func GatherZeros(dst []byte, i int, src []byte, j int, listed []int) (count int) {
+	for done := 0; done < len(listed); done += wordBits {
+		var zeros uint64
+		for _, k := range slices.Backward(listed[done:min(done+wordBits, len(listed))]) {
+			zeros = zeros<<1 | uint64(^src[(j+k)>>3]>>((j+k)&7)&1)
+		}
+		count += bits.OnesCount64(zeros)
+		clearBits(dst, i+done, zeros)
+	}
+	return count
+}
+
+// clearBits clears the bits of b, from bit i on, that are set in the first wordBits of mask.
+func clearBits(b []byte, i int, mask uint64) {
+	mask <<= i & 7
+	for at := i >> 3; mask != 0; at++ {
+		if byte(mask) != 0 {
+			b[at] &^= byte(mask)
+		}
+		mask >>= 8
+	}
+}
+
+// wordAt returns at least wordBits from bit i on, with zeros past the end of b.
 func wordAt(b []byte, i int) uint64 {
 	b = b[i>>3:]
 	if len(b) >= 8 {

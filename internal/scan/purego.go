@@ -33,3 +33,5 @@ func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool {
 }
 
 func prefetchSSE([]byte) {}
+
+func prefetchAtSSE([]byte, []int) {}
