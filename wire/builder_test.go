@@ -5,6 +5,7 @@ package wire_test
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"testing"
 
@@ -110,5 +111,17 @@ func TestStrayParametersDoNotKeepASchemaFromItsRoundTrip(t *testing.T) {
 	s := schemaOf(t, wire.Field{Kind: wire.Date64, Unit: wire.Millisecond, Precision: 3, Size: 8, TimeZone: "UTC", KeysSorted: true, TypeIDs: []int8{1}})
 	if read := mustRead(t, written(t, wire.WriteConfig{}, built(t, wire.NewBuilder(s), 0)))[0].Schema(); !read.Matches(s) {
 		t.Errorf("wrote %+v, and read %+v", s.Fields(), read.Fields())
+	}
+}
+
+func TestNullsAreCountedAgainForEachBatch(t *testing.T) {
+	validity := []byte{0b111}
+	b := wire.NewBuilder(schemaOf(t, wire.Field{Name: "n", Kind: wire.Int8, Nullable: true}))
+	b.Column(0).SetBuffers(3, 0, -1, validity, make([]byte, 3))
+	for _, valid := range []byte{0b111, 0b001, 0b110, 0b111} {
+		validity[0] = valid
+		c := built(t, b, 3).Column(0)
+		wantEqual(t, "nulls", c.NullCount(), 3-bits.OnesCount8(valid))
+		wantEqual(t, "row 0 is null", c.IsNull(0), valid&1 == 0)
 	}
 }

@@ -6,9 +6,12 @@ package wire_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/testkit/canon"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -83,3 +86,76 @@ func wantError(t testing.TB, err, kind error, text string) {
 		t.Errorf("got %v\nwant %v, with %q", err, kind, text)
 	}
 }
+
+func encodedField(index wire.Kind) wire.Field {
+	return wire.Field{Name: "name", Kind: wire.String, Nullable: true, Dictionary: wire.Dictionary{Index: index}}
+}
+
+// encodedBatch returns a batch of one column, from a builder of its own.
+func encodedBatch[T wire.Number](t testing.TB, s *wire.Schema, dictionary []string, indexes ...T) *wire.Batch {
+	t.Helper()
+	b := wire.NewBuilder(s)
+	b.Column(0).Dictionary().SetStrings(dictionary)
+	wire.SetValues(b.Column(0), indexes)
+	return built(t, b, len(indexes))
+}
+
+// distinctNames returns n distinct strings of one length, too long to lie inside a view.
+func distinctNames(prefix string, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = fmt.Sprintf("%s-%012d", prefix, i)
+	}
+	return names
+}
+
+// textOf returns the rows of some columns of strings, with spaces between.
+func textOf(columns ...wire.Column) string {
+	var rows []string
+	for _, c := range columns {
+		for i := range c.Len() {
+			if values, row := c.Resolve(i); values.IsNull(row) {
+				rows = append(rows, "null")
+			} else {
+				rows = append(rows, values.String(row))
+			}
+		}
+	}
+	return strings.Join(rows, " ")
+}
+
+// textIn is textOf for the first column of each batch of a stream or a file.
+func textIn(t testing.TB, data []byte) string {
+	t.Helper()
+	var columns []wire.Column
+	for _, b := range mustRead(t, data) {
+		columns = append(columns, b.Column(0))
+	}
+	return textOf(columns...)
+}
+
+// dictionaryMessagesIn gives the rows of each one of a stream, with a + before a delta's.
+func dictionaryMessagesIn(stream []byte) string {
+	var all []string
+	for _, m := range messagesOf(stream) {
+		switch {
+		case m.Kind != wire.DictionaryMessage:
+		case m.Delta:
+			all = append(all, fmt.Sprint("+", m.Rows))
+		default:
+			all = append(all, fmt.Sprint(m.Rows))
+		}
+	}
+	return strings.Join(all, " ")
+}
+
+func valuesOf(b *wire.Batch) string { return string(canon.AppendWire(nil, b)) }
+
+func wantEqual[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func bytesOf[T wire.Number](values ...T) []byte { return mem.Bytes(values) }

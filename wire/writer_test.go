@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -175,5 +176,22 @@ func TestBatchesOfAnotherSchemaWriteNothing(t *testing.T) {
 	}
 	if fixture.Must(t, w.Close()); len(messagesOf(out.Bytes())) != 1 || !bytes.HasSuffix(out.Bytes(), []byte("\xFF\xFF\xFF\xFF\x00\x00\x00\x00")) {
 		t.Errorf("an empty stream is %x", out.Bytes())
+	}
+}
+
+func TestIdleWritersHoldNoBatch(t *testing.T) {
+	for _, codec := range codecs {
+		before := fixture.Live()
+		var writers []*wire.Writer
+		for range 4 {
+			b := mustRead(t, workload.Ticks(wire.Uncompressed, 1, 10_000))[0] // of over 1 MB
+			w := wire.NewWriter(io.Discard, b.Schema(), wire.WriteConfig{Codec: codec})
+			fixture.Must(t, w.Write(b.Slice(1, b.Len())))
+			writers = append(writers, w)
+		}
+		if held := fixture.Live() - before; held > 256<<10 {
+			t.Errorf("%v: %d writers hold %d bytes", codec, len(writers), held)
+		}
+		runtime.KeepAlive(writers)
 	}
 }
