@@ -132,7 +132,8 @@ func arrowWrite(data []byte, create func(io.Writer) batchWriter) op {
 func wireRead(data []byte, cfg wire.ReadConfig) op {
 	r := wire.NewReader(nil, cfg)
 	return func() (rows int) {
-		for r.ResetBytes(data); r.Next(); {
+		r.ResetBytes(data)
+		for r.Next() {
 			b, total := r.Batch(), 0
 			for i := range b.NumColumns() {
 				total += b.Column(i).Len() + b.Column(i).NullCount()

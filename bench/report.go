@@ -43,7 +43,8 @@ func (r results) targetTable(rows []target) string {
 		}
 		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s | %s | %.2f | %g | %.0f | %g | %s | %s |\n", t.op, t.workload, duration(v.ours.ns),
 			duration(v.peer.ns), v.peerOp, duration(r[t.copySubject()].ns), v.ratio, t.speedup, v.ours.allocs, t.maxAllocs, size, v.holds())
-		if total++; len(v.misses) == 0 {
+		total++
+		if len(v.misses) == 0 {
 			held++
 		}
 	}

@@ -61,18 +61,18 @@ func (t target) threaded() bool { return strings.HasSuffix(t.op, "-threads") }
 // copySubject is the physical limit: one copy of the workload's uncompressed bytes.
 func (t target) copySubject() subject {
 	name, _, _ := strings.Cut(t.workload, ".")
-	return subject{"cpp.memcpy", name + ".plain"}
+	return subject{op: "cpp.memcpy", workload: name + ".plain"}
 }
 
 // inCpp is a threaded row's subject as Arrow C++ does it.
 func (t target) inCpp(op string) subject {
-	return subject{strings.Replace(op, "wire.", "cpp.", 1), t.workload}
+	return subject{op: strings.Replace(op, "wire.", "cpp.", 1), workload: t.workload}
 }
 
 func (t target) subjects() []subject {
-	all := []subject{{t.op, t.workload}}
+	all := []subject{{op: t.op, workload: t.workload}}
 	for _, op := range t.versus {
-		all = append(all, subject{op, t.workload})
+		all = append(all, subject{op: op, workload: t.workload})
 	}
 	if t.threaded() {
 		return append(all, t.inCpp(t.op), t.inCpp(t.versus[0]))
@@ -99,9 +99,9 @@ type verdict struct {
 }
 
 func (r results) judge(t target) verdict {
-	v := verdict{ours: r[subject{t.op, t.workload}]}
+	v := verdict{ours: r[subject{op: t.op, workload: t.workload}]}
 	for _, op := range t.versus {
-		if m := r[subject{op, t.workload}]; v.peerOp == "" || m.ns < v.peer.ns {
+		if m := r[subject{op: op, workload: t.workload}]; v.peerOp == "" || m.ns < v.peer.ns {
 			v.peer, v.peerOp = m, op
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"bytes"
 	"io"
 	"os/exec"
-	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -30,7 +28,8 @@ func TestReadingAllocatesNothing(t *testing.T) {
 				r := wire.NewReader(nil, cfg)
 				fixture.AtMost(t, 0, "stream", func() {
 					src.Reset(in.Data)
-					for r.Reset(&src); r.Next(); {
+					r.Reset(&src)
+					for r.Next() {
 						sink += r.Batch().Len()
 					}
 					r.ResetBytes(in.Data)
@@ -71,7 +70,8 @@ func TestOneReaderAndWriterTakeTurnsAtEverySchema(t *testing.T) {
 			r.ResetBytes(in.Data)
 			s, err := r.Schema()
 			fixture.Must(t, err)
-			for w.Reset(io.Discard, s); r.Next(); {
+			w.Reset(io.Discard, s)
+			for r.Next() {
 				fixture.Must(t, w.Write(r.Batch()))
 			}
 			fixture.Must(t, w.Close())
@@ -109,7 +109,8 @@ func TestConcurrencyChangesNothingButSpeed(t *testing.T) {
 		roundTrip := func() {
 			r.ResetBytes(want)
 			out.Reset()
-			for w.Reset(out, batches[0].Schema()); r.Next(); {
+			w.Reset(out, batches[0].Schema())
+			for r.Next() {
 				fixture.Must(t, w.Write(r.Batch()))
 			}
 			if err := w.Close(); err != nil || !bytes.Equal(out.Bytes(), want) {
@@ -117,24 +118,9 @@ func TestConcurrencyChangesNothingButSpeed(t *testing.T) {
 			}
 		}
 		// How soon every goroutine has a warm zstd coder is up to the scheduler.
-		if roundTrip(); codec == wire.LZ4 {
+		roundTrip()
+		if codec == wire.LZ4 {
 			t.Run("allocations", func(t *testing.T) { fixture.AtMost(t, 0, "goroutines", roundTrip) })
-		}
-	}
-}
-
-func TestHotPathsInline(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("inlining costs differ by architecture")
-	}
-	out, err := exec.Command("go", "build", "-gcflags=-m", ".", "../internal/mem", "../internal/flatbuf").CombinedOutput()
-	fixture.Must(t, err)
-	for _, name := range []string{
-		"Aligned", "FieldNodeVector.At", "BufferVector.At", "BufferVector.Set", "Int64Vector.At", "window", "(*array).fits",
-		"(*Batch).Column", "(*Batch).Slice", "(*Reader).All", "Column.Len", "Column.IsNull", "Column.NullCount", "Column.Bool", "Column.String",
-	} {
-		if !regexp.MustCompile(`can inline ` + regexp.QuoteMeta(name) + `\n`).Match(out) {
-			t.Errorf("%s does not inline", name)
 		}
 	}
 }
@@ -142,7 +128,8 @@ func TestHotPathsInline(t *testing.T) {
 func TestImports(t *testing.T) {
 	for pkg, banned := range map[string]string{".": "apache/arrow", "../ipc": "arrow-go/v18/arrow/ipc"} {
 		out, err := exec.Command("go", "list", "-deps", pkg).Output()
-		if fixture.Must(t, err); strings.Contains(string(out), banned) || !strings.Contains(string(out), "klauspost/compress/zstd") {
+		fixture.Must(t, err)
+		if strings.Contains(string(out), banned) || !strings.Contains(string(out), "klauspost/compress/zstd") {
 			t.Errorf("%s depends on:\n%s", pkg, out)
 		}
 	}

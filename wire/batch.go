@@ -3,7 +3,7 @@
 
 package wire
 
-// Batch is a view of some rows of every column. It is valid until the next call
+// Batch is some rows of every column. It borrows them: it is valid until the next call
 // on the reader, builder or accumulator that made it, and safe for concurrent reading until
 // then. The zero Batch is empty, and ready for [File.ReadBatch].
 type Batch struct {
@@ -22,7 +22,7 @@ type reusedMemory interface {
 	trim()
 }
 
-// set makes b a view of all of t.
+// set makes b all rows of t.
 func (b *Batch) set(s *Schema, t *table, rows int) {
 	b.schema = s
 	b.table = t
@@ -50,7 +50,7 @@ func (b *Batch) Column(i int) Column {
 // as long as the batch is.
 func (b *Batch) Metadata() []KeyValue { return b.metadata }
 
-// Slice returns a view of the rows from from up to to, which is valid for as
+// Slice returns the rows from from up to to, without a copy. They are valid for as
 // long as b is. It does not allocate unless the result is stored.
 func (b *Batch) Slice(from, to int) *Batch {
 	if from < 0 || from > to || to > b.rows {

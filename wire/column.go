@@ -11,7 +11,7 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// Column is a view of one field's rows. It, and every slice and string taken
+// Column is one field's rows in a batch. It, and every slice and string taken
 // from it, is valid for as long as its [Batch] is, and must not be modified.
 //
 // An accessor panics if the column is of a kind that it does not cover. Rows
@@ -21,7 +21,7 @@ type Column struct {
 	offset, n int // the rows, counted from the start of the buffers
 }
 
-// Number is a Go type that can view the values of a column.
+// Number is a Go type that a column's values can be stored as.
 type Number interface {
 	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
 }
@@ -187,7 +187,7 @@ func (c Column) List(i int) Column {
 	return a.children[0].column().Slice(int(start), int(start+size))
 }
 
-// Slice returns a view of the rows from from up to to.
+// Slice returns the rows from from up to to, without a copy.
 func (c Column) Slice(from, to int) Column {
 	if from < 0 || from > to || to > c.n {
 		panic("wire: slice out of range")

@@ -57,7 +57,7 @@ func (dropping) Allocate(int) ([]byte, wire.Owner, error) { return nil, nil, err
 
 func TestAFailureThatWrapsEOFIsNoEnd(t *testing.T) {
 	data := workload.Tiny(wire.Uncompressed)
-	for size := range len(data) {
+	for size := range data {
 		r := wire.NewReader(io.MultiReader(bytes.NewReader(data[:size]), iotest.ErrReader(errDropped)), wire.ReadConfig{})
 		for r.Next() {
 			sink++

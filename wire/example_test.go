@@ -80,3 +80,53 @@ func ExampleError() {
 	// false true
 	// arrowwire: batch 0 at byte 176, column "s": offset 2 decreases (1 after 5)
 }
+
+func ExampleAccumulator() {
+	data, err := os.ReadFile("../testdata/corpus/valid/dict_delta.arrows")
+	if err != nil {
+		log.Fatal(err)
+	}
+	r := wire.NewReader(bytes.NewReader(data), wire.ReadConfig{})
+	schema, err := r.Schema()
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	firstRows := wire.NewAccumulator(schema)
+	for batch, err := range r.All() {
+		if err == nil {
+			err = firstRows.AddRows(batch, []int{0})
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	column := firstRows.Batch().Column(0)
+	fmt.Println(firstRows.Len(), column.String(0), column.String(1), column.String(2))
+	// Output: 3 ash fir oak
+}
+
+func ExampleProjection() {
+	schema, err := wire.NewSchema([]wire.Field{{Name: "item", Kind: wire.String}, {Name: "count", Kind: wire.Int32}}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	b := wire.NewBuilder(schema)
+	b.Column(0).SetStrings([]string{"tea", "jam"})
+	wire.SetValues(b.Column(1), []int32{3, 5})
+	batch, err := b.Batch(2, wire.CheckBounds)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	counts, err := wire.NewProjection(schema, schema.Index("count"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	narrow, err := counts.Apply(batch)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(narrow.NumColumns(), wire.Values[int32](narrow.Column(0)))
+	// Output: 1 [3 5]
+}

@@ -136,7 +136,8 @@ func TestWildViewsUnderNullsAreCleared(t *testing.T) {
 	b.Column(0).SetBuffers(1, 0, 1, []byte{0}, views)
 	data := written(t, wire.WriteConfig{}, built(t, b, 1))
 	r := wire.NewReader(nil, wire.ReadConfig{Check: wire.CheckFull})
-	if r.ResetBytes(data); !r.Next() || !bytes.Equal(r.Batch().Column(0).Buffer(1), make([]byte, 16)) || !bytes.Contains(data, views) {
+	r.ResetBytes(data)
+	if !r.Next() || !bytes.Equal(r.Batch().Column(0).Buffer(1), make([]byte, 16)) || !bytes.Contains(data, views) {
 		t.Errorf("the view was kept, or the input was changed: %v", r.Err())
 	}
 }
@@ -194,7 +195,8 @@ func TestReplacedDictionariesAreLetGo(t *testing.T) {
 		}
 	}
 	before, r := fixture.Live(), wire.NewReader(nil, wire.ReadConfig{Limits: wire.Limits{DictionarySize: 2 << 20}})
-	for r.ResetBytes(data); r.Next(); {
+	r.ResetBytes(data)
+	for r.Next() {
 		_ = r.Batch()
 	}
 	if held := fixture.Live() - before; r.Err() != nil || held > 2<<20 {

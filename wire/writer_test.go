@@ -42,7 +42,8 @@ func TestSmallBatchesTakeOneWriteAndLargeBuffersNoCopy(t *testing.T) {
 	small, large := mustRead(t, workload.Ticks(wire.Uncompressed, 1, 64))[0], mustRead(t, workload.Ticks(wire.Uncompressed, 1, 20_000))[0]
 	dst := &destination{room: math.MaxInt}
 	w := wire.NewWriter(dst, small.Schema(), wire.WriteConfig{})
-	if fixture.Must(t, w.Write(small)); len(dst.writes) != 1 {
+	fixture.Must(t, w.Write(small))
+	if len(dst.writes) != 1 {
 		t.Errorf("%d writes for a small batch", len(dst.writes))
 	}
 	fixture.Must(t, errors.Join(w.Write(large), w.Close()))
@@ -152,7 +153,8 @@ func TestFilesGrowDictionariesAndRefuseToReplaceThem(t *testing.T) {
 		const long = "longer than a view holds"
 		fixture.Must(t, errors.Join(write("ab"), write("ab", long)))
 		size := out.Len()
-		if wantError(t, write("ab\x00", long), wire.ErrInvalid, "or write a stream"); out.Len() != size {
+		wantError(t, write("ab\x00", long), wire.ErrInvalid, "or write a stream")
+		if out.Len() != size {
 			t.Error("a refused batch wrote bytes")
 		}
 		fixture.Must(t, errors.Join(write("ab", long, long+"!"), w.Close()))
@@ -174,7 +176,8 @@ func TestBatchesOfAnotherSchemaWriteNothing(t *testing.T) {
 	if out.Len() != 0 {
 		t.Errorf("%d bytes were written", out.Len())
 	}
-	if fixture.Must(t, w.Close()); len(messagesOf(out.Bytes())) != 1 || !bytes.HasSuffix(out.Bytes(), []byte("\xFF\xFF\xFF\xFF\x00\x00\x00\x00")) {
+	fixture.Must(t, w.Close())
+	if len(messagesOf(out.Bytes())) != 1 || !bytes.HasSuffix(out.Bytes(), []byte("\xFF\xFF\xFF\xFF\x00\x00\x00\x00")) {
 		t.Errorf("an empty stream is %x", out.Bytes())
 	}
 }

@@ -81,8 +81,8 @@ type scalar struct {
 }
 
 var scalars = map[string]scalar{
-	"Bool": {"bool", 1}, "Byte": {"int8", 1}, "UType": {"uint8", 1},
-	"Short": {"int16", 2}, "Int": {"int32", 4}, "Long": {"int64", 8},
+	"Bool": {Go: "bool", Size: 1}, "Byte": {Go: "int8", Size: 1}, "UType": {Go: "uint8", Size: 1},
+	"Short": {Go: "int16", Size: 2}, "Int": {Go: "int32", Size: 4}, "Long": {Go: "int64", Size: 8},
 }
 
 // Title is the scalar's name in the FlatBuffers builder's methods.
@@ -116,7 +116,7 @@ func (f field) Literal() string {
 func (r *reflection) model() (*file, error) {
 	out := new(file)
 	for _, e := range r.Enums {
-		out.Enums = append(out.Enums, enum{e.Name, scalars[e.Underlying.Base].Go, e.Values})
+		out.Enums = append(out.Enums, enum{Name: e.Name, Type: scalars[e.Underlying.Base].Go, Values: e.Values})
 	}
 	inVector := map[int]bool{}
 	objects := make([]object, len(r.Objects))

@@ -1,7 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-// Package mem provides aligned memory, its pools, and typed views of bytes.
+// Package mem provides aligned memory, its pools, and casts between bytes and numbers.
 package mem
 
 import (

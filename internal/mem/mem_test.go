@@ -46,7 +46,8 @@ func TestScratchFollowsTheTraffic(t *testing.T) {
 	if grown := s.Grow(3, 8<<20); !bytes.HasPrefix(grown, []byte("abc")) {
 		t.Errorf("Grow kept %q", grown[:3])
 	}
-	if s.Take(100); s.Cap() > keptAlways {
+	s.Take(100)
+	if s.Cap() > keptAlways {
 		t.Errorf("%d bytes are held for 100", s.Cap())
 	}
 }

@@ -8,10 +8,11 @@ import (
 	"unsafe"
 )
 
-// This file holds every use of package unsafe in the library.
+// This file holds every use of package unsafe in the library, but for those of rowio and
+// of each codec, which have such a file of their own.
 
 // Scalar is a type for which every bit pattern is a value and that holds no
-// pointer, so that viewing bytes as it, or it as bytes, is sound.
+// pointer, so that casting bytes to it, or it to bytes, is sound.
 type Scalar interface {
 	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
 }
@@ -19,18 +20,18 @@ type Scalar interface {
 // SizeOf returns the size of T in bytes.
 func SizeOf[T Scalar]() int { return int(unsafe.Sizeof(T(0))) }
 
-// Cast views b, which must be aligned for T, as the whole values that it holds.
+// Cast returns b, which must be aligned for T, as the whole values that it holds.
 // The result covers no byte that b does not.
 func Cast[T Scalar](b []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(T(0)))
 }
 
-// Bytes views values as their bytes.
+// Bytes returns the bytes of values, in place.
 func Bytes[T Scalar](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(T(0)))
 }
 
-// String views b as a string, which is sound for as long as b does not change.
+// String returns b as a string in place, which is sound for as long as b does not change.
 func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // Address returns where b starts. It is a number to compare or to test for

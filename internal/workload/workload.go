@@ -77,7 +77,7 @@ func check(err error) {
 // filler sets one column of the next batch.
 type filler func(wire.ColumnBuilder, *wire.Field)
 
-func random(rows int) filler { return source{rand.New(rand.NewPCG(1, 2)), rows}.fill }
+func random(rows int) filler { return source{Rand: rand.New(rand.NewPCG(1, 2)), rows: rows}.fill }
 
 type source struct {
 	*rand.Rand

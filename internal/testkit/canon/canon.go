@@ -35,7 +35,8 @@ func wireRows(dst []byte, c wire.Column) []byte {
 }
 
 func wireValue(dst []byte, c wire.Column, i int) []byte {
-	if c, i = c.Resolve(i); c.IsNull(i) {
+	c, i = c.Resolve(i)
+	if c.IsNull(i) {
 		return append(dst, "null"...)
 	}
 	switch c.Field().Kind {

@@ -191,7 +191,8 @@ func TestEveryKindAccumulatesPlainAndEncodedWithoutAllocating(t *testing.T) {
 		r.ResetBytes(stream.Bytes())
 		s, err := r.Schema()
 		fixture.Must(t, err)
-		for joined.Reset(s); r.Next(); {
+		joined.Reset(s)
+		for r.Next() {
 			fixture.Must(t, joined.Add(r.Batch()))
 			fixture.Must(t, joined.AddRows(r.Batch(), rows))
 		}

@@ -182,9 +182,9 @@ func TestInvalidCorpus(t *testing.T) {
 
 func TestStreamAndFileAreToldApart(t *testing.T) {
 	_, err := ipc.NewReader(bytes.NewReader(fixture.Read(t, "valid/dict_delta.arrow")))
-	refusal{wire.ErrInvalid, "", "an Arrow file, not a stream", 0}.check(t, "file", result{err: err})
+	refusal{kind: wire.ErrInvalid, column: "", text: "an Arrow file, not a stream", after: 0}.check(t, "file", result{err: err})
 	_, err = wire.OpenFileBytes(fixture.Read(t, "valid/dict_delta.arrows"), wire.ReadConfig{})
-	refusal{wire.ErrInvalid, "", "an Arrow stream, not a file", 0}.check(t, "stream", result{err: err})
+	refusal{kind: wire.ErrInvalid, column: "", text: "an Arrow stream, not a file", after: 0}.check(t, "stream", result{err: err})
 }
 
 func TestLimitsCorpus(t *testing.T) {
@@ -215,7 +215,7 @@ func TestLimitsCorpus(t *testing.T) {
 		if got := w.read(t, fixture.Read(t, "limits/depth_63_data.arrows"), wire.ReadConfig{}); got.err != nil || !strings.HasPrefix(got.text(), "[[[[") {
 			t.Errorf("%s: 63 deep: %+v", w.name, got)
 		}
-		refusal{wire.ErrLimit, anyColumn, "exceeds limit 1048576", 0}.check(t, w.name, w.read(t, zeros, wire.ReadConfig{Limits: wire.Limits{BodySize: 1 << 20}}))
+		refusal{kind: wire.ErrLimit, column: anyColumn, text: "exceeds limit 1048576"}.check(t, w.name, w.read(t, zeros, wire.ReadConfig{Limits: wire.Limits{BodySize: 1 << 20}}))
 	}
 	if testing.Short() {
 		return

@@ -56,14 +56,16 @@ func exercise(t testing.TB, data []byte) {
 	var want result
 	small := true
 	for b, err := range wireBatches(data, cfg, true) {
-		if want.err = err; err != nil {
+		want.err = err
+		if err != nil {
 			mustBeOurs(t, err)
 			break
 		}
 		if w == nil {
 			w = wire.NewWriter(&out, b.Schema(), wire.WriteConfig{Codec: codecs[len(data)%3], DictionaryDeltas: true})
 		}
-		if small = small && affordable(b); small {
+		small = small && affordable(b)
+		if small {
 			want.batches = append(want.batches, string(canon.AppendWire(nil, b)))
 			fixture.Must(t, w.Write(b.Slice(0, b.Len()/2)))
 			fixture.Must(t, w.Write(b.Slice(b.Len()/2, b.Len())))
@@ -236,7 +238,8 @@ type outOfMemory struct{}
 func (outOfMemory) Error() string { return "out of memory" }
 
 func (a *failingAllocator) Allocate(size int) []byte {
-	if a.left--; a.left == 0 {
+	a.left--
+	if a.left == 0 {
 		panic(outOfMemory{})
 	}
 	return a.Allocator.Allocate(size)
@@ -246,7 +249,7 @@ func TestAllocatorPanicsLeakNothing(t *testing.T) {
 	for _, in := range fixture.Corpus(t, "valid") {
 		for n := 1; ; n++ {
 			mem := memory.NewCheckedAllocator(memory.DefaultAllocator)
-			failing := &failingAllocator{mem, n}
+			failing := &failingAllocator{Allocator: mem, left: n}
 			got := collectArrow(ipcBatches(in.Data, ipc.Config{Allocator: failing, Reuse: n%2 == 0}, false))
 			mem.AssertSize(t, 0)
 			if failing.left > 0 {

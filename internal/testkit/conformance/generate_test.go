@@ -174,7 +174,8 @@ func (m maker) layout(t arrow.DataType, n int) (buffers [][]byte, children []arr
 		views, data := make([]arrow.ViewHeader, n), [2][]byte{m.bytes(40, 'a', 'z'), m.bytes(40, 'a', 'z')}
 		for i := range views {
 			buffer, start := m.IntN(2), m.IntN(20)
-			if views[i].SetBytes(data[buffer][start:][:m.IntN(20)]); !views[i].IsInline() {
+			views[i].SetBytes(data[buffer][start:][:m.IntN(20)])
+			if !views[i].IsInline() {
 				views[i].SetIndexOffset(int32(buffer), int32(start))
 			}
 		}
@@ -238,7 +239,7 @@ func (m maker) record(schema *arrow.Schema, rows int) arrow.RecordBatch {
 }
 
 func drawMaker(t *rapid.T, sliced bool) maker {
-	return maker{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), sliced}
+	return maker{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), sliced: sliced}
 }
 
 // growing returns batches whose one dictionary gains up to two values each time.

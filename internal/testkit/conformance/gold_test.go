@@ -96,7 +96,8 @@ func (t goldType) field() wire.Field {
 	}
 	switch name {
 	case "int", "time":
-		if name = fmt.Sprint(name, t.BitWidth); t.Name == "int" && !t.IsSigned {
+		name = fmt.Sprint(name, t.BitWidth)
+		if t.Name == "int" && !t.IsSigned {
 			name = "u" + name
 		}
 	case "floatingpoint":
@@ -162,7 +163,8 @@ func (g *goldFile) rows(f goldField, c goldColumn) []string {
 	}
 	rows := make([]string, c.Count)
 	for i := range rows {
-		if rows[i] = "null"; f.Type.Name != "null" && (len(c.Validity) == 0 || c.Validity[i] == 1) {
+		rows[i] = "null"
+		if f.Type.Name != "null" && (len(c.Validity) == 0 || c.Validity[i] == 1) {
 			rows[i] = c.value(f.Type, children, i)
 		}
 	}

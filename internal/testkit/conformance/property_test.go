@@ -68,7 +68,7 @@ func readsBack(t testing.TB, data []byte, want result) {
 
 func TestRandomBatchesRoundTrip(outer *testing.T) {
 	rapid.Check(outer, func(rt *rapid.T) {
-		t, cfg, most := drawn{outer, rt}, drawConfig(rt), 3
+		t, cfg, most := drawn{TB: outer, t: rt}, drawConfig(rt), 3
 		if cfg.File {
 			most = 1 // each batch has new dictionaries
 		}
@@ -111,7 +111,7 @@ func hasUnionInDictionary(fields []arrow.Field, inside bool) bool {
 
 func TestRandomUnslicedBytesEqualArrowGos(outer *testing.T) {
 	rapid.Check(outer, func(rt *rapid.T) {
-		t, cfg := drawn{outer, rt}, wire.WriteConfig{File: rapid.Bool().Draw(rt, "file")}
+		t, cfg := drawn{TB: outer, t: rt}, wire.WriteConfig{File: rapid.Bool().Draw(rt, "file")}
 		schema, records := drawRecords(rt, false, 1)
 		var ours, theirs bytes.Buffer
 		fixture.Must(t, writeAll(ipcWriter(t, &ours, schema, cfg), records))
@@ -124,7 +124,7 @@ func TestRandomUnslicedBytesEqualArrowGos(outer *testing.T) {
 // arrays that differ everywhere else, have the same bytes.
 func TestSlicesWriteOnlyTheirRows(outer *testing.T) {
 	rapid.Check(outer, func(rt *rapid.T) {
-		t := drawn{outer, rt}
+		t := drawn{TB: outer, t: rt}
 		kind := rapid.SampledFrom(leafTypes).Draw(rt, "type")
 		schema := arrow.NewSchema([]arrow.Field{{Name: "a", Type: kind, Nullable: true}}, nil)
 		from, rows := rapid.Int64Range(0, 20).Draw(rt, "from"), rapid.Int64Range(0, 20).Draw(rt, "rows")
@@ -146,7 +146,7 @@ func TestSlicesWriteOnlyTheirRows(outer *testing.T) {
 
 func TestRandomDictionariesGrowByDeltas(outer *testing.T) {
 	rapid.Check(outer, func(rt *rapid.T) {
-		t, cfg, m := drawn{outer, rt}, drawConfig(rt), drawMaker(rt, rapid.Bool().Draw(rt, "sliced"))
+		t, cfg, m := drawn{TB: outer, t: rt}, drawConfig(rt), drawMaker(rt, rapid.Bool().Draw(rt, "sliced"))
 		cfg.DictionaryDeltas = true
 		schema, records := growing(m, drawType(rt, 2, false), 12)
 		var out bytes.Buffer
@@ -161,7 +161,7 @@ func TestRandomDictionariesGrowByDeltas(outer *testing.T) {
 
 func TestEncodedSizeIsExact(outer *testing.T) {
 	rapid.Check(outer, func(rt *rapid.T) {
-		t := drawn{outer, rt}
+		t := drawn{TB: outer, t: rt}
 		schema, records := drawRecords(rt, true, 1)
 		size, dictionaries, err := ipc.EncodedSize(records[0])
 		fixture.Must(t, err)

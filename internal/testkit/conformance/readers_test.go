@@ -181,7 +181,8 @@ func stockRecords(data []byte) (schema *arrow.Schema, records []arrow.RecordBatc
 	}
 	for err == nil {
 		var b arrow.RecordBatch
-		if b, err = r.Read(); errors.Is(err, io.EOF) {
+		b, err = r.Read()
+		if errors.Is(err, io.EOF) {
 			return r.Schema(), records, nil
 		} else if err == nil {
 			b.Retain()
@@ -223,7 +224,8 @@ func resultOf(records []arrow.RecordBatch) (out result) {
 
 func collect(batches iter.Seq2[*wire.Batch, error]) (out result) {
 	for b, err := range batches {
-		if out.err = err; err == nil {
+		out.err = err
+		if err == nil {
 			out.batches, out.rows = append(out.batches, string(canon.AppendWire(nil, b))), out.rows+b.Len()
 		}
 	}
@@ -232,7 +234,8 @@ func collect(batches iter.Seq2[*wire.Batch, error]) (out result) {
 
 func collectArrow(batches iter.Seq2[arrow.RecordBatch, error]) (out result) {
 	for b, err := range batches {
-		if out.err = err; err == nil {
+		out.err = err
+		if err == nil {
 			out.batches, out.rows = append(out.batches, string(canon.AppendArrow(nil, b))), out.rows+int(b.NumRows())
 		}
 	}

@@ -36,7 +36,7 @@ func (r rewrite) String() string {
 func rewrites(in fixture.Input) (all []rewrite) {
 	for i := range 8 {
 		for _, codec := range codecs {
-			r := rewrite{wire.WriteConfig{Codec: codec, File: i&1 != 0}, i&2 != 0, i&4 != 0}
+			r := rewrite{cfg: wire.WriteConfig{Codec: codec, File: i&1 != 0}, byIPC: i&2 != 0, sliced: i&4 != 0}
 			if !r.cfg.File || !strings.Contains(in.Name, "replacement") {
 				all = append(all, r)
 			}

@@ -127,7 +127,8 @@ type endless struct {
 
 func (e *endless) Read(p []byte) (int, error) {
 	if e.Len() == 0 && e.left > 0 {
-		if e.left--; e.left%500 == 0 {
+		e.left--
+		if e.left%500 == 0 {
 			e.peak = max(e.peak, fixture.Live())
 		}
 		e.Reset(e.repeated)
@@ -161,7 +162,8 @@ func TestLongStreamsPassInConstantSpace(t *testing.T) {
 	} {
 		src, before := &endless{repeated: stream[len(schema) : len(stream)-8], left: 5000}, fixture.Live()
 		src.Reset(schema)
-		if pipe(src); src.left != 0 || src.peak-before > 8<<20 {
+		pipe(src)
+		if src.left != 0 || src.peak-before > 8<<20 {
 			t.Errorf("%s: the heap grew by %d bytes, with %d repeats left", name, src.peak-before, src.left)
 		}
 	}

@@ -257,7 +257,7 @@ func (takingBack) Free(b []byte) { takeBack(b) }
 
 // writeRecords gives write each batch, and takes all of it back when that returns.
 func (r request) writeRecords(schema *arrow.Schema, write func(arrow.RecordBatch) error) error {
-	builder := array.NewRecordBuilder(takingBack{memory.NewGoAllocator()}, schema)
+	builder := array.NewRecordBuilder(takingBack{GoAllocator: memory.NewGoAllocator()}, schema)
 	defer builder.Release()
 	members := builder.Field(structColumn).(*array.StructBuilder)
 	for batch := range r.batches {
