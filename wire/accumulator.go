@@ -151,6 +151,7 @@ func (a *Accumulator) addPicked(b *Batch) *Error {
 	if a.picked.rows > math.MaxInt-a.rows {
 		return invalid("the joined rows overflow their count")
 	}
+	b.prefetch()
 	for i := range b.columns {
 		if err := a.joined.append(i, b.Column(i), a.picked); err != nil {
 			a.rollback()

@@ -3,6 +3,8 @@
 
 package wire
 
+import "github.com/arrowwire/arrowwire/internal/scan"
+
 // Batch is some rows of every column. It borrows them: it is valid until the next call
 // on the reader, builder or accumulator that made it, and safe for concurrent reading until
 // then. The zero Batch is empty, and ready for [File.ReadBatch].
@@ -65,5 +67,20 @@ func (b *Batch) Release() {
 	if b.store != nil {
 		*b = Batch{store: b.store}
 		b.store.trim()
+	}
+}
+
+// prefetch asks for the buffers of a small batch all at once, so that their cache misses overlap.
+func (b *Batch) prefetch() {
+	const smallRows = 256
+	if len(b.columns) == 0 || b.columns[0].length > smallRows {
+		return
+	}
+	for i := range b.table.arrays {
+		a := &b.table.arrays[i]
+		scan.Prefetch(a.values)
+		if len(a.data) > 0 {
+			scan.Prefetch(a.data)
+		}
 	}
 }

@@ -104,11 +104,11 @@ func (e *Encoder) EncodePart(b *Batch, from, to int) ([]Payload, error) {
 			return nil, err
 		}
 	}
-	message, err := e.flat.batch(part)
-	if err != nil {
+	var message flatMessage
+	if err := e.flat.batch(&message, part); err != nil {
 		return nil, err
 	}
-	e.finish(&e.header, headerShape{kind: BatchMessage}, message, part.rows, b.metadata)
+	e.finish(&e.header, &message)
 	e.rest = batchRest{table: b.table, from: part.start + part.rows, to: b.start + b.rows}
 	return e.commit(), nil
 }
@@ -121,8 +121,8 @@ func (e *Encoder) MaxSize(b *Batch) (int64, error) {
 		return 0, err
 	}
 	e.dropPayloads()
-	message, err := e.flat.batch(b)
-	if err != nil {
+	var message flatMessage
+	if err := e.flat.batch(&message, b); err != nil {
 		return 0, err
 	}
 	if e.cfg.Codec != Uncompressed {
@@ -130,7 +130,7 @@ func (e *Encoder) MaxSize(b *Batch) (int64, error) {
 			message.segments[i].size = message.segments[i].compressedBound()
 		}
 	}
-	size := e.describe(&e.header, headerShape{kind: BatchMessage}, message, b.rows, b.metadata)
+	size := e.describe(&e.header, &message)
 	return size + int64(prefixSize+mem.Pad8(len(e.header.metadata))), nil
 }
 
@@ -151,14 +151,14 @@ func (e *Encoder) encode(b *Batch) *Error {
 	e.rest = batchRest{}
 	e.round++
 	// Flattening comes first, as it finds the indexes that the rows have.
-	message, err := e.flat.batch(b)
-	if err != nil {
+	var message flatMessage
+	if err := e.flat.batch(&message, b); err != nil {
 		return err
 	}
 	if _, err := e.dictionaries(&e.schema.plan, b.table, e.flat.indexes); err != nil {
 		return err
 	}
-	e.finish(&e.header, headerShape{kind: BatchMessage}, message, b.rows, b.metadata)
+	e.finish(&e.header, &message)
 	return nil
 }
 
@@ -175,27 +175,32 @@ func (e *Encoder) admit(b *Batch) *Error {
 func errNoSchema() *Error { return invalid("cannot write without a schema") }
 
 // finish adds the payload of a message.
-func (e *Encoder) finish(h *header, shape headerShape, m flatMessage, rows int, custom []KeyValue) {
+func (e *Encoder) finish(h *header, m *flatMessage) {
 	if e.cfg.Codec != Uncompressed {
 		e.compress(m.segments)
 	}
-	size := e.describe(h, shape, m, rows, custom)
-	e.payloads = append(e.payloads, Payload{Kind: shape.kind, Metadata: h.metadata, BodySize: size, segments: m.segments})
+	e.payloads = append(e.payloads, Payload{})
+	p := &e.payloads[len(e.payloads)-1]
+	p.Kind = m.shape.kind
+	p.BodySize = e.describe(h, m)
+	p.Metadata = h.metadata
+	p.segments = m.segments
 }
 
 // describe makes h the header of a message, and returns the size of its body.
-func (e *Encoder) describe(h *header, shape headerShape, m flatMessage, rows int, custom []KeyValue) int64 {
+func (e *Encoder) describe(h *header, m *flatMessage) int64 {
+	shape := &m.shape
 	shape.nodes = len(m.nodes)
 	shape.buffers = len(m.segments)
 	shape.variadic = len(m.variadic)
 	shape.codec = e.cfg.Codec
-	shape.hasRows = rows > 0
-	shape.custom = len(custom) > 0
+	shape.hasRows = m.rows > 0
+	shape.custom = len(m.custom) > 0
 	for i := 0; i < len(m.segments) && !shape.hasBody; i++ {
 		shape.hasBody = m.segments[i].size > 0
 	}
-	if shape != h.shape || shape.custom {
-		h.build(&e.builder, shape, custom)
+	if shape.custom || !shape.equals(&h.shape) {
+		h.build(&e.builder, *shape, m.custom)
 	}
-	return h.fill(rows, m)
+	return h.fill(m)
 }

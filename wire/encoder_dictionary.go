@@ -93,7 +93,8 @@ func (e *Encoder) dictionaryMessage(d *sentDictionary, p *dictionaryPlan, values
 	if err := e.flat.column(values); err != nil {
 		return err
 	}
-	shape := headerShape{kind: DictionaryMessage, dictionaryID: p.id, delta: delta}
-	e.finish(&d.header, shape, e.flat.since(start), values.n, nil)
+	message := flatMessage{shape: headerShape{kind: DictionaryMessage, dictionaryID: p.id, delta: delta}, rows: values.n}
+	e.flat.endMessage(&message, start)
+	e.finish(&d.header, &message)
 	return nil
 }

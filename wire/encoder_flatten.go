@@ -35,8 +35,14 @@ type flattener struct {
 	gatherers  []*gatherer // of all messages
 }
 
-// flatMessage is the part of a flattener's lists that makes one message.
+// flatMessage is the part of a flattener's lists that makes one message. Like segments and
+// payloads it is filled in place: copying a struct just after its fields were set stalls the
+// processor, which cost a tiny stream a quarter of its time.
 type flatMessage struct {
+	shape  headerShape
+	rows   int
+	custom []KeyValue
+
 	nodes    []flatbuf.FieldNode
 	segments []segment
 	variadic []int64
@@ -54,8 +60,11 @@ func (f *flattener) startMessage() mark {
 	return f.mark()
 }
 
-func (f *flattener) since(m mark) flatMessage {
-	return flatMessage{nodes: f.nodes[m.nodes:], segments: f.segments[m.segments:], variadic: f.variadic[m.variadic:]}
+// endMessage gives m what was added since start.
+func (f *flattener) endMessage(m *flatMessage, start mark) {
+	m.nodes = f.nodes[start.nodes:]
+	m.segments = f.segments[start.segments:]
+	m.variadic = f.variadic[start.variadic:]
 }
 
 // rewind drops what was added since m.
@@ -83,15 +92,19 @@ func (f *flattener) reset() {
 	f.gatherers = f.gatherers[:0]
 }
 
-// batch adds every column of b.
-func (f *flattener) batch(b *Batch) (flatMessage, *Error) {
+// batch adds every column of b, and makes m its message.
+func (f *flattener) batch(m *flatMessage, b *Batch) *Error {
+	m.shape.kind = BatchMessage
+	m.rows = b.rows
+	m.custom = b.metadata
 	start := f.startMessage()
 	for i := range b.columns {
 		if err := f.column(b.Column(i)); err != nil {
-			return flatMessage{}, err
+			return err
 		}
 	}
-	return f.since(start), nil
+	f.endMessage(m, start)
+	return nil
 }
 
 // allIndexes lists all rows of each dictionary-encoded array of t.
@@ -103,7 +116,11 @@ func (f *flattener) allIndexes(t *table) []Column {
 }
 
 func (f *flattener) add(b []byte, hint content.Hint) {
-	f.segments = append(f.segments, segment{bytes: b, size: len(b), hint: hint})
+	f.addEmpty()
+	s := &f.segments[len(f.segments)-1]
+	s.bytes = b
+	s.size = len(b)
+	s.hint = hint
 	if len(b) > 0 {
 		scan.Prefetch(b)
 	}

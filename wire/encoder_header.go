@@ -31,6 +31,13 @@ type headerShape struct {
 	custom                   bool
 }
 
+// equals is ==, without the wide loads that would stall on fields that were just set.
+func (s *headerShape) equals(t *headerShape) bool {
+	return s.nodes == t.nodes && s.buffers == t.buffers && s.variadic == t.variadic &&
+		s.dictionaryID == t.dictionaryID && s.kind == t.kind && s.codec == t.codec &&
+		s.delta == t.delta && s.hasRows == t.hasRows && s.hasBody == t.hasBody && s.custom == t.custom
+}
+
 func (h *header) build(m *metadataBuilder, shape headerShape, custom []KeyValue) {
 	m.reset()
 	nodes := m.zeros(flatbuf.FieldNodeSize, shape.nodes)
@@ -76,7 +83,7 @@ func placeholder(present bool) int64 {
 }
 
 // fill writes the numbers of a message of h's shape, and returns its body size.
-func (h *header) fill(rows int, m flatMessage) int64 {
+func (h *header) fill(m *flatMessage) int64 {
 	for i, node := range m.nodes {
 		h.nodes.Set(i, node)
 	}
@@ -90,7 +97,7 @@ func (h *header) fill(rows int, m flatMessage) int64 {
 		h.variadic.Set(i, n)
 	}
 	if h.shape.hasRows {
-		h.rows.Set(0, int64(rows))
+		h.rows.Set(0, int64(m.rows))
 	}
 	if h.shape.hasBody {
 		h.bodySize.Set(0, offset)
