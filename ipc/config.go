@@ -182,7 +182,7 @@ func WithLZ4() Option { return func(c *Config) { c.Codec = wire.LZ4 } }
 func WithZstd() Option { return func(c *Config) { c.Codec = wire.Zstd } }
 
 // WithZstdLevel is [WithZstd] at a level from 1 to 22; zero or less selects 3.
-// The encoder has four speeds, which start at levels 1, 3, 6 and 10.
+// There are four steps, which start at levels 1, 3, 4 and 10: see [wire.WriteConfig].
 func WithZstdLevel(level int) Option {
 	return func(c *Config) {
 		c.Codec = wire.Zstd

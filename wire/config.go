@@ -119,8 +119,15 @@ type ReadConfig struct {
 type WriteConfig struct {
 	Codec Codec
 
-	// Level is the codec's compression level, on the scale of its reference
-	// library. Zero selects 3 for zstd, and the fast compressor for LZ4.
+	// Level trades speed for size. The numbers follow the reference libraries', but
+	// fall into a few steps, and zero or less selects the default.
+	//
+	// For zstd, 1 and 2 are our encoder in a hurry, and 3, the default, is ours with
+	// more care. Levels 4 to 9, and from 10 on, also run klauspost/compress at its
+	// "better" and "best" speeds, and keep the smaller frame.
+	//
+	// For LZ4, up to 2 is our encoder. Levels 3 to 12 also run pierrec/lz4's deep
+	// search at that level, and keep the smaller block.
 	Level int
 
 	// MinSpaceSavings is the share, from 0 to 1, that compression must take off a

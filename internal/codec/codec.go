@@ -6,11 +6,15 @@
 package codec
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"sync"
 
+	klauspost "github.com/klauspost/compress/zstd"
+
 	"github.com/arrowwire/arrowwire/internal/codec/content"
+	"github.com/arrowwire/arrowwire/internal/codec/lz4"
 )
 
 // Format is a frame format, numbered as in Arrow's metadata.
@@ -23,7 +27,9 @@ const (
 )
 
 // Slack is how many bytes past its output decompression may overwrite.
-const Slack = 16
+const Slack = lz4.Slack
+
+var le = binary.LittleEndian
 
 // ErrLength is matched when frames hold more or less than was declared.
 var ErrLength = errors.New("uncompressed length mismatch")
@@ -48,11 +54,26 @@ func moreFrames(src []byte) bool {
 	return false
 }
 
-// Coder holds the libraries' working state, for one goroutine at a time. Each
-// part is made on first use.
+// skipSkippable drops the frames at the start of src that carry no data. Both
+// formats have them.
+func skipSkippable(src []byte) []byte {
+	const magic = 0x184D2A50 // the low four bits are free
+	for len(src) >= 8 && le.Uint32(src)&^0xF == magic {
+		size := uint64(le.Uint32(src[4:]))
+		if size > uint64(len(src)-8) {
+			break
+		}
+		src = src[8+size:]
+	}
+	return src
+}
+
+// Coder holds the codecs' working state, for one goroutine at a time. What it
+// did before has no effect on its output.
 type Coder struct {
-	lz4Coder
-	zstdCoder
+	lz4         lz4.Encoder
+	zstd        zstdEncoders
+	zstdDecoder *klauspost.Decoder // made on first use
 }
 
 var coders = sync.Pool{New: func() any { return new(Coder) }}
@@ -70,9 +91,9 @@ func Bound(n int) int { return n + n/128 + 64 }
 // Bound(len(src)) more bytes. Level 0 is the format's default.
 func (c *Coder) Compress(f Format, level int, hint content.Hint, dst, src []byte) []byte {
 	if f == LZ4 {
-		return c.compressLZ4(level, hint, dst, src)
+		return c.lz4.Append(dst, src, hint, level)
 	}
-	return c.compressZstd(level, hint, dst, src)
+	return c.zstd.append(dst, src, hint, level)
 }
 
 // Decompress fills dst exactly from the frames in src. dst must have [Slack]

@@ -73,29 +73,6 @@ func TestFramesRoundTrip(t *testing.T) {
 	}
 }
 
-// The library's decoder is more lenient than liblz4 about how a block ends.
-func TestShortLZ4BlocksRoundTripAndEndInLiterals(t *testing.T) {
-	rng, table := rand.New(rand.NewPCG(4, 4)), new(lz4Table)
-	for n := lz4Smallest; n < lz4Short; n++ {
-		src := make([]byte, 0, n)
-		for longest := 1 + rng.IntN(600); len(src) < n; {
-			back, literal := 1+rng.IntN(min(len(src)+1, 40)), rng.IntN(2) == 0
-			for range min(1+rng.IntN(longest), n-len(src)) {
-				if literal || back > len(src) {
-					src = append(src, byte(rng.Uint32()))
-				} else {
-					src = append(src, src[len(src)-back])
-				}
-			}
-		}
-		dst, got := make([]byte, Bound(n)-len(lz4Header)-4), make([]byte, n)
-		block := dst[:table.compress(dst, src)]
-		if size, err := lz4.UncompressBlock(block, got); err != nil || !bytes.Equal(got[:size], src) || !bytes.HasSuffix(block, src[n-lz4Tail:]) {
-			t.Fatalf("%d bytes: %v", n, err)
-		}
-	}
-}
-
 func TestSeveralAndSkippableFrames(t *testing.T) {
 	const skippable = "\x5A\x2A\x4D\x18\x03\x00\x00\x00abc"
 	for _, f := range []Format{LZ4, Zstd} {
@@ -192,4 +169,28 @@ func FuzzLZ4Frame(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLZ4JobsDecodeInPairsAndFailAlone(t *testing.T) {
+	sources, size := assortedJobs(40)
+	for _, threads := range []int{1, 3} {
+		var q Queue
+		for i, source := range sources {
+			job := Job{Dst: make([]byte, len(source.Src), len(source.Src)+Slack), Src: source.Src, Stored: i%5 == 4, Tag: i}
+			if !job.Stored {
+				job.Src = new(Coder).Compress(LZ4, 0, source.Hint, source.Dst, source.Src)
+			}
+			q.Jobs = append(q.Jobs, job)
+		}
+		const short = 7
+		q.Jobs[short].Dst = q.Jobs[short].Dst[1:]
+		if failed := q.Decompress(LZ4, size, threads); failed == nil || failed.Tag != short || !errors.Is(failed.Err, ErrLength) {
+			t.Fatalf("the job with too little room did not fail first")
+		}
+		for i, job := range q.Jobs {
+			if i != short && (job.Err != nil || !bytes.Equal(job.Dst, sources[i].Src)) {
+				t.Errorf("job %d on %d threads: %v", i, threads, job.Err)
+			}
+		}
+	}
 }

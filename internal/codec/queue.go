@@ -34,7 +34,8 @@ type Queue struct {
 	format   Format
 	level    int
 	compress bool
-	next     atomic.Int64
+	shared   bool  // by several goroutines
+	taken    int32 // how many jobs were asked for
 	helpers  sync.WaitGroup
 	help     func() // kept, so that a go statement allocates no closure
 }
@@ -48,14 +49,17 @@ func (q *Queue) Clear() {
 // Compress runs the jobs, whose sources total size bytes, on at most threads
 // goroutines.
 func (q *Queue) Compress(f Format, level, size, threads int) {
-	q.format, q.level, q.compress = f, level, true
+	q.format = f
+	q.level = level
+	q.compress = true
 	q.run(min(threads, size/compressShare))
 }
 
 // Decompress runs the jobs, whose outputs total size bytes, on at most threads
 // goroutines. It returns the first that failed, or nil.
 func (q *Queue) Decompress(f Format, size, threads int) *Job {
-	q.format, q.compress = f, false
+	q.format = f
+	q.compress = false
 	q.run(min(threads, size/decompressShare))
 	for i := range q.Jobs {
 		if q.Jobs[i].Err != nil {
@@ -66,12 +70,11 @@ func (q *Queue) Decompress(f Format, size, threads int) *Job {
 }
 
 func (q *Queue) run(threads int) {
-	if threads = min(threads, len(q.Jobs)); threads <= 1 {
-		c := Get()
-		for i := range q.Jobs {
-			q.do(c, &q.Jobs[i])
-		}
-		c.Put()
+	helpers := min(threads, len(q.Jobs)) - 1
+	q.taken = 0
+	q.shared = helpers > 0
+	if !q.shared {
+		q.work()
 		return
 	}
 	if q.help == nil {
@@ -80,30 +83,45 @@ func (q *Queue) run(threads int) {
 			q.helpers.Done()
 		}
 	}
-	q.next.Store(0)
-	q.helpers.Add(threads - 1)
-	for range threads - 1 {
+	q.helpers.Add(helpers)
+	for range helpers {
 		go q.help()
 	}
 	q.work()
 	q.helpers.Wait()
 }
 
-func (q *Queue) work() {
-	c := Get()
-	for i := q.next.Add(1) - 1; i < int64(len(q.Jobs)); i = q.next.Add(1) - 1 {
-		q.do(c, &q.Jobs[i])
+// take returns a job that no goroutine has had, or nil.
+func (q *Queue) take() *Job {
+	var taken int32
+	if q.shared {
+		taken = atomic.AddInt32(&q.taken, 1)
+	} else {
+		q.taken++ // an atomic add shows in the time of small buffers
+		taken = q.taken
 	}
-	c.Put()
+	if int(taken) > len(q.Jobs) {
+		return nil
+	}
+	return &q.Jobs[taken-1]
 }
 
-func (q *Queue) do(c *Coder, job *Job) {
-	switch {
-	case q.compress:
-		job.Dst = c.Compress(q.format, q.level, job.Hint, job.Dst, job.Src)
-	case job.Stored:
-		copy(job.Dst, job.Src)
-	default:
-		job.Err = c.Decompress(q.format, job.Dst, job.Src)
+// work runs jobs until there are none.
+func (q *Queue) work() {
+	if q.format == LZ4 && !q.compress {
+		decompressLZ4Jobs(q)
+		return
 	}
+	c := Get()
+	for job := q.take(); job != nil; job = q.take() {
+		switch {
+		case q.compress:
+			job.Dst = c.Compress(q.format, q.level, job.Hint, job.Dst, job.Src)
+		case job.Stored:
+			copy(job.Dst, job.Src)
+		default:
+			job.Err = c.Decompress(q.format, job.Dst, job.Src)
+		}
+	}
+	c.Put()
 }

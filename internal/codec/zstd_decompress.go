@@ -6,10 +6,10 @@ package codec
 import (
 	"errors"
 	"fmt"
+	"math"
 
-	"github.com/klauspost/compress/zstd"
+	klauspost "github.com/klauspost/compress/zstd"
 
-	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -24,60 +24,29 @@ const (
 	zstdSingleSegment = 1 << 5 // no window, and a content size of at least one byte
 	zstdChecksum      = 1 << 2
 
+	zstdGibibyteWindow = (30 - 10) << 3
+
 	zstdRaw, zstdRun = 0, 1 // block types
 	zstdBlockMax     = 128 << 10
-
-	// zstdSmallest is the size below which a block saves too little to try.
-	zstdSmallest = 64
-	// zstdHuffman is the size below which the fastest levels leave literals as they
-	// are. A Huffman table for so few doubles the time, to save a tenth.
-	zstdHuffman = 1 << 10
 )
 
 var errZstdCut = errors.New("zstd frame is cut short")
-
-type zstdCoder struct {
-	zstdDecoder *zstd.Decoder
-	zstdEncoder [zstd.SpeedBestCompression + 1]*zstd.Encoder // by speed; 0 has no Huffman codes
-}
-
-func (c *Coder) compressZstd(level int, _ content.Hint, dst, src []byte) []byte {
-	if n := len(src); n < zstdSmallest {
-		dst = append(dst, zstdMagic...)
-		dst = append(dst, zstdSingleSegment, byte(n), byte(n<<3|1), byte(n>>5), 0)
-		return append(dst, src...)
-	}
-	speed := zstd.SpeedDefault
-	if level > 0 {
-		speed = zstd.EncoderLevelFromZstd(level)
-	}
-	encoder, plain := &c.zstdEncoder[speed], speed == zstd.SpeedFastest && len(src) < zstdHuffman
-	if plain {
-		encoder = &c.zstdEncoder[0]
-	}
-	if *encoder == nil {
-		// The options are constants that the library accepts.
-		*encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithNoEntropyCompression(plain),
-			zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
-	}
-	return (*encoder).EncodeAll(src, dst)
-}
 
 // decodeZstd decodes into dst's capacity, and never into a larger buffer. With an
 // error it returns what it had decoded.
 func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
 	if c.zstdDecoder == nil {
 		// Decoding a whole buffer keeps no window, so any size of one is free.
-		c.zstdDecoder, _ = zstd.NewReader(nil,
-			zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxWindow(1<<41))
+		c.zstdDecoder, _ = klauspost.NewReader(nil,
+			klauspost.WithDecoderConcurrency(1), klauspost.WithDecodeAllCapLimit(true), klauspost.WithDecoderMaxWindow(1<<41))
 	}
 	out, err := c.zstdDecoder.DecodeAll(src, dst[:0])
 	switch {
 	case err == nil:
 		return out, nil
-	case errors.Is(err, zstd.ErrDecoderSizeExceeded):
+	case errors.Is(err, klauspost.ErrDecoderSizeExceeded):
 		return out, errTooLong
-	case errors.Is(err, zstd.ErrCRCMismatch):
+	case errors.Is(err, klauspost.ErrCRCMismatch):
 		return nil, errors.New("zstd checksum mismatch")
 	}
 	// Not wrapped: a cut frame must not pass for io.ErrUnexpectedEOF, a cut stream.
@@ -85,34 +54,37 @@ func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
 }
 
 func (c *Coder) decompressZstd(dst, src []byte) error {
-	if n := len(dst); n < zstdSmallest && len(src) == 9+n && src[4] == zstdSingleSegment &&
+	if n := len(dst); n < 256 && len(src) == 9+n && src[4] == zstdSingleSegment &&
 		string(src[:4]) == zstdMagic && le.Uint32(src[5:]) == uint32(n|(n<<3|1)<<8) {
-		copy(dst, src[9:]) // one raw block, as compressZstd and libzstd write it
+		copy(dst, src[9:]) // one raw block, as we and libzstd write it
 		return nil
 	}
 	out, err := c.decodeZstd(dst[:0:len(dst)+Slack], src)
 	if err != nil {
-		// The library takes padding for a broken frame.
-		frames := trimZstd(src)
-		if len(frames) == len(src) {
+		var scratch mem.Scratch
+		defer scratch.Free()
+		frames, ok := appendPlainZstd(scratch.Take(len(src))[:0], src)
+		if !ok {
 			return err
 		}
-		if out, err = c.decodeZstd(dst[:0:len(dst)+Slack], frames); err != nil {
-			return err
-		}
+		out, err = c.decodeZstd(dst[:0:len(dst)+Slack], frames)
+	}
+	if err != nil {
+		return err
 	}
 	return checkLength(len(dst), int64(len(out)))
 }
 
 // zstdFrame is what the headers of a frame and of its blocks tell.
 type zstdFrame struct {
-	zstd.Header
+	klauspost.Header
 	blocks []byte // with the checksum
 	most   int64  // that the blocks can yield
 }
 
 func nextZstdFrame(src []byte) (f zstdFrame, rest []byte, err error) {
-	if rest, err = f.DecodeAndStrip(src); err != nil || f.Skippable {
+	rest, err = f.DecodeAndStrip(src)
+	if err != nil || f.Skippable {
 		return f, nil, errors.New("zstd frame header is corrupt")
 	}
 	at := 0
@@ -129,7 +101,8 @@ func nextZstdFrame(src []byte) (f zstdFrame, rest []byte, err error) {
 		default:
 			yields = zstdBlockMax
 		}
-		at, last = at+3+size, header&1 != 0
+		at += 3 + size
+		last = header&1 != 0
 		f.most += int64(min(yields, zstdBlockMax))
 	}
 	if f.HasCheckSum {
@@ -142,16 +115,24 @@ func nextZstdFrame(src []byte) (f zstdFrame, rest []byte, err error) {
 	return f, skipSkippable(rest[at:]), nil
 }
 
-// trimZstd drops the padding after the last frame.
-func trimZstd(src []byte) []byte {
-	rest := skipSkippable(src)
-	for moreFrames(rest) {
-		var err error
-		if _, rest, err = nextZstdFrame(rest); err != nil {
-			return src
+// appendPlainZstd appends the frames of src without two things that the library takes for
+// damage: padding after the last, and a window too large for the int of a 32-bit host,
+// which no buffer there could fill. It reports whether the headers were whole.
+func appendPlainZstd(dst, src []byte) ([]byte, bool) {
+	const windowAt = len(zstdMagic) + 1
+	for src = skipSkippable(src); moreFrames(src); {
+		f, rest, err := nextZstdFrame(src)
+		if err != nil {
+			return nil, false
 		}
+		start := len(dst)
+		dst = append(dst, src[:f.HeaderSize+len(f.blocks)]...)
+		if !f.SingleSegment && f.WindowSize > math.MaxInt {
+			dst[start+windowAt] = zstdGibibyteWindow
+		}
+		src = rest
 	}
-	return src[:len(src)-len(rest)]
+	return dst, true
 }
 
 // verifySizeZstd decodes into ever larger buffers until one of need bytes overflows.
@@ -173,8 +154,7 @@ func (c *Coder) verifySizeZstd(src []byte, declared, need int) error {
 		if f.HasCheckSum {
 			descriptor = zstdChecksum
 		}
-		const gibibyteWindow = (30 - 10) << 3
-		frames = append(append(frames, zstdMagic...), descriptor, gibibyteWindow)
+		frames = append(append(frames, zstdMagic...), descriptor, zstdGibibyteWindow)
 		frames = append(frames, f.blocks...)
 		if f.HasFCS && f.FrameContentSize < uint64(f.most) {
 			f.most = int64(f.FrameContentSize)

@@ -1,0 +1,92 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package lz4
+
+import (
+	pierrec "github.com/pierrec/lz4/v4"
+
+	"github.com/arrowwire/arrowwire/internal/codec/content"
+)
+
+// Headers for blocks of up to blockSize, with no checksums. Some readers set
+// more memory aside for linked blocks, so a frame of one block says independent.
+const (
+	independentHeader = magic + "\x60\x40\x82"
+	linkedHeader      = magic + "\x40\x40\xC0"
+)
+
+const (
+	blockSize = 64 << 10
+	// smallestBlock is the size below which a block saves too little to try.
+	smallestBlock = 32
+
+	// Levels as in the reference library.
+	firstHighLevel = 3
+	lastLevel      = 12
+)
+
+// Encoder writes frames. What it writes depends only on the arguments of
+// [Encoder.Append]. The zero value is ready.
+type Encoder struct {
+	search search
+	high   *highEncoder // made on first use
+}
+
+// Bound returns the room that [Encoder.Append] needs for n bytes. A frame is
+// never longer than its stored blocks, but a block must be tried in place.
+func Bound(n int) int {
+	const sizeWord, endMark = 4, 4
+	return shortestHeader + (n/blockSize+1)*sizeWord + n + blockGrowth(min(n, blockSize)) + endMark
+}
+
+// Append appends src to dst as one frame. dst must have room for
+// Bound(len(src)) more bytes, all of which may be overwritten.
+func (e *Encoder) Append(dst, src []byte, hint content.Hint, level int) []byte {
+	if len(src) <= blockSize {
+		dst = append(dst, independentHeader...)
+	} else {
+		dst = append(dst, linkedHeader...)
+	}
+	s := &e.search
+	s.begin(len(src), hint)
+	for start, end := 0, 0; start < len(src); start = end {
+		end = start + min(len(src)-start, blockSize)
+		block := src[start:end]
+		at := len(dst) + 4
+		size := len(block)
+		if size >= smallestBlock {
+			size = s.compress(dst[at:cap(dst)], src[:end], start)
+			if level >= firstHighLevel {
+				size = e.improve(dst[at:at+min(size, len(block))], block, level)
+			}
+		}
+		if size < len(block) {
+			dst = le.AppendUint32(dst, uint32(size))[:at+size]
+		} else {
+			dst = le.AppendUint32(dst, uint32(len(block))|storedBit)
+			dst = append(dst, block...)
+		}
+	}
+	return le.AppendUint32(dst, 0)
+}
+
+type highEncoder struct {
+	compressor pierrec.CompressorCCompatHC
+	block      [blockSize]byte
+}
+
+// improve overwrites compressed with the library's deeper search of the block, if
+// that is shorter, and returns the size of what it then holds. The library sees
+// no earlier block and no width, so it can lose.
+func (e *Encoder) improve(compressed, block []byte, level int) int {
+	if e.high == nil {
+		e.high = new(highEncoder)
+	}
+	e.high.compressor.Level = pierrec.CompressionLevel(min(level, lastLevel))
+	size, err := e.high.compressor.CompressBlock(block, e.high.block[:len(compressed)])
+	if err != nil || size == 0 { // it did not fit
+		return len(compressed)
+	}
+	return copy(compressed, e.high.block[:size])
+}

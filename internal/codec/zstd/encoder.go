@@ -1,0 +1,230 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package zstd
+
+import (
+	"encoding/binary"
+
+	"github.com/arrowwire/arrowwire/internal/codec/content"
+)
+
+// A frame:
+//
+//	magic  descriptor  [window]  content size  block...
+//	block: 3 bytes (last:1 type:2 size:21)  bytes
+//	compressed block's bytes: literals section  sequences section
+
+var le = binary.LittleEndian
+
+const (
+	magic          = "\x28\xB5\x2F\xFD"
+	maxFrameHeader = len(magic) + 1 + 1 + 8
+
+	// windowSize is the farthest that a match reaches back: the most that RFC 8878
+	// asks every decoder to support.
+	windowLog  = 23
+	windowSize = 1 << windowLog
+
+	blockSize       = 128 << 10
+	blockHeaderSize = 3
+
+	// minCompressible is the size below which a block saves too little to try.
+	minCompressible = 32
+
+	// minStrideBlock is the size from which a stride pays for a block to open it.
+	minStrideBlock = 1 << 10
+
+	// maxEncoded bounds a compressed block, even one that is then dropped for having
+	// grown. A literal takes at most 11 bits. A sequence takes at most 26 bits of states
+	// and 23 of offset for the 3 or more bytes that it matches, and under one more bit for
+	// each byte that its lengths count. So no byte takes 3. Headers, tables, the opening
+	// block of a uniform stride and the last store of 8 bytes fit in 1 KiB.
+	maxEncoded = 3*blockSize + 1<<10
+)
+
+type blockType uint32
+
+const (
+	rawBlock blockType = iota
+	runBlock
+	compressedBlock
+)
+
+// Effort is how hard an [Encoder] searches.
+type Effort uint8
+
+// The efforts.
+const (
+	Fast     Effort = iota // small tables, and the quicker strategy unless it is clearly larger
+	Thorough               // large tables, and the smaller strategy unless it is nearly a tie
+)
+
+// Bound returns the most that [Encoder.Append] appends for n bytes. It holds because
+// a block that does not shrink is stored.
+func Bound(n int) int { return maxFrameHeader + n + blockHeaderSize*(n/blockSize+1) }
+
+// Encoder is the working memory for one frame at a time. The zero value is ready.
+type Encoder struct {
+	frameState
+
+	table      hashTable // of the frame's matches
+	trialTable hashTable
+	repeats    repeatFinder
+	list       matchList
+	section    sequenceSection
+	literals   literalCoder
+	samples    [maxSamples]span
+	out        [maxEncoded]byte
+}
+
+// frameState is all that one block hands to the next, besides the contents of the
+// tables that it marks as started. Each frame begins with a new one.
+type frameState struct {
+	hint   content.Hint
+	effort Effort
+	// hurried is for a short frame at the fast effort. A trial or a large Huffman code
+	// would take longer than all the rest.
+	hurried bool
+
+	strategy      strategy
+	blocksToTrial int // how many more blocks may use strategy without a trial
+	lastSize      int // of the block before, once compressed
+
+	tableKey int // the size of the keys that the table holds, or zero before it is started
+	decoderState
+}
+
+// decoderState is what a decoder remembers from the blocks so far.
+type decoderState struct {
+	recent     recentOffsets
+	hasHuffman bool // it holds the code that literalCoder sent last
+}
+
+// Append appends src to dst as one frame. It writes nothing past the frame, and
+// keeps neither slice.
+func (e *Encoder) Append(dst, src []byte, hint content.Hint, effort Effort) []byte {
+	dst = appendFrameHeader(dst, len(src))
+	if len(src) < minCompressible {
+		return appendRawBlock(dst, src, true)
+	}
+	e.frameState = frameState{hint: hint, effort: effort, hurried: effort == Fast && len(src) < 1<<10}
+	e.recent = recentOffsets{first: 1, second: 4}
+	e.repeats.reset(len(src), hint)
+	for from := 0; from < len(src); {
+		block := span{from: from, to: from + min(blockSize, len(src)-from)}
+		dst = e.appendBlock(dst, src, block)
+		from = block.to
+	}
+	return dst
+}
+
+func appendFrameHeader(dst []byte, size int) []byte {
+	// A single segment has no window descriptor: its window is its content.
+	const singleSegment, size16, size32, size64 = 1 << 5, 1 << 6, 2 << 6, 3 << 6
+	dst = append(dst, magic...)
+	switch {
+	case size < 256:
+		return append(dst, singleSegment, byte(size))
+	case size < 256+1<<16:
+		return le.AppendUint16(append(dst, singleSegment|size16), uint16(size-256))
+	case size <= windowSize:
+		return le.AppendUint32(append(dst, singleSegment|size32), uint32(size))
+	}
+	return le.AppendUint64(append(dst, size64, (windowLog-10)<<3), uint64(size))
+}
+
+func appendBlockHeader(dst []byte, kind blockType, size int, last bool) []byte {
+	header := uint32(size)<<3 | uint32(kind)<<1
+	if last {
+		header |= 1
+	}
+	return append(dst, byte(header), byte(header>>8), byte(header>>16))
+}
+
+func appendRawBlock(dst, data []byte, last bool) []byte {
+	return append(appendBlockHeader(dst, rawBlock, len(data), last), data...)
+}
+
+// appendBlock appends at most blockHeaderSize bytes more than the block has.
+func (e *Encoder) appendBlock(dst, src []byte, block span) []byte {
+	data := src[block.from:block.to]
+	last := block.to == len(src)
+	if len(data) < minCompressible {
+		return appendRawBlock(dst, data, last)
+	}
+	if matchEnd(src, block.from+1, 1, block.to) == block.to {
+		return append(appendBlockHeader(dst, runBlock, len(data), last), data[0])
+	}
+	repeats := e.repeats.find(src, block)
+	before := e.decoderState
+	var size int
+	if e.blocksToTrial > 0 {
+		size = e.compress(src, block, repeats)
+	} else {
+		size = e.chooseAndCompress(src, block, repeats)
+	}
+	e.noteSize(size)
+	if size < blockHeaderSize+len(data) {
+		return append(dst, e.out[:size]...)
+	}
+	e.dropBlock(before)
+	return appendRawBlock(dst, data, last)
+}
+
+// dropBlock undoes a compressed block that the decoder will never see.
+func (e *Encoder) dropBlock(before decoderState) {
+	// The block may have overwritten the Huffman code.
+	e.decoderState = decoderState{recent: before.recent}
+}
+
+// compress writes a block to e.out under e.strategy, with its header, and returns the size.
+func (e *Encoder) compress(src []byte, block span, repeats []match) int {
+	if e.strategy.method == byStride && block.size() >= minStrideBlock && coversLittle(repeats, block) {
+		if size, ok := e.compressStride(src, block, e.strategy.stride); ok {
+			return size
+		}
+	}
+	if e.strategy.usesTable() && e.tableKey != e.strategy.key {
+		e.startTable(src, block)
+	}
+	e.list.count = 0
+	gap := block
+	for _, repeat := range repeats {
+		found := repeat.span(block)
+		e.strategy.search(&e.list, &e.table, src, span{from: gap.from, to: found.from})
+		e.list.add(found.from, found.to, int(repeat.offset))
+		e.table.recent.push(int(repeat.offset))
+		gap.from = found.to
+	}
+	e.strategy.search(&e.list, &e.table, src, gap)
+	return e.putMatches(0, src, block)
+}
+
+// startTable empties the table, and fills it from the end of the block before.
+func (e *Encoder) startTable(src []byte, block span) {
+	e.tableKey = e.strategy.key
+	e.table.reset(e.tableLog(len(src)))
+	e.table.setKey(e.tableKey)
+	e.table.insertEvery(4, src, span{from: max(0, block.from-blockSize/4), to: block.from})
+}
+
+// putMatches writes a compressed block of the listed matches at e.out[at], and returns its end.
+func (e *Encoder) putMatches(at int, src []byte, block span) int {
+	literals := src[block.from:block.to]
+	e.section.reset(e.recent)
+	if e.list.count > 0 {
+		e.section.collect(src, block, e.list.all())
+		e.recent = e.section.recent
+		literals = e.section.literals()
+	}
+	end := e.putLiterals(at+blockHeaderSize, literals)
+	end = e.section.put(e.out[:], end)
+	return e.closeBlock(at, end, block.to == len(src))
+}
+
+// closeBlock fills in the header of the compressed block e.out[at:end], and returns end.
+func (e *Encoder) closeBlock(at, end int, last bool) int {
+	appendBlockHeader(e.out[:at], compressedBlock, end-at-blockHeaderSize, last)
+	return end
+}
