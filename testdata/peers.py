@@ -102,7 +102,8 @@ def by_arro3(original, copy):
 
     reader = (arro3.io.read_ipc if is_file(copy) else arro3.io.read_ipc_stream)(copy)
     schema, before = batches(original)
-    assert pa.table(reader.read_all()).to_pylist() == pa.Table.from_batches(before, schema).to_pylist(), "arrow-rs"
+    a, b = pa.table(reader.read_all()), pa.Table.from_batches(before, schema)
+    assert a.equals(b) or a.to_pylist() == b.to_pylist(), "arrow-rs reads other values"
 
 
 def compare():

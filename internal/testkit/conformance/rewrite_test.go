@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -131,9 +128,7 @@ func TestRewrittenReadsBackEqual(t *testing.T) {
 }
 
 func TestOtherLibrariesReadWhatWeWrite(t *testing.T) {
-	python, dir := fixture.Python(t), t.TempDir()
-	var lines strings.Builder
-	count := 0
+	p := fixture.NewPeers(t)
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
 		readers := "pyarrow"
 		if strings.HasPrefix(in.Name, "everyday_") {
@@ -145,17 +140,10 @@ func TestOtherLibrariesReadWhatWeWrite(t *testing.T) {
 			}
 		}
 		for _, r := range rewrites(in) {
-			path := filepath.Join(dir, in.Name+"_"+r.String())
-			fixture.Must(t, os.WriteFile(path, r.apply(t, in.Data), 0o600))
-			fmt.Fprintf(&lines, "%s\t%s\t%s\n", in.Path, path, readers)
-			count += len(strings.Fields(readers))
+			p.Expect(in.Path, p.Save(t, in.Name+"_"+r.String(), r.apply(t, in.Data)), readers)
 		}
 	})
-	cmd := exec.Command(python, fixture.Path(t, "testdata/peers.py"), "compare")
-	cmd.Stdin = strings.NewReader(lines.String())
-	if out, err := cmd.CombinedOutput(); err != nil || string(out) != fmt.Sprintln(count, "comparisons passed") {
-		t.Fatalf("%v, of %d comparisons:\n%s", err, count, out)
-	}
+	p.Compare(t)
 }
 
 // arrow-go passes on whatever the original's writer left in the padding, where we
