@@ -1,0 +1,103 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// mapOverhead is about what a Go map takes before its first entry.
+const mapOverhead = 48
+
+// mapReader reads each row's keys and values into kept slices, a block at a time,
+// and copies them into a new map.
+type mapReader struct {
+	lists        lists
+	typ          reflect.Type
+	memory       *memory
+	key, value   *columnReader
+	keys, values reflect.Value
+}
+
+func (p *decodePlan) mapReader(s *shape, f *wire.Field, at position) (reader, *Error) {
+	r := &mapReader{lists: lists{field: f}, typ: s.typ, memory: &p.memory, keys: newSlice(s.key.typ), values: newSlice(s.item.typ)}
+	p.memory.users++
+	p.holders = append(p.holders, r)
+	pair := f.Children[0].Children
+	var err *Error
+	if r.key, err = p.columnReader(s.key, &pair[0], at); err != nil {
+		return nil, err
+	}
+	r.value, err = p.columnReader(s.item, &pair[1], at)
+	return r, err
+}
+
+func (r *mapReader) release() {
+	r.keys.Clear()
+	r.values.Clear()
+}
+
+func (r *mapReader) measure(c wire.Column, from, to int) *Error {
+	if err := r.memory.charge(int64(to-from), mapOverhead); err != nil {
+		return err
+	}
+	entries := c.Child(0)
+	return r.lists.measure(c, from, to, func(s span) *Error {
+		// A map is on average about half full.
+		if err := r.memory.charge(int64(s.size()), 2*(r.typ.Key().Size()+r.typ.Elem().Size()+1)); err != nil {
+			return err
+		}
+		if err := r.key.measure(entries.Child(0), s.from, s.to); err != nil {
+			return err
+		}
+		return r.value.measure(entries.Child(1), s.from, s.to)
+	})
+}
+
+func (r *mapReader) read(c wire.Column, rows []int, dst strided) *Error {
+	spans, err := r.lists.spansOf(c, rows)
+	if err != nil {
+		return err
+	}
+	for i, s := range spans {
+		if rows[i] == absent {
+			continue
+		}
+		m := reflect.MakeMapWithSize(r.typ, min(s.size(), blockRows))
+		for from := s.from; from < s.to; from += min(blockRows, s.to-from) {
+			if err := r.insert(m, c.Child(0), from, min(blockRows, s.to-from)); err != nil {
+				return err.at(i)
+			}
+		}
+		// A map value is one pointer.
+		*valueAt[address](dst, i) = addressOfItems(m)
+	}
+	return nil
+}
+
+// insert adds n entries to m, from entry from on.
+func (r *mapReader) insert(m reflect.Value, entries wire.Column, from, n int) *Error {
+	zeroSlice(r.keys, n)
+	zeroSlice(r.values, n)
+	if entries.Slice(from, from+n).NullCount() > 0 {
+		return invalid(0, "an entry is null, which %v cannot hold", r.typ)
+	}
+	if err := r.key.readRange(entries.Child(0), from, from+n, stridedOfSlice(r.keys)); err != nil {
+		return err
+	}
+	if err := r.value.readRange(entries.Child(1), from, from+n, stridedOfSlice(r.values)); err != nil {
+		return err
+	}
+	for i := range n {
+		before := m.Len()
+		m.SetMapIndex(r.keys.Index(i), r.values.Index(i))
+		if m.Len() == before {
+			return invalid(0, "the key %s comes twice, which %v cannot hold", quote(fmt.Sprint(r.keys.Index(i))), r.typ)
+		}
+	}
+	return nil
+}

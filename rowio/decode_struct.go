@@ -1,0 +1,195 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio
+
+import (
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// structReader reads the members of a struct from the children of a column, or
+// from the batch's columns.
+type structReader struct {
+	plan     *decodePlan // if the columns are the batch's
+	members  []memberReader
+	embedded []*embeddedReader
+}
+
+type memberReader struct {
+	member
+	index  int // of its column
+	reader *columnReader
+}
+
+func (p *decodePlan) structReader(s *shape, fields []wire.Field, at position) (*structReader, *Error) {
+	r := new(structReader)
+	if at.top {
+		r.plan = p
+	}
+	for _, m := range s.members {
+		if err := p.addMember(r, m, fields, at); err != nil {
+			return nil, err.under(m.column, m.field)
+		}
+	}
+	return r, nil
+}
+
+func (p *decodePlan) addMember(r *structReader, m member, fields []wire.Field, at position) *Error {
+	if m.embedded {
+		inner, err := p.structReader(m.shape.item, fields, at)
+		r.embedded = append(r.embedded, &embeddedReader{member: m, inner: inner, pointer: p.pointerReader(m.shape, inner)})
+		return err
+	}
+	index, err := findField(fields, m.column)
+	switch {
+	case err != nil:
+		return err
+	case index < 0 && p.cfg.Lenient:
+		return nil
+	case index < 0:
+		return errNoColumn("the data", m.column, fields)
+	}
+	column, err := p.columnReader(m.shape, &fields[index], at)
+	r.members = append(r.members, memberReader{member: m, index: index, reader: column})
+	return err
+}
+
+func (r *structReader) child(c wire.Column, index int) wire.Column {
+	if r.plan != nil {
+		return r.plan.columns[index]
+	}
+	return c.Child(index)
+}
+
+func (r *structReader) measure(c wire.Column, from, to int) *Error {
+	for i := range r.members {
+		m := &r.members[i]
+		if !m.reader.takesMemory {
+			continue
+		}
+		if err := m.reader.measure(r.child(c, m.index), from, to); err != nil {
+			return err.under(m.column, m.field)
+		}
+	}
+	for _, e := range r.embedded {
+		if err := e.pointer.measure(c, from, to); err != nil {
+			return err.under("", e.field)
+		}
+	}
+	return nil
+}
+
+func (r *structReader) read(c wire.Column, rows []int, dst strided) *Error {
+	for i := range r.members {
+		m := &r.members[i]
+		if err := m.reader.read(r.child(c, m.index), rows, dst.field(m.offset)); err != nil {
+			return err.under(m.column, m.field)
+		}
+	}
+	for _, e := range r.embedded {
+		if err := e.read(c, rows, dst.field(e.offset)); err != nil {
+			return err.under("", e.field)
+		}
+	}
+	return nil
+}
+
+// markPresent sets present[i] to rows[i] wherever one of the members is not null.
+func (r *structReader) markPresent(c wire.Column, rows, present []int) *Error {
+	for _, m := range r.members {
+		_, resolved, err := m.reader.resolver.resolve(r.child(c, m.index), rows)
+		if err != nil {
+			return err.under(m.column, m.field)
+		}
+		for i, row := range resolved {
+			if row != absent {
+				present[i] = rows[i]
+			}
+		}
+	}
+	for _, e := range r.embedded {
+		if err := e.inner.markPresent(c, rows, present); err != nil {
+			return err.under("", e.field)
+		}
+	}
+	return nil
+}
+
+// embeddedReader reads an embedded pointer, which stays nil where all of its
+// columns are null.
+type embeddedReader struct {
+	member
+	inner   *structReader
+	pointer *pointerReader // to inner
+	present []int
+}
+
+func (r *embeddedReader) read(c wire.Column, rows []int, dst strided) *Error {
+	present := resize(&r.present, len(rows))
+	for i := range present {
+		present[i] = absent
+	}
+	if err := r.inner.markPresent(c, rows, present); err != nil {
+		return err
+	}
+	return r.pointer.read(c, present, dst)
+}
+
+// pointerReader reads the rows that are present into adjacent values of a pool.
+type pointerReader struct {
+	item    reader
+	pool    *pool
+	present []int
+	origins []int // where in rows each of those came from
+}
+
+func (p *decodePlan) pointerReader(s *shape, item reader) *pointerReader {
+	return &pointerReader{item: item, pool: p.memory.pool(s.item.typ)}
+}
+
+func (r *pointerReader) measure(c wire.Column, from, to int) *Error {
+	if err := r.pool.reserve(int64(to - from)); err != nil {
+		return err
+	}
+	return r.item.measure(c, from, to)
+}
+
+func (r *pointerReader) read(c wire.Column, rows []int, dst strided) *Error {
+	present := resize(&r.present, len(rows))
+	origins := resize(&r.origins, len(rows))
+	n := 0
+	for i, row := range rows {
+		// As in dropNulls, there is no branch on a null.
+		present[n] = row
+		origins[n] = i
+		n += oneIf(row != absent)
+	}
+	if n == 0 {
+		return nil
+	}
+	if n > r.pool.left() {
+		return errUnmeasured(origins[0])
+	}
+	items := r.pool.take(n)
+	for k, i := range origins[:n] {
+		*valueAt[address](dst, i) = items.address(k)
+	}
+	if err := r.item.read(c, present[:n], items); err != nil {
+		return err.at(origins[err.Row])
+	}
+	return nil
+}
+
+// sqlNullReader reads the value, which is a sql.Null's first field, and marks it valid.
+type sqlNullReader struct {
+	reader
+	validOffset uintptr
+}
+
+func (r *sqlNullReader) read(c wire.Column, rows []int, dst strided) *Error {
+	valid := dst.field(r.validOffset)
+	for i, row := range rows {
+		*valueAt[bool](valid, i) = row != absent
+	}
+	return r.reader.read(c, rows, dst)
+}

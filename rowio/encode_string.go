@@ -1,0 +1,237 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio
+
+import (
+	"encoding"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"reflect"
+	"unicode/utf8"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// stringWriter returns the writer of a string, of bytes or of text. A []byte is
+// read as the string that its header starts with.
+func stringWriter(s *shape, f *wire.Field) writer {
+	var strings writer
+	switch {
+	case familyOf(f.Kind) == decimalFamily:
+		strings = &decimalParser{column: fixedPointOf(f)}
+	case hasStringOffsets(f.Kind) && widthOf(f) == 4:
+		strings = offsetWriter[int32]{}
+	case hasStringOffsets(f.Kind):
+		strings = offsetWriter[int64]{}
+	default:
+		strings = bytesWriter{}
+	}
+	switch s.form {
+	case byteArrayForm:
+		return &stringMaker{strings: strings, stringOf: viewArray(s.typ)}
+	case textForm:
+		return &stringMaker{strings: strings, stringOf: marshalFrom(s.typ)}
+	}
+	return strings
+}
+
+// offsetWriter writes strings as offsets into bytes.
+type offsetWriter[T int32 | int64] struct{}
+
+func (offsetWriter[T]) write(c *column, rows []address, offset uintptr) *Error {
+	ends := extend[T](&c.values, len(rows))
+	start, limit := len(c.data), maxInteger(c.width, false)
+	end := start
+	for i, row := range rows {
+		if row != nil {
+			size := len(*fieldAt[string](row, offset))
+			if size > limit-end {
+				return errTooLarge(i, c.field, limit, "bytes")
+			}
+			end += size
+		}
+		ends[i] = T(end)
+	}
+
+	added := c.data.extend(end - start)
+	free, split := added, false
+	for _, row := range rows {
+		if row == nil {
+			continue
+		}
+		if value := *fieldAt[string](row, offset); value != "" {
+			split = split || !utf8.RuneStart(value[0])
+			free = free[copy(free, value):]
+		}
+	}
+	// If the whole is valid, and no value starts within a character, each is valid.
+	if !isUTF8(c.field.Kind) || !split && utf8.Valid(added) {
+		return nil
+	}
+	for i, row := range rows {
+		if row != nil && !utf8.ValidString(*fieldAt[string](row, offset)) {
+			return errNotUTF8(i, *fieldAt[string](row, offset))
+		}
+	}
+	return nil
+}
+
+func errNotUTF8(row int, value string) *Error {
+	return invalid(row, "%s is not UTF-8; store it as bytes", quote(value))
+}
+
+func errTooLarge(row int, f *wire.Field, limit int, what string) *Error {
+	text := fmt.Sprintf("a %v column holds at most %d %s; encode fewer rows at once, or use the option large", f.Kind, limit, what)
+	return newError(row, text, wire.ErrLimit)
+}
+
+// bytesWriter writes strings as views, or as values of a fixed size.
+type bytesWriter struct{}
+
+func (bytesWriter) write(c *column, rows []address, offset uintptr) *Error {
+	for i, row := range rows {
+		if row == nil {
+			c.values.extendZero(c.width)
+			continue
+		}
+		value := *fieldAt[string](row, offset)
+		if c.field.Kind == wire.FixedSizeBinary && len(value) != c.width {
+			return invalid(i, "%d bytes do not fit %s", len(value), describe(c.field))
+		}
+		if isUTF8(c.field.Kind) && !utf8.ValidString(value) {
+			return errNotUTF8(i, value)
+		}
+		if err := c.appendValue(value); err != nil {
+			return err.at(i)
+		}
+	}
+	return nil
+}
+
+// appendValue appends one value's bytes, to a column of a kind that [isBytes].
+func (c *column) appendValue(value string) *Error {
+	switch k := c.field.Kind; {
+	case isView(k):
+		return c.appendView(value)
+	case hasStringOffsets(k):
+		if limit := maxInteger(c.width, false); len(value) > limit-len(c.data) {
+			return errTooLarge(noRow, c.field, limit, "bytes")
+		}
+		copy(c.data.extend(len(value)), value)
+		putInteger(c.values.extend(c.width), c.width, 0, len(c.data))
+	default:
+		copy(c.values.extend(c.width), value)
+	}
+	return nil
+}
+
+// A view is a size, and then the value if it is short. Otherwise that is followed by
+// the value's first four bytes, its buffer, which is our only one, and its offset.
+func (c *column) appendView(value string) *Error {
+	view := c.values.extendZero(viewSize)
+	binary.LittleEndian.PutUint32(view, uint32(len(value)))
+	if len(value) <= inlineSize {
+		copy(view[4:], value)
+		return nil
+	}
+	if len(value) > math.MaxInt32-len(c.data) {
+		return errTooLarge(noRow, c.field, math.MaxInt32, "bytes")
+	}
+	copy(view[4:8], value)
+	binary.LittleEndian.PutUint32(view[12:], uint32(len(c.data)))
+	copy(c.data.extend(len(value)), value)
+	return nil
+}
+
+// value undoes appendValue. The result is valid until the column changes.
+func (c *column) value(row int) string {
+	switch k := c.field.Kind; {
+	case isView(k):
+		view := c.values[row*viewSize:]
+		size := binary.LittleEndian.Uint32(view)
+		if size <= inlineSize {
+			return asString(view[4 : 4+size])
+		}
+		return asString(c.data[binary.LittleEndian.Uint32(view[12:]):][:size])
+	case k == wire.String || k == wire.Binary:
+		offsets := asNumbers[int32](c.values)
+		return asString(c.data[offsets[row]:offsets[row+1]])
+	case k == wire.LargeString || k == wire.LargeBinary:
+		offsets := asNumbers[int64](c.values)
+		return asString(c.data[offsets[row]:offsets[row+1]])
+	}
+	return asString(c.values[row*c.width:][:c.width])
+}
+
+// dropValue undoes the last appendValue, and takes its row away.
+func (c *column) dropValue() {
+	c.rows--
+	size := len(c.value(c.rows))
+	if hasStringOffsets(c.field.Kind) || isView(c.field.Kind) && size > inlineSize {
+		c.data = c.data[:len(c.data)-size]
+	}
+	c.values = c.values[:len(c.values)-c.width]
+}
+
+// decimalParser writes strings as decimals.
+type decimalParser struct{ column fixedPoint }
+
+func (w *decimalParser) write(c *column, rows []address, offset uintptr) *Error {
+	out := c.values.extendZero(len(rows) * c.width)
+	for i, row := range rows {
+		if row == nil {
+			continue
+		}
+		text := *fieldAt[string](row, offset)
+		value, ok := parseDecimal(text)
+		if !ok || !w.column.store(out[i*c.width:], value) {
+			return invalid(i, "%s is not a number that fits %s", quote(text), w.column.name)
+		}
+	}
+	return nil
+}
+
+// stringMaker writes values that must first be made strings. It takes one at a
+// time, as a MarshalText may reuse what it returned.
+type stringMaker struct {
+	strings  writer
+	stringOf func(address) (string, *Error)
+	value    string
+	row      [1]address
+}
+
+func (w *stringMaker) write(c *column, rows []address, offset uintptr) *Error {
+	defer func() { w.value = "" }()
+	for i, row := range rows {
+		w.row[0] = nil
+		if row != nil {
+			var err *Error
+			if w.value, err = w.stringOf(advance(row, offset)); err != nil {
+				return err.at(i)
+			}
+			w.row[0] = addressOf(&w.value)
+		}
+		if err := w.strings.write(c, w.row[:], 0); err != nil {
+			return err.at(i)
+		}
+	}
+	return nil
+}
+
+func viewArray(t reflect.Type) func(address) (string, *Error) {
+	size := t.Len()
+	return func(src address) (string, *Error) { return asString(bytesAt(src, size)), nil }
+}
+
+func marshalFrom(t reflect.Type) func(address) (string, *Error) {
+	return func(src address) (string, *Error) {
+		source, _ := reflect.TypeAssert[encoding.TextMarshaler](pointerTo(t, src))
+		text, err := source.MarshalText()
+		if err != nil {
+			return "", failed(noRow, "MarshalText", err)
+		}
+		return asString(text), nil
+	}
+}

@@ -1,0 +1,268 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio
+
+import (
+	"math"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// scalar converts values of a fixed size, in both directions. It has no state.
+type scalar interface {
+	// read is as a reader's.
+	read(c wire.Column, rows []int, dst strided) *Error
+	// write is as a writer's, and appends to c's values.
+	write(c *column, rows []address, offset uintptr) *Error
+}
+
+// scalarFor returns the conversion between a type and a field that it converts to,
+// or nil if the type is no scalar.
+func scalarFor(s *shape, f *wire.Field) scalar {
+	switch {
+	case s.form == boolForm:
+		return bools{}
+	case s.form == timeForm:
+		return timesFor(s.options, f)
+	case s.form == durationForm:
+		return durationsFor(f)
+	case s.form == byteArrayForm && f.Kind == wire.FixedSizeBinary && int(f.Size) == s.typ.Len():
+		return byteArrays{size: s.typ.Len()}
+	case s.form == decimalForm || s.form == numberForm && familyOf(f.Kind) == decimalFamily:
+		return decimalsFor(s, f)
+	case s.form == numberForm:
+		return numbersFor(f.Kind, s.stored)
+	}
+	return nil
+}
+
+type bools struct{}
+
+func (bools) read(c wire.Column, rows []int, dst strided) *Error {
+	bits, offset := c.Buffer(1), c.Offset()
+	for i, row := range rows {
+		if row != absent {
+			*valueAt[bool](dst, i) = bitAt(bits, offset+row) != 0
+		}
+	}
+	return nil
+}
+
+func (bools) write(c *column, rows []address, offset uintptr) *Error {
+	first := c.rows
+	bits := c.values.extendBits(first + len(rows))
+	for i, row := range rows {
+		if row != nil {
+			orBit(bits, first+i, *fieldAt[bool](row, offset))
+		}
+	}
+	return nil
+}
+
+// bitAt returns bit i of a bitmap as a number, with which a loop needs no branch.
+func bitAt(bits []byte, i int) int { return int(bits[i>>3]>>(i&7)) & 1 }
+
+// orBit sets bit i if on, with no branch.
+func orBit(bits []byte, i int, on bool) { bits[i>>3] |= byte(oneIf(on)) << (i & 7) }
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// byteArrays converts a [size]byte to and from fixed-size binary of that size.
+type byteArrays struct{ size int }
+
+func (b byteArrays) read(c wire.Column, rows []int, dst strided) *Error {
+	for i, row := range rows {
+		if row != absent {
+			copy(bytesAt(dst.address(i), b.size), c.Bytes(row))
+		}
+	}
+	return nil
+}
+
+func (b byteArrays) write(c *column, rows []address, offset uintptr) *Error {
+	out := c.values.extendZero(len(rows) * b.size)
+	for i, row := range rows {
+		if row != nil {
+			copy(out[i*b.size:], bytesAt(advance(row, offset), b.size))
+		}
+	}
+	return nil
+}
+
+// numbers converts between a column of C and a Go type whose underlying type is G.
+type numbers[C, G wire.Number] struct{}
+
+func (numbers[C, G]) read(c wire.Column, rows []int, dst strided) *Error {
+	values := wire.Values[C](c)
+	for i, row := range rows {
+		if uint(row) >= uint(len(values)) { // absent
+			continue
+		}
+		value := values[row]
+		converted := G(value)
+		if !isExact(value, converted) {
+			return invalid(i, "%v does not fit %T", value, converted)
+		}
+		*valueAt[G](dst, i) = converted
+	}
+	return nil
+}
+
+func (numbers[C, G]) write(c *column, rows []address, offset uintptr) *Error {
+	out := extend[C](&c.values, len(rows))
+	for i, row := range rows {
+		var value G
+		if row != nil {
+			value = *fieldAt[G](row, offset)
+		}
+		converted := C(value)
+		if !isExact(value, converted) {
+			return invalid(i, "%v does not fit %T", value, converted)
+		}
+		out[i] = converted
+	}
+	return nil
+}
+
+// isExact reports whether to, a conversion of from, is the same number. It is
+// written so that the compiler folds all that concerns the types.
+func isExact[From, To wire.Number](from From, to To) bool {
+	fromFloat, toFloat := From(1)/2 != 0, To(1)/2 != 0
+	if fromFloat && toFloat {
+		return From(to) == from || from != from //nolint:gocritic,staticcheck // true of NaN
+	}
+	// Some processors convert a float that is too large to the largest integer,
+	// which rounds back to that float. Half of it tells the two apart.
+	return From(to) == from && (to < 0) == (from < 0) &&
+		(!fromFloat || To(from/2) == to/2) && (!toFloat || From(to/2) == from/2)
+}
+
+func numbersFor(column, stored wire.Kind) scalar {
+	switch column {
+	case wire.Int8:
+		return numbersOf[int8](stored)
+	case wire.Int16:
+		return numbersOf[int16](stored)
+	case wire.Int32:
+		return numbersOf[int32](stored)
+	case wire.Int64:
+		return numbersOf[int64](stored)
+	case wire.Uint8:
+		return numbersOf[uint8](stored)
+	case wire.Uint16:
+		return numbersOf[uint16](stored)
+	case wire.Uint32:
+		return numbersOf[uint32](stored)
+	case wire.Uint64:
+		return numbersOf[uint64](stored)
+	case wire.Float32:
+		return numbersOf[float32](stored)
+	case wire.Float64:
+		return numbersOf[float64](stored)
+	}
+	if stored == wire.Float32 {
+		return halves[float32]{}
+	}
+	return halves[float64]{}
+}
+
+func numbersOf[C wire.Number](stored wire.Kind) scalar {
+	switch stored {
+	case wire.Int8:
+		return numbers[C, int8]{}
+	case wire.Int16:
+		return numbers[C, int16]{}
+	case wire.Int32:
+		return numbers[C, int32]{}
+	case wire.Int64:
+		return numbers[C, int64]{}
+	case wire.Uint8:
+		return numbers[C, uint8]{}
+	case wire.Uint16:
+		return numbers[C, uint16]{}
+	case wire.Uint32:
+		return numbers[C, uint32]{}
+	case wire.Uint64:
+		return numbers[C, uint64]{}
+	case wire.Float32:
+		return numbers[C, float32]{}
+	}
+	return numbers[C, float64]{}
+}
+
+// halves converts between a Float16 column and a Go float.
+type halves[G float32 | float64] struct{}
+
+func (halves[G]) read(c wire.Column, rows []int, dst strided) *Error {
+	values := wire.Values[uint16](c)
+	for i, row := range rows {
+		if row != absent {
+			*valueAt[G](dst, i) = G(fromHalf(values[row]))
+		}
+	}
+	return nil
+}
+
+func (halves[G]) write(c *column, rows []address, offset uintptr) *Error {
+	out := extend[uint16](&c.values, len(rows))
+	for i, row := range rows {
+		var value G
+		if row != nil {
+			value = *fieldAt[G](row, offset)
+		}
+		out[i] = toHalf(float64(value))
+		if fromHalf(out[i]) != float64(value) && !math.IsNaN(float64(value)) {
+			return invalid(i, "%v does not fit float16", value)
+		}
+	}
+	return nil
+}
+
+// A half is a sign, 5 bits of exponent and 10 of fraction.
+const (
+	halfSign     = 0x8000
+	halfInfinity = 0x7C00
+	halfNaN      = 0x7E00
+	halfOne      = 0x0400 // the bit before the fraction, which a normal half leaves out
+	halfMax      = 65504
+)
+
+func fromHalf(half uint16) float64 {
+	var value float64
+	switch magnitude := half &^ halfSign; {
+	case magnitude > halfInfinity:
+		value = math.NaN()
+	case magnitude == halfInfinity:
+		value = math.Inf(1)
+	case magnitude < halfOne:
+		value = math.Ldexp(float64(magnitude), -24)
+	default:
+		value = math.Ldexp(float64(magnitude%halfOne+halfOne), int(magnitude/halfOne)-25)
+	}
+	if half&halfSign != 0 {
+		return -value
+	}
+	return value
+}
+
+// toHalf returns the half that equals value, if there is one.
+func toHalf(value float64) uint16 {
+	sign := uint16(oneIf(math.Signbit(value)) * halfSign)
+	switch magnitude := math.Abs(value); {
+	case math.IsNaN(value):
+		return halfNaN
+	case magnitude > halfMax:
+		return sign | halfInfinity
+	case magnitude < 0x1p-14:
+		return sign | uint16(math.Ldexp(magnitude, 24))
+	default:
+		fraction, exponent := math.Frexp(magnitude)
+		return sign | uint16(exponent+14)*halfOne | uint16(fraction*2*halfOne)%halfOne
+	}
+}
