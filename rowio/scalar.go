@@ -135,7 +135,7 @@ func (numbers[C, G]) write(c *column, rows []address, offset uintptr) *Error {
 func isExact[From, To wire.Number](from From, to To) bool {
 	fromFloat, toFloat := From(1)/2 != 0, To(1)/2 != 0
 	if fromFloat && toFloat {
-		return From(to) == from || from != from //nolint:gocritic,staticcheck // true of NaN
+		return From(to) == from || from != from //nolint:gocritic // true of NaN
 	}
 	// Some processors convert a float that is too large to the largest integer,
 	// which rounds back to that float. Half of it tells the two apart.
