@@ -82,7 +82,7 @@ func timeOp(name, path, profile string) error {
 	}
 	runtime.ReadMemStats(&after)
 	label := "rows"
-	if strings.HasSuffix(name, ".coalesce") || strings.HasSuffix(name, ".filter") || strings.Contains(name, ".write") {
+	if strings.HasSuffix(name, ".coalesce") || strings.HasSuffix(name, ".filter") || strings.Contains(name, "write") {
 		label = "out_bytes"
 	}
 	fmt.Printf("ns_per_op=%.0f allocs=%d %s=%d\n", best, (after.Mallocs-before.Mallocs)/uint64(ops), label, result)

@@ -16,6 +16,7 @@ import (
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/rowio"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -58,6 +59,14 @@ func newOp(name, path string, data []byte) (op, error) {
 		return wireJoin(data, name == "wire.filter"), nil
 	case "go.coalesce", "go.filter":
 		return arrowJoin(data, name == "go.filter"), nil
+	case "rowio.read", "rowio.read-borrow":
+		return rowioRead(data, rowio.DecodeConfig{Borrow: name == "rowio.read-borrow"}), nil
+	case "rowio.write":
+		return rowioWrite(data), nil
+	case "go.rows-read":
+		return arreflectRead(data), nil
+	case "go.rows-write":
+		return arreflectWrite(data), nil
 	case "flight.doget", "go-flight.doget":
 		return doGet(data, name == "flight.doget"), nil
 	case "flight.doget-wire":

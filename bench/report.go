@@ -81,8 +81,8 @@ func (r results) chart(rows []target) []byte {
 	x := func(ratio float64) float64 { return axis + perDoubling*math.Log2(ratio) }
 	var body bytes.Buffer
 	height := 0
-	for panel, title := range []string{"ipc and flightio against arrow-go", "wire against the faster of Arrow C++ and arrow-rs"} {
-		shown := slices.DeleteFunc(slices.Clone(rows), func(t target) bool { return t.threaded() || strings.HasPrefix(t.op, "wire.") != (panel == 1) })
+	for panel, title := range []string{"Against arrow-go", "Against the faster of Arrow C++ and arrow-rs"} {
+		shown := slices.DeleteFunc(slices.Clone(rows), func(t target) bool { return t.threaded() || strings.HasPrefix(t.versus[0], "go") != (panel == 0) })
 		bottom := top + rowHeight*len(shown)
 		height = max(height, bottom+12)
 		fmt.Fprintf(&body, "<g transform='translate(%d)'><text x='12' y='54' font-size='13' font-weight='bold'>%s</text>\n", panel*panelWidth, title)

@@ -45,6 +45,8 @@ var contenders = []contender{
 	{"wire", func() server {
 		return &wireServer{reader: wire.NewReader(nil, wire.ReadConfig{}), writer: wire.NewWriter(nil, nil, wire.WriteConfig{})}
 	}},
+	{"structs by arreflect", func() server { return new(arreflectServer) }},
+	{"structs by rowio", newRowioServer},
 }
 
 // arrowServer makes a new reader and a new writer for each request.

@@ -8,7 +8,8 @@
 //
 // The process holds a large heap that is rich in pointers, and serves requests at
 // a fixed rate. Each decodes a stream of 16 columns and 32 rows, and encodes it
-// as its reply. Every contender runs in a process of its own.
+// as its reply, for two contenders by way of structs. Every contender runs in a
+// process of its own.
 package main
 
 import (
