@@ -48,7 +48,7 @@ func TestHeapAllocatorKeepsABatchsMetadata(t *testing.T) {
 }
 
 func TestAnAllNullBoolColumnNeedsNoValues(t *testing.T) {
-	batches := mustRead(t, faultInput(t, "js15_allnull_bool.arrows"))
+	batches := mustRead(t, fixture.Fault(t, "js15_allnull_bool.arrows"))
 	for _, codec := range codecs {
 		batches = append(batches, mustRead(t, written(t, wire.WriteConfig{Codec: codec}, batches[0].Slice(0, 3)))...)
 	}
@@ -60,8 +60,8 @@ func TestAnAllNullBoolColumnNeedsNoValues(t *testing.T) {
 	}
 
 	// Without a bitmap as well, its rows would cost nothing to declare.
-	noBitmap := patch(t, faultInput(t, "js15_allnull_bool.arrows"), []int64{16, 64, 80}, []int64{16, 0, 80})
-	oneValid := patch(t, faultInput(t, "js15_allnull_bool.arrows"), []int64{3, 3}, []int64{3, 2})
+	noBitmap := patch(t, fixture.Fault(t, "js15_allnull_bool.arrows"), []int64{16, 64, 80}, []int64{16, 0, 80})
+	oneValid := patch(t, fixture.Fault(t, "js15_allnull_bool.arrows"), []int64{3, 3}, []int64{3, 2})
 	for _, data := range [][]byte{noBitmap, oneValid} {
 		_, err := readAll(data, wire.ReadConfig{})
 		wantError(t, err, wire.ErrInvalid, "values buffer is too small")

@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -96,9 +97,17 @@ func (f *Field) complete() *Error {
 
 // checkPortable refuses what arrow-go lets pass, and Arrow C++ cannot open.
 func (f *Field) checkPortable() *Error {
+	return cmp.Or(f.checkMapNullability(), f.checkPrecision())
+}
+
+func (f *Field) checkMapNullability() *Error {
 	if f.Kind == Map && (f.Children[0].Nullable || f.Children[0].Children[0].Nullable) {
 		return invalid("the entries and the keys of a map cannot be nullable")
 	}
+	return nil
+}
+
+func (f *Field) checkPrecision() *Error {
 	if most := f.Kind.maxPrecision(); f.Kind.isDecimal() && (f.Precision < 1 || f.Precision > most) {
 		return invalid("%v needs a precision from 1 to %d, not %d", f.Kind, most, f.Precision)
 	}

@@ -5,7 +5,6 @@ package wire_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 
@@ -16,14 +15,8 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-func faultInput(t *testing.T, name string) []byte {
-	data, err := os.ReadFile(fixture.Path(t, "testdata/faults/"+name))
-	fixture.Must(t, err)
-	return data
-}
-
 func TestAColumnOfAnUnknownTypeCanBeSkipped(t *testing.T) {
-	data := faultInput(t, "polars_i128.arrow")
+	data := fixture.Fault(t, "polars_i128.arrow")
 	for range 2 { // the second time from the cache
 		batches, err := readAll(data, wire.ReadConfig{Columns: []string{"k"}, Check: wire.CheckFull})
 		fixture.Must(t, err)

@@ -45,11 +45,7 @@ infinities, decimals and integers beyond 2^53 are strings, and binary is base64.
 			if !cmd.Flags().Changed("limit") {
 				c.left = math.MaxUint64
 			}
-			options.Bar = barBesideOutput()
-			if err := a.read(args[0], options, c.show); !errors.Is(err, errEnough) {
-				return err
-			}
-			return nil
+			return c.run(args[0], options)
 		},
 	}
 	c.format = addChoice(cmd, "format", "table", "how to print the rows", "table", "jsonl")
@@ -59,7 +55,20 @@ infinities, decimals and integers beyond 2^53 are strings, and binary is base64.
 	return cmd
 }
 
-func (c *catter) show(part *input.Part) error {
+func (c *catter) run(path string, options input.Options) error {
+	in, err := input.Open(path, barBesideOutput())
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	err = c.readParts(in, options, func(part *input.Part) error { return c.show(in, part) })
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
+
+func (c *catter) show(in *input.Input, part *input.Part) error {
 	printer := render.NewJSONLines(c.out, part.Schema)
 	if c.format.value == "table" {
 		printer = render.NewTable(c.out, part.Schema, c.maxWidth)
@@ -69,6 +78,10 @@ func (c *catter) show(part *input.Part) error {
 			}
 		}
 	}
+	in.OnPause = func() {
+		_ = cmp.Or(printer.Pause(), c.out.Flush()) // both keep an error for their next call
+	}
+	defer func() { in.OnPause = nil }()
 	// The rows before any damage are printed too.
 	err := c.printRows(part, printer)
 	return cmp.Or(printer.Flush(), err)

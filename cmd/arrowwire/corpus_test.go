@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,11 +44,11 @@ type content struct {
 }
 
 func contentOf(t *testing.T, data []byte) (c content) {
-	for part, err := range input.FromBytes(data, input.Options{}).Parts() {
+	for part, err := range input.FromBytes(data).Parts(input.Options{}) {
 		fixture.Must(t, err)
 		c.text = fmt.Appendf(c.text, "%q", part.Schema.Metadata())
-		if part.Footer != nil && len(part.Footer.Metadata) > 0 {
-			c.text = fmt.Appendf(c.text, "%q", part.Footer.Metadata)
+		if len(part.FooterMetadata) > 0 {
+			c.text = fmt.Appendf(c.text, "%q", part.FooterMetadata)
 		}
 		for b, err := range part.Batches {
 			fixture.Must(t, err)
@@ -66,11 +67,12 @@ func TestConvertKeepsEverything(t *testing.T) {
 		t.Run(in.Name, func(t *testing.T) {
 			t.Parallel()
 			// Each becomes the other format, unless that cannot hold it.
-			isFile := !fixture.IsFile(in.Data) && !strings.Contains(in.Name, "dict_replacement") || strings.Contains(in.Name, "metadata_footer")
+			isFile := !fixture.IsFile(in.Data) || strings.Contains(in.Name, "metadata_footer")
 			format, codec := map[bool]string{false: "stream", true: "file"}[isFile], wire.Codec(i%3)
 			want := contentOf(t, in.Data)
 			got := contentOf(t, arrowwire(t, in.Data, "convert", "--format", format, "--codec", codec.String(), "-", "-"))
-			if !bytes.Equal(got.text, want.text) || !sameFields(got.schema, want.schema) {
+			sameFields := slices.EqualFunc(got.schema.Fields(), want.schema.Fields(), func(f, g wire.Field) bool { return f.Equal(&g) })
+			if !bytes.Equal(got.text, want.text) || !sameFields {
 				t.Error("the values, the fields or the metadata changed")
 			}
 			if got.isFile != isFile || in.Batches > 0 && got.codec != codec {

@@ -5,6 +5,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,8 @@ type columnLine struct {
 	Type              escape.JSON `json:"type"`
 	StoredBytes       int64       `json:"stored_bytes"`
 	UncompressedBytes int64       `json:"uncompressed_bytes"`
-	Ratio             *float64    `json:"ratio"` // nil for a column without bytes
+	Ratio             *float64    `json:"ratio"`           // nil for a column without bytes
+	Nulls             *int64      `json:"nulls,omitempty"` // only in a summary
 }
 
 // totals sums up one stream or file.
@@ -60,56 +62,115 @@ and compression ratio of each column.
 
 On damaged input it shows everything up to the damage, and exits with 1.`,
 		Example: `  arrowwire inspect trips.arrow
+  arrowwire inspect --summary trips.arrow
   arrowwire inspect --format json trips.arrows | jq '.parts[0].columns'`,
 		Args: cobra.ExactArgs(1),
 	}
 	format := addChoice(cmd, "format", "table", "how to print the report", "table", "json")
+	summaryOnly := cmd.Flags().Bool("summary", false, "show only the columns and totals, with null counts")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var r report = &tableReport{app: a}
+		var r report = &tableReport{app: a, summaryOnly: *summaryOnly}
 		if format.value == "json" {
-			r = &jsonReport{out: a.out}
+			r = &jsonReport{out: a.out, summaryOnly: *summaryOnly}
 		}
-		options := input.Options{Salvage: true, Bar: barBesideOutput()}
-		err := a.read(args[0], options, func(part *input.Part) error { return inspect(part, r) })
+		var damage error // the first that the reading of a file without a footer went past
+		options := input.Options{
+			Salvage:  input.SalvageUnopenedFile,
+			OnDamage: func(_ *input.Part, m wire.Salvaged) { damage = cmp.Or(damage, m.Lost) },
+		}
+		err := a.read(args[0], barBesideOutput(), options, func(part *input.Part) error {
+			return explainUnopened(part, inspect(part, r, *summaryOnly), damage)
+		})
 		return cmp.Or(err, r.close(err))
 	}
 	return cmd
 }
 
-func inspect(part *input.Part, r report) error {
+// explainUnopened adds to the error of a file that needed a salvage to be read.
+func explainUnopened(part *input.Part, err, damage error) error {
+	if !part.IsFile || part.Footer != nil || !input.IsDamage(err) {
+		return cmp.Or(err, damage)
+	}
+	if damage != nil {
+		err = fmt.Errorf("%w; also %s", err, explain(damage))
+	}
+	return fmt.Errorf("%w (convert --salvage keeps any whole batches)", err)
+}
+
+func inspect(part *input.Part, r report, withNulls bool) error {
 	if err := r.begin(part); err != nil {
 		return err
 	}
-	var sum totals
-	var failure error
-	fields := part.Schema.Fields()
-	sizes := make([]wire.ColumnSize, len(fields))
-	for m, err := range part.Messages(true) {
-		if err == nil {
-			err = cmp.Or(r.message(describe(m)), part.Schema.AddSizes(sizes, m))
-		}
-		if failure = err; err != nil {
-			break
-		}
-		if m.Kind == wire.BatchMessage {
-			sum.Batches, sum.Rows = sum.Batches+1, sum.Rows+m.Rows
-		}
-	}
+	sum := newTally(part.Schema)
+	failure := listMessages(part, r, sum)
 	if part.EndMarker > 0 {
 		failure = cmp.Or(failure, r.message(messageLine{Offset: part.EndMarker, Kind: "end"}))
 	}
 	if f := part.Footer; f != nil {
 		failure = cmp.Or(failure, r.message(messageLine{Offset: f.Offset, Kind: "footer", MetadataBytes: f.Size}))
 	}
+	return cmp.Or(failure, r.end(sum.totals(withNulls)))
+}
 
-	sum.Columns = make([]columnLine, len(fields))
-	for i, size := range sizes {
-		sum.Columns[i] = columnLine{escape.JSON(fields[i].Name), escape.JSON(render.Type(&fields[i])), size.Stored, size.Uncompressed, nil}
-		if size.Stored > 0 {
-			sum.Columns[i].Ratio = new(float64(size.Uncompressed) / float64(size.Stored))
+func listMessages(part *input.Part, r report, sum *tally) error {
+	for m, err := range part.Messages(true) {
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(r.message(describe(m.Message)), sum.add(m)); err != nil {
+			return err
 		}
 	}
-	return cmp.Or(failure, r.end(sum))
+	return nil
+}
+
+// tally adds up the messages of one stream or file.
+type tally struct {
+	schema        *wire.Schema
+	batches, rows int64
+	sizes         []wire.ColumnSize
+	nulls         []int64
+}
+
+func newTally(schema *wire.Schema) *tally {
+	columns := len(schema.Fields())
+	return &tally{schema: schema, sizes: make([]wire.ColumnSize, columns), nulls: make([]int64, columns)}
+}
+
+func (t *tally) add(m input.Message) error {
+	if err := t.schema.AddSizes(t.sizes, m.Message); err != nil {
+		return err
+	}
+	if m.Kind == wire.BatchMessage {
+		t.batches++
+		t.rows += m.Rows
+	}
+	if m.Batch != nil {
+		for i := range t.nulls {
+			t.nulls[i] += int64(m.Batch.Column(i).NullCount())
+		}
+	}
+	return nil
+}
+
+func (t *tally) totals(withNulls bool) totals {
+	fields := t.schema.Fields()
+	columns := make([]columnLine, len(fields))
+	for i, size := range t.sizes {
+		columns[i] = columnLine{
+			Name:              escape.JSON(fields[i].Name),
+			Type:              escape.JSON(render.Type(&fields[i])),
+			StoredBytes:       size.Stored,
+			UncompressedBytes: size.Uncompressed,
+		}
+		if withNulls {
+			columns[i].Nulls = &t.nulls[i]
+		}
+		if size.Stored > 0 {
+			columns[i].Ratio = new(float64(size.Uncompressed) / float64(size.Stored))
+		}
+	}
+	return totals{Batches: t.batches, Rows: t.rows, Columns: columns}
 }
 
 func describe(m *wire.Message) messageLine {

@@ -24,7 +24,8 @@ func formatOf(part *input.Part) string {
 
 type tableReport struct {
 	*app
-	messages *render.Grid
+	summaryOnly bool
+	messages    *render.Grid
 }
 
 func (r *tableReport) begin(part *input.Part) error {
@@ -32,11 +33,17 @@ func (r *tableReport) begin(part *input.Part) error {
 	if part.Number > 1 {
 		title = fmt.Sprintf("\nstream %d\n\n", part.Number)
 	}
+	if r.summaryOnly {
+		return r.print(title)
+	}
 	r.messages = render.NewGrid(r.out, true, false, true, false, true, true)
 	return cmp.Or(r.print(title), r.messages.Row("offset", "kind", "rows", "codec", "metadata", "body"))
 }
 
 func (r *tableReport) message(m messageLine) error {
+	if r.summaryOnly {
+		return nil
+	}
 	kind, rows := m.Kind, ""
 	if m.DictionaryID != nil {
 		kind += " " + decimal(*m.DictionaryID)
@@ -51,15 +58,25 @@ func (r *tableReport) message(m messageLine) error {
 }
 
 func (r *tableReport) end(sum totals) error {
-	columns := render.NewGrid(r.out, false, false, true, true, true)
-	err := cmp.Or(r.messages.Flush(), r.print("\n"), columns.Row("column", "type", "stored", "uncompressed", "ratio"))
+	nulls := "nulls"
+	if !r.summaryOnly {
+		nulls = ""
+		if err := cmp.Or(r.messages.Flush(), r.print("\n")); err != nil {
+			return err
+		}
+	}
+	columns := render.NewGrid(r.out, false, false, true, true, true, true)
+	err := columns.Row("column", "type", "stored", "uncompressed", "ratio", nulls)
 	for _, c := range sum.Columns {
 		ratio := "-"
 		if c.Ratio != nil {
 			ratio = fmt.Sprintf("%.2f", *c.Ratio)
 		}
+		if c.Nulls != nil {
+			nulls = decimal(*c.Nulls)
+		}
 		name, kind := escape.Terminal(string(c.Name)), escape.Terminal(string(c.Type))
-		err = cmp.Or(err, columns.Row(name, kind, decimal(c.StoredBytes), decimal(c.UncompressedBytes), ratio))
+		err = cmp.Or(err, columns.Row(name, kind, decimal(c.StoredBytes), decimal(c.UncompressedBytes), ratio, nulls))
 	}
 	return cmp.Or(err, columns.Flush(), r.print("\n"+countRows(sum.Batches, sum.Rows)+"\n"))
 }
@@ -70,9 +87,10 @@ func decimal(n int64) string { return strconv.FormatInt(n, 10) }
 
 // jsonReport writes one document piece by piece, as the messages may be countless.
 type jsonReport struct {
-	out       *bufio.Writer
-	begun     bool
-	separator string // goes before the next message
+	out         *bufio.Writer
+	summaryOnly bool
+	begun       bool
+	separator   string // goes before the next message
 }
 
 func (r *jsonReport) begin(part *input.Part) error {
@@ -80,12 +98,19 @@ func (r *jsonReport) begin(part *input.Part) error {
 	if !r.begun {
 		opening = `{"parts":[`
 	}
-	r.begun, r.separator = true, ""
-	_, err := fmt.Fprintf(r.out, "%s\n"+`{"format":%q,"offset":%d,"messages":[`, opening, formatOf(part), part.Offset)
+	r.begun = true
+	r.separator = ""
+	_, err := fmt.Fprintf(r.out, "%s\n"+`{"format":%q,"offset":%d`, opening, formatOf(part), part.Offset)
+	if err == nil && !r.summaryOnly {
+		_, err = r.out.WriteString(`,"messages":[`)
+	}
 	return err
 }
 
 func (r *jsonReport) message(m messageLine) error {
+	if r.summaryOnly {
+		return nil
+	}
 	text, err := json.Marshal(m)
 	if err == nil {
 		_, err = fmt.Fprintf(r.out, "%s\n%s", r.separator, text)
@@ -95,10 +120,14 @@ func (r *jsonReport) message(m messageLine) error {
 }
 
 func (r *jsonReport) end(sum totals) error {
+	endOfMessages := "\n]"
+	if r.summaryOnly {
+		endOfMessages = ""
+	}
 	text, err := json.Marshal(sum)
 	if err == nil {
 		// The totals are more members of the object that begin opened.
-		_, err = fmt.Fprintf(r.out, "\n],%s", text[1:])
+		_, err = fmt.Fprintf(r.out, "%s,%s", endOfMessages, text[1:])
 	}
 	return err
 }

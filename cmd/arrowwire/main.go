@@ -132,20 +132,25 @@ func version() string {
 // say prints a message on standard error. Any of it may come from the data.
 func say(message string) { fmt.Fprintln(os.Stderr, "arrowwire:", escape.Terminal(message)) }
 
-// read opens an input, hands each of its parts to each, and names it in any error.
-func (a *app) read(path string, options input.Options, each func(*input.Part) error) error {
-	options.Read.Limits = a.limits()
-	in, err := input.Open(path, options)
+// read opens an input, and reads it as readParts does. The bar may be nil.
+func (a *app) read(path string, bar *progress.Bar, options input.Options, each func(*input.Part) error) error {
+	in, err := input.Open(path, bar)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	for part, err := range in.Parts() {
+	return a.readParts(in, options, each)
+}
+
+// readParts hands each part of an input to each, and names the input in any error.
+func (a *app) readParts(in *input.Input, options input.Options, each func(*input.Part) error) error {
+	options.Read.Limits = a.limits()
+	for part, err := range in.Parts(options) {
 		if err == nil {
 			err = each(part)
 		}
 		if err != nil {
-			return input.Wrap(input.Name(path), err)
+			return input.Wrap(in.Name, err)
 		}
 	}
 	return nil

@@ -58,6 +58,7 @@ func (f *feed) send(data []byte) {
 }
 
 func (f *feed) finish() {
+	f.send([]byte("\xff\xff\xff\xff\x00\x00\x00\x00")) // the end marker
 	fixture.Must(f.t, f.stdin.Close())
 	fixture.Must(f.t, f.Wait())
 }
@@ -219,4 +220,26 @@ func TestConvertKeepsTheMode(t *testing.T) {
 	if fixture.Must(t, err); info.Mode() != 0o600 {
 		t.Errorf("the mode became %v", info.Mode())
 	}
+}
+
+func TestTableShowsItsRowsWhenAPipePauses(t *testing.T) {
+	cmd := exec.CommandContext(t.Context(), "arrowwire", "cat", "-")
+	stdin, err := cmd.StdinPipe()
+	fixture.Must(t, err)
+	stdout, err := cmd.StdoutPipe()
+	fixture.Must(t, err)
+	fixture.Must(t, cmd.Start())
+	stream := fixture.Fault(t, "dict_grows.arrows")
+	_, err = stdin.Write(stream[:len(stream)-8]) // all but the end marker
+	fixture.Must(t, err)
+
+	const want = "city\nOslo\nRome\nOslo\nRome\nLima\n"
+	got := make([]byte, len(want))
+	_, err = io.ReadFull(stdout, got)
+	fixture.Must(t, err)
+	if string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	fixture.Must(t, stdin.Close())
+	fixture.Must(t, cmd.Wait())
 }

@@ -18,36 +18,44 @@ import (
 )
 
 // replace gives path what write writes, or leaves it as it was if write fails or
-// a signal stops the process.
-func replace(path string, write func(io.Writer) error) error {
+// a signal stops the process. If write asks to keep the original, replace returns
+// where that now is.
+func replace(path string, write func(io.Writer) (keepOriginal bool, err error)) (original string, err error) {
 	if isStandardOutput(path) {
 		if term.IsTerminal(int(os.Stdout.Fd())) {
-			return usageError("standard output is a terminal: redirect it, or use cat to see the rows")
+			return "", usageError("standard output is a terminal: redirect it, or use cat to see the rows")
 		}
-		return write(standardOutput{})
+		_, err := write(standardOutput{})
+		return "", err
 	}
 
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		// A device or a pipe cannot be replaced.
 		device, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
-			return err
+			return "", err
 		}
-		return cmp.Or(write(device), device.Close())
+		_, err = write(device)
+		return "", cmp.Or(err, device.Close())
 	}
+	return replaceFile(path, write)
+}
 
+func replaceFile(path string, write func(io.Writer) (bool, error)) (original string, err error) {
 	// Listening starts first, so that no signal can fall between it and the file.
 	stop := listenForStop()
 	out, err := output.Create(path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer out.Discard()
 
 	// The work may be stuck in a read, which nothing can cancel.
 	done := make(chan error, 1)
+	var keepOriginal bool // may be read once done has a value
 	go func() {
-		err := write(out)
+		var err error
+		keepOriginal, err = write(out)
 		if err == nil {
 			err = out.Close()
 		}
@@ -55,18 +63,22 @@ func replace(path string, write func(io.Writer) error) error {
 	}()
 	select {
 	case s := <-stop:
-		return interrupted(s.(syscall.Signal))
+		return "", interrupted(s.(syscall.Signal))
 	case err = <-done:
 	}
 	// A signal that also ended a pipe's writer must not pass for the end of its data.
 	// Stop waits for one that is on its way.
-	if signal.Stop(stop); len(stop) > 0 {
-		return interrupted((<-stop).(syscall.Signal))
+	signal.Stop(stop)
+	if len(stop) > 0 {
+		return "", interrupted((<-stop).(syscall.Signal))
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
-	return out.Commit()
+	if keepOriginal {
+		return out.CommitBesideOld()
+	}
+	return "", out.Commit()
 }
 
 // listenForStop returns a channel of the signals that would have ended the process.

@@ -24,7 +24,7 @@ A stream is read to its end, so that any stream joined to it is shown too.`,
   arrowwire schema - < trips.arrows`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.read(args[0], input.Options{Bar: barBesideOutput()}, a.showSchema)
+			return a.read(args[0], barBesideOutput(), input.Options{}, a.showSchema)
 		},
 	}
 }
@@ -38,8 +38,8 @@ func (a *app) showSchema(part *input.Part) error {
 	if metadata := part.Schema.Metadata(); len(metadata) > 0 {
 		text = render.AppendMetadata(append(text, "\nschema metadata:\n"...), metadata, "  ")
 	}
-	if part.Footer != nil && len(part.Footer.Metadata) > 0 {
-		text = render.AppendMetadata(append(text, "\nfooter metadata:\n"...), part.Footer.Metadata, "  ")
+	if len(part.FooterMetadata) > 0 {
+		text = render.AppendMetadata(append(text, "\nfooter metadata:\n"...), part.FooterMetadata, "  ")
 	}
 	if err := a.print(string(text)); err != nil || part.Footer != nil {
 		return err

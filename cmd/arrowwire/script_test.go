@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 			for name, folder := range map[string]string{"VALID": "valid", "INVALID": "invalid", "DISPUTED": "disputed", "LIMITS": "limits"} {
 				env.Setenv(name, filepath.Join(corpus, folder))
 			}
+			env.Setenv("FAULTS", filepath.Join(corpus, "..", "faults"))
 			return os.WriteFile(filepath.Join(env.WorkDir, "hostile.arrows"), hostile, 0o666)
 		},
 		Condition: condition,

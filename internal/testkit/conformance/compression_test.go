@@ -112,8 +112,7 @@ func TestUnusualFramesThatOthersRead(t *testing.T) {
 		fmt.Fprintf(&want, "%02x,", row%50)
 	}
 	for _, name := range []string{"lz4_dict_id_unused.arrows", "zstd_window_2G.arrows"} {
-		data, err := os.ReadFile(fixture.Path(t, "testdata/faults/"+name))
-		fixture.Must(t, err)
+		data := fixture.Fault(t, name)
 		same(t, name, mustRead(t, data).columns(), want.String())
 	}
 }

@@ -72,6 +72,9 @@ func (w *Workload) Run(least time.Duration, step func()) (*Outcome, error) {
 func (r *runner) try(job, name string, check, pass func() error) error {
 	defer r.step()
 	result := Result{Job: job, Library: name}
+	if name == Baseline {
+		check = surviving(check)
+	}
 	err := check()
 	if err == nil {
 		result.Cost, err = measure(pass, r.least)
@@ -82,6 +85,18 @@ func (r *runner) try(job, name string, check, pass func() error) error {
 		return nil
 	}
 	return err
+}
+
+// surviving turns a panic of f into an error. arrow-go panics on some valid data.
+func surviving(f func() error) func() error {
+	return func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("it panicked: %v", cause)
+			}
+		}()
+		return f()
+	}
 }
 
 func (r *runner) reading() error {

@@ -29,7 +29,7 @@ type Workload struct {
 // Split returns a workload for the file in data, or for each of its streams.
 func Split(name string, data []byte, limits wire.Limits) ([]*Workload, error) {
 	var workloads []*Workload
-	for part, err := range input.FromBytes(data, input.Options{Read: wire.ReadConfig{Limits: limits}}).Parts() {
+	for part, err := range input.FromBytes(data).Parts(input.Options{Read: wire.ReadConfig{Limits: limits}}) {
 		if err != nil {
 			return nil, err
 		}

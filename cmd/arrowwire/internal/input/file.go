@@ -4,154 +4,103 @@
 package input
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
-	"io"
 	"iter"
 
-	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// trailerSize covers the footer's size and the closing magic.
-const trailerSize = int64(4 + len(fileMagic))
-
-// file reads a file through its footer.
-type file struct {
-	in   *Input
-	file *wire.File
-	part *Part
+// filePart reads a file through its footer.
+type filePart struct {
+	Part
+	file          *wire.File
+	schemaMessage *wire.Message // or nil
 }
 
-func (in *Input) fileParts(yield func(*Part, error) bool) {
-	in.Bar.Restart(in.file.Size())
-	opened, err := wire.OpenFile(countingReaderAt{in.file, in.Bar}, in.file.Size(), in.Read)
-	var footer *Footer
-	if err == nil {
-		footer, err = in.locateFooter()
+func (in *Input) filePart(options Options) (*Part, error) {
+	src := trackingReaderAt{src: in.whole, bar: in.bar}
+	if options.Salvage != SalvageEverything {
+		part, err := openFile(src, in.whole.Size(), options.Read)
+		if !IsDamage(err) {
+			return part, err
+		}
+		if options.Salvage == SalvageNothing {
+			return nil, suggestSalvage(err)
+		}
 	}
+	salvager, err := wire.SalvageFile(src, in.whole.Size(), options.Read)
 	if err != nil {
-		if in.Salvage && IsDamage(err) {
-			yield(in.salvage(err))
-		} else {
-			yield(nil, err)
-		}
-		return
-	}
-	footer.Metadata = opened.FooterMetadata()
-	f := &file{in: in, file: opened}
-	f.part = &Part{Number: 1, IsFile: true, Schema: opened.Schema(), Footer: footer, Batches: f.batches, Messages: f.messages}
-	yield(f.part, nil)
-}
-
-// locateFooter needs a footer that package wire has accepted.
-func (in *Input) locateFooter() (*Footer, error) {
-	var word [4]byte
-	end := in.file.Size() - trailerSize
-	if _, err := in.file.ReadAt(word[:], end); err != nil {
 		return nil, err
 	}
-	data := make([]byte, min(int64(binary.LittleEndian.Uint32(word[:])), end))
-	footer := &Footer{Offset: end - int64(len(data)), Size: int64(len(data))}
-	if _, err := in.file.ReadAt(data, footer.Offset); err != nil {
+	return newSalvagedPart(Part{Number: 1, IsFile: true}, salvager, options), nil
+}
+
+func openFile(src trackingReaderAt, size int64, cfg wire.ReadConfig) (*Part, error) {
+	file, err := wire.OpenFile(src, size, cfg)
+	if err != nil {
 		return nil, err
 	}
-
-	src := flatbuf.NewSource(data)
-	root := flatbuf.Footer(src.Root())
-	listed := endOf(root.Batches())
-	if err := in.refuseJoined(max(listed, endOf(root.Dictionaries())), footer.Offset); err != nil || !in.Salvage {
-		return footer, err
+	layout, err := file.Layout()
+	if err != nil {
+		return nil, err
 	}
-	return footer, in.refuseUnlisted(listed)
+	p := &filePart{file: file, schemaMessage: layout.Schema}
+	p.Part = Part{
+		Number:         1,
+		IsFile:         true,
+		Schema:         file.Schema(),
+		Footer:         &Footer{Offset: layout.FooterOffset, Size: layout.FooterSize},
+		FooterMetadata: file.FooterMetadata(),
+		Batches:        p.batches,
+		Messages:       p.messages,
+	}
+	return &p.Part, nil
 }
 
-func endOf(blocks flatbuf.BlockVector) (end int64) {
-	for i := range blocks.Len() {
-		b := blocks.At(i)
-		end = max(end, b.Offset+int64(b.MetadataLength)+b.BodyLength)
-	}
-	return end
-}
-
-// refuseUnlisted looks for a batch after the last that the footer lists, which a
-// salvage would otherwise lose.
-func (in *Input) refuseUnlisted(listed int64) error {
-	if listed == 0 {
-		_, listed, _ = in.leadingSchema() // without one, nothing is found below
-	}
-	f := in.frame(listed)
-	for m, end := f.Next(); end == nil; m, end = f.Next() {
-		if m.Kind == wire.BatchMessage {
-			return invalid(m.Offset, "the footer leaves out a batch")
+func (p *filePart) batches(yield func(*wire.Batch, error) bool) {
+	for m, err := range p.file.Messages() {
+		if err == nil { // reading the batches meets any error again
+			p.observe(m)
 		}
-	}
-	return nil
-}
-
-// refuseJoined looks for the seam of two files in bytes that no block covers. The
-// last footer of such an input points into the first file, and may well fit it.
-func (in *Input) refuseJoined(from, to int64) error {
-	seam, chunk := []byte(fileMagic+fileMagic+"\x00\x00"), make([]byte, bufferSize)
-	for ; from < to; from += int64(len(chunk) - len(seam)) {
-		n, err := in.file.ReadAt(chunk[:min(int64(len(chunk)), to-from)], from)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		if at := bytes.Index(chunk[:n], seam); at >= 0 {
-			return joinedFile(from + int64(at+len(fileMagic)))
-		}
-	}
-	return nil
-}
-
-func joinedFile(offset int64) error {
-	return invalid(offset, "a file starts here, and only streams can be joined end to end")
-}
-
-func (f *file) batches(yield func(*wire.Batch, error) bool) {
-	for m, err := range f.file.Messages() {
-		// The loop below meets any error again.
-		if err == nil && m.Kind == wire.BatchMessage {
-			f.part.Codec = m.Codec
+		if p.sawBatch {
 			break
 		}
 	}
-	f.in.Bar.Restart(f.in.file.Size())
-	var b wire.Batch
-	for i := range f.file.NumBatches() {
-		if err := f.file.ReadBatch(i, &b); err != nil {
-			if !yield(nil, err) || !f.in.Salvage {
+	p.file.All()(yield)
+}
+
+func (p *filePart) messages(decode bool) iter.Seq2[Message, error] {
+	return func(yield func(Message, error) bool) {
+		if p.schemaMessage != nil && !yield(Message{Message: p.schemaMessage}, nil) {
+			return
+		}
+		var batch wire.Batch
+		batches := 0
+		for m, err := range p.file.Messages() {
+			if err != nil {
+				yield(Message{}, err)
 				return
 			}
-		} else if !yield(&b, nil) {
-			return
+			decoded := Message{Message: m}
+			if decode && m.Kind == wire.BatchMessage {
+				decoded.Batch = &batch
+				err = p.file.ReadBatch(batches, &batch)
+				batches++
+			}
+			if !yieldDecoded(yield, decoded, err) {
+				return
+			}
 		}
 	}
 }
 
-func (f *file) messages(decode bool) iter.Seq2[*wire.Message, error] {
-	return func(yield func(*wire.Message, error) bool) {
-		// Readers ignore the leading schema, so one that is missing is no damage.
-		if m, _, err := f.in.leadingSchema(); err == nil && !yield(m, nil) {
-			return
-		}
-		var b wire.Batch
-		batches := 0
-		for m, err := range f.file.Messages() {
-			if !yield(m, err) || err != nil {
-				return
-			}
-			if !decode || m.Kind != wire.BatchMessage {
-				continue
-			}
-			f.in.Bar.Add(-int(m.BodySize)) // it is about to be read again
-			if err := f.file.ReadBatch(batches, &b); err != nil {
-				yield(nil, err)
-				return
-			}
-			batches++
-		}
+// yieldDecoded yields a message, and then any error of decoding it. It reports
+// whether to go on.
+func yieldDecoded(yield func(Message, error) bool, m Message, err error) bool {
+	if err == nil {
+		return yield(m, nil)
 	}
+	if yield(Message{Message: m.Message}, nil) {
+		yield(Message{}, err)
+	}
+	return false
 }

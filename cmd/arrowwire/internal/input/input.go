@@ -6,12 +6,10 @@
 package input
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/progress"
 	"github.com/arrowwire/arrowwire/wire"
@@ -22,20 +20,45 @@ const (
 	bufferSize = 64 << 10
 )
 
-// Options say how to read an input.
-type Options struct {
-	Read wire.ReadConfig
-	// Salvage reads a file whose footer is unusable from its start instead.
-	Salvage bool
-	Bar     *progress.Bar
-}
-
 // Input is an open source of Arrow data.
 type Input struct {
-	Options
+	// Name is what to call the input in a message.
+	Name string
+	// IsFile tells the file format from streams.
+	IsFile bool
+	// OnPause, unless nil, is called when a pipe has kept its reader waiting. That
+	// reader is held meanwhile, so the call needs no lock.
+	OnPause func()
+
 	source, spool *os.File
-	stream        *bufio.Reader
-	file          *io.SectionReader // nil unless the input is in the file format
+	info          os.FileInfo // of source
+	bar           *progress.Bar
+	// One of these is set. Only whole can be read more than once.
+	whole *io.SectionReader
+	pipe  io.Reader
+}
+
+// Open opens path, or standard input for "-", and tells its format by its first
+// bytes. Reading moves the bar, which may be nil.
+func Open(path string, bar *progress.Bar) (*Input, error) {
+	in := &Input{Name: Name(path), source: os.Stdin, bar: bar}
+	if path != "-" {
+		source, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		in.source = source
+	}
+	if err := in.sniff(); err != nil {
+		in.Close()
+		return nil, err
+	}
+	return in, nil
+}
+
+// FromBytes returns an input that is already in memory, and needs no Close.
+func FromBytes(data []byte) *Input {
+	return &Input{IsFile: bytes.HasPrefix(data, []byte(fileMagic)), whole: io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))}
 }
 
 // Name returns what to call the input at path in a message.
@@ -46,128 +69,86 @@ func Name(path string) string {
 	return path
 }
 
-// Wrap puts context before err, in place of the library's own name.
-func Wrap(context string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &wrapped{context, err}
-}
-
-type wrapped struct {
-	context string
-	err     error
-}
-
-func (w *wrapped) Unwrap() error { return w.err }
-func (w *wrapped) Error() string {
-	return w.context + ": " + strings.TrimPrefix(w.err.Error(), "arrowwire: ")
-}
-
-// Open opens path, or standard input for "-", and tells its format by its first bytes.
-func Open(path string, options Options) (*Input, error) {
-	in := &Input{Options: options, source: os.Stdin}
-	var err error
-	if path != "-" {
-		if in.source, err = os.Open(path); err != nil {
-			return nil, err
-		}
-	}
-	if err := in.sniff(); err != nil {
-		in.Close()
-		return nil, err
-	}
-	return in, nil
-}
-
-// FromBytes returns an input that is already in memory, and needs no Close.
-func FromBytes(data []byte, options Options) *Input {
-	in := &Input{Options: options, stream: bufio.NewReader(bytes.NewReader(data))}
-	if bytes.HasPrefix(data, []byte(fileMagic)) {
-		in.file = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-	}
-	return in
-}
-
-func (in *Input) sniff() error {
-	info, err := in.source.Stat()
+func (in *Input) sniff() (err error) {
+	in.info, err = in.source.Stat()
 	if err != nil {
 		return err
 	}
-	var whole *io.SectionReader
-	if info.Mode().IsRegular() && info.Size() > 0 {
+	if in.info.Mode().IsRegular() && in.info.Size() > 0 {
 		// Standard input may be a file of which the shell has read some.
 		start, err := in.source.Seek(0, io.SeekCurrent)
 		if err != nil {
 			return err
 		}
-		whole = io.NewSectionReader(in.source, start, info.Size()-start)
-		in.Bar.Restart(whole.Size())
+		in.whole = io.NewSectionReader(in.source, start, max(0, in.info.Size()-start))
+	} else {
+		in.pipe = &pauseReader{src: in.source, onPause: &in.OnPause}
 	}
-	in.stream = bufio.NewReaderSize(countingReader{in.source, in.Bar}, bufferSize)
-	head, err := in.stream.Peek(len(fileMagic))
-	if err != nil && !errors.Is(err, io.EOF) {
+
+	head := make([]byte, len(fileMagic))
+	in.peek(func(src io.Reader) { _, err = io.ReadFull(src, head) })
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return err
 	}
-	if string(head) != fileMagic {
-		return nil
-	}
-	if in.file = whole; whole == nil {
-		return Wrap("copying the file to a temporary one", in.spoolFile())
+	in.IsFile = string(head) == fileMagic
+	if in.IsFile {
+		return in.Spool() // as its footer comes last
 	}
 	return nil
 }
 
-// spoolFile gives random access to a file that comes through a pipe.
-func (in *Input) spoolFile() (err error) {
-	if in.spool, err = os.CreateTemp("", "arrowwire-*"); err != nil {
+// peek lets look read from the start of the input, and uses up none of it.
+func (in *Input) peek(look func(io.Reader)) {
+	if in.whole != nil {
+		look(io.NewSectionReader(in.whole, 0, in.whole.Size()))
+		return
+	}
+	var seen bytes.Buffer
+	look(io.TeeReader(in.pipe, &seen))
+	in.pipe = io.MultiReader(&seen, in.pipe)
+}
+
+// StreamSchema returns the schema of the first stream, or nil if there is none. It
+// comes before [Input.Parts], which then reports any error.
+func (in *Input) StreamSchema(cfg wire.ReadConfig) (schema *wire.Schema) {
+	in.peek(func(src io.Reader) { schema, _ = wire.NewReader(src, cfg).Schema() })
+	return schema
+}
+
+// Spool lets the input be read more than once, by copying a pipe to a temporary
+// file. It comes before [Input.Parts].
+func (in *Input) Spool() error {
+	if in.whole != nil {
+		return nil
+	}
+	return Wrap("copying "+in.Name+" to a temporary file", in.spoolPipe())
+}
+
+func (in *Input) spoolPipe() (err error) {
+	in.spool, err = os.CreateTemp("", "arrowwire-*")
+	if err != nil {
 		return err
 	}
 	// Without a name it vanishes however the process ends. Windows waits for Close.
 	_ = os.Remove(in.spool.Name())
-	size, err := io.Copy(in.spool, in.stream)
-	in.file = io.NewSectionReader(in.spool, 0, size)
+	size, err := io.Copy(in.spool, countingReader{src: in.pipe, bar: in.bar})
+	in.whole = io.NewSectionReader(in.spool, 0, size)
+	in.pipe = nil
 	return err
 }
 
-// Close frees the input, and wipes its bar. Calling it again does no harm.
+// Is reports whether the input is the file at path, by any name.
+func (in *Input) Is(path string) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(in.info, other)
+}
+
+// Close frees the input, and wipes its bar.
 func (in *Input) Close() {
-	in.Bar.Clear()
+	in.bar.Clear()
 	_ = in.source.Close()
 	if in.spool != nil {
 		_ = in.spool.Close()
 		_ = os.Remove(in.spool.Name())
 	}
-}
-
-type countingReader struct {
-	io.Reader
-	bar *progress.Bar
-}
-
-func (r countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.bar.Add(n)
-	return n, err
-}
-
-type countingReaderAt struct {
-	io.ReaderAt
-	bar *progress.Bar
-}
-
-func (r countingReaderAt) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := r.ReaderAt.ReadAt(p, offset)
-	r.bar.Add(n)
-	return n, err
-}
-
-// damage is what this package finds wrong, and package wire cannot see.
-type damage string
-
-func (d damage) Error() string { return string(d) }
-func (d damage) Unwrap() error { return wire.ErrInvalid }
-
-func invalid(offset int64, text string) error {
-	return &wire.Error{Offset: offset, Batch: -1, Err: damage(text)}
 }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,6 +83,38 @@ func (f *File) Close() error { return f.named(cmp.Or(f.file.Sync(), f.file.Close
 
 // Commit puts the new content in place. It follows Close.
 func (f *File) Commit() error { return os.Rename(f.file.Name(), f.target) }
+
+// CommitBesideOld is Commit that first moves the old content to an unused name in
+// the same directory, which it returns.
+func (f *File) CommitBesideOld() (string, error) {
+	aside, err := reserve(f.target + ".damaged")
+	if err != nil {
+		return "", err
+	}
+	if err := os.Rename(f.target, aside); err != nil {
+		_ = os.Remove(aside)
+		return "", err
+	}
+	if err := f.Commit(); err != nil {
+		return "", fmt.Errorf("%w; the original is now %s", err, aside)
+	}
+	return aside, nil
+}
+
+// reserve makes an empty file at the first free one of path, path.2, path.3 and so on.
+func reserve(path string) (string, error) {
+	name := path
+	for n := 2; ; n++ {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err == nil {
+			return name, file.Close()
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+		name = fmt.Sprintf("%s.%d", path, n)
+	}
+}
 
 // Discard drops the new content, unless it was committed. It is safe to call
 // from another goroutine at any time.

@@ -44,10 +44,17 @@ func (b *Bar) Restart(total int64) {
 
 // Add counts n more as done.
 func (b *Bar) Add(n int) {
+	if b != nil {
+		b.Set(b.done + int64(n))
+	}
+}
+
+// Set counts n in all as done.
+func (b *Bar) Set(n int64) {
 	if b == nil {
 		return
 	}
-	b.done += int64(n)
+	b.done = n
 	if b.shown == nil {
 		if time.Since(b.start) < delay {
 			return

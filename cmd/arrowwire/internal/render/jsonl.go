@@ -11,8 +11,11 @@ import (
 
 // Printer writes the rows of batches that share a schema.
 type Printer interface {
-	// Print writes b's rows, or holds them back until Flush.
+	// Print writes b's rows, or holds them back until Pause or Flush.
 	Print(b *wire.Batch) error
+	// Pause writes what is held back, although more rows may follow.
+	Pause() error
+	// Flush ends the output.
 	Flush() error
 }
 
@@ -33,6 +36,8 @@ func (j *jsonLines) Print(b *wire.Batch) error {
 	}
 	return j.Flush()
 }
+
+func (j *jsonLines) Pause() error { return j.Flush() }
 
 func (j *jsonLines) Flush() error {
 	j.flush()

@@ -65,8 +65,21 @@ func (s *speller) scalar(c wire.Column, i int, quote string) {
 	case wire.String, wire.LargeString, wire.StringView:
 		s.string(c.String(i), quote)
 	default:
-		s.binary(raw, quote)
+		if s.out == nil && isUUID(f) {
+			s.uuid(raw, quote)
+		} else {
+			s.binary(raw, quote)
+		}
 	}
+}
+
+func isUUID(f *wire.Field) bool {
+	return f.Kind == wire.FixedSizeBinary && f.Size == 16 &&
+		slices.Contains(f.Metadata, wire.KeyValue{Key: "ARROW:extension:name", Value: "arrow.uuid"})
+}
+
+func (s *speller) uuid(raw []byte, quote string) {
+	s.text = fmt.Appendf(s.text, "%s%x-%x-%x-%x-%x%s", quote, raw[:4], raw[4:6], raw[6:8], raw[8:10], raw[10:], quote)
 }
 
 func unsigned(raw []byte) uint64 {

@@ -61,6 +61,8 @@ func (t *table) Print(b *wire.Batch) error {
 	return nil
 }
 
+func (t *table) Pause() error { return t.Flush() }
+
 func isScalar(f *wire.Field) bool {
 	if f.Kind == wire.RunEndEncoded {
 		return isScalar(&f.Children[1])
@@ -105,6 +107,8 @@ func (r *rowCounter) Print(b *wire.Batch) error {
 	r.rows += int64(b.Len())
 	return nil
 }
+
+func (r *rowCounter) Pause() error { return nil }
 
 func (r *rowCounter) Flush() error {
 	_, err := fmt.Fprintf(r.out, "(%s, no columns)\n", Count(r.rows, "row", "rows"))
