@@ -23,6 +23,9 @@ const (
 	arrowGoIPC      = arrowGoModule + "/arrow/ipc"
 	arrowwireModule = "github.com/arrowwire/arrowwire"
 	arrowwireIPC    = arrowwireModule + "/ipc"
+
+	// unversioned is what Go itself requires of a module that it knows only by a replace.
+	unversioned = "v0.0.0-00010101000000-000000000000"
 )
 
 // ErrUnresolved says that Go could not get arrowwire, or something that it requires.
@@ -51,7 +54,7 @@ func Apply(ctx context.Context, dir string) (Result, error) {
 	}
 	defer d.discard()
 
-	if err := requireArrowwire(ctx, d, t.mod); err != nil {
+	if err := requireArrowwire(ctx, d); err != nil {
 		return Result{}, fmt.Errorf("%w: %w", ErrUnresolved, err)
 	}
 	imports, err := d.loadImports(ctx)
@@ -78,19 +81,25 @@ func Apply(ctx context.Context, dir string) (Result, error) {
 	return Result{ArrowGo: version, Changes: changes, Unused: !slices.Contains(imports, arrowGoIPC)}, err
 }
 
-// requireArrowwire keeps a version that the module has chosen already.
-func requireArrowwire(ctx context.Context, d *draft, mod goMod) error {
-	version := mod.requirement(arrowwireModule).Version
-	if replaced := mod.replacementsOf(arrowwireModule); version == "" && len(replaced) > 0 {
-		// Asking for the latest would consult the network, even about a local clone.
-		version = cmp.Or(replaced[0].Old.Version, "v0.0.0-00010101000000-000000000000")
+// requireArrowwire makes the draft require arrowwire, and all that its ipc imports.
+func requireArrowwire(ctx context.Context, d *draft) error {
+	if err := chooseArrowwire(ctx, d); err != nil {
+		return err
 	}
-	if version != "" {
-		if err := d.edit(ctx, "-require="+arrowwireModule+"@"+version); err != nil {
-			return err
-		}
+	_, err := d.run(ctx, "list", "-mod=mod", "-deps", arrowwireIPC)
+	return err
+}
+
+// chooseArrowwire keeps a version that the module has chosen, and otherwise takes the latest.
+func chooseArrowwire(ctx context.Context, d *draft) error {
+	if d.target.requiresArrowwire() {
+		return nil
 	}
-	_, err := d.run(ctx, "get", arrowwireIPC+"@"+cmp.Or(version, "latest"))
+	if replaced := d.target.mod.replacementsOf(arrowwireModule); len(replaced) > 0 {
+		// "go get" would consult the network, even about a local clone.
+		return d.edit(ctx, "-require="+arrowwireModule+"@"+cmp.Or(replaced[0].Old.Version, unversioned))
+	}
+	_, err := d.run(ctx, "get", arrowwireModule+"@latest")
 	return err
 }
 
@@ -113,7 +122,7 @@ func stageCopy(ctx context.Context, d *draft, t target) (string, error) {
 	}
 	return theirs.Module.Version, writeMarker(d.stagedCopy(), marker{
 		ArrowGo:          theirs.Module.Version,
-		AddedRequirement: t.marker.AddedRequirement || t.mod.requirement(arrowwireModule).Version == "",
+		AddedRequirement: t.marker.AddedRequirement || !t.requiresArrowwire(),
 	})
 }
 

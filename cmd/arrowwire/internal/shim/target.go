@@ -44,6 +44,8 @@ func findTarget(ctx context.Context, dir string) (t target, err error) {
 	return t, t.checkReplacements()
 }
 
+func (t *target) requiresArrowwire() bool { return t.mod.requirement(arrowwireModule).Version != "" }
+
 // findModule returns the directory of the current module.
 func findModule(ctx context.Context) (string, error) {
 	out, err := runGo(ctx, "", "env", "-json", "GOMOD", "GOWORK")
