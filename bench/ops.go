@@ -43,6 +43,8 @@ func newOp(name, path string, data []byte) (op, error) {
 	case "ipc.write":
 		opts := [][]ipc.Option{nil, {ipc.WithLZ4()}, {ipc.WithZstd()}}[codec]
 		return arrowWrite(data, func(w io.Writer) batchWriter { return ipc.NewWriter(w, opts...) }), nil
+	case "ipc.write-growing":
+		return arrowWrite(data, func(w io.Writer) batchWriter { return ipc.NewWriter(w, ipc.WithGrowingDictionaries(true)) }), nil
 	case "wire.read", "wire.read-wall":
 		return wireRead(data, wire.ReadConfig{}), nil
 	case "wire.read-structure":

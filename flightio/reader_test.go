@@ -109,8 +109,8 @@ func TestAHeaderOfTypeNoneIsOnlyMetadata(t *testing.T) {
 	}
 }
 
-// dropped is a failure that wraps io.EOF and has a gRPC status.
-var dropped = fmt.Errorf("%w: %w", status.Error(codes.Unavailable, "gone"), io.EOF)
+// errDropped is a failure that wraps io.EOF and has a gRPC status.
+var errDropped = fmt.Errorf("%w: %w", status.Error(codes.Unavailable, "gone"), io.EOF)
 
 func TestAFailureIsNeverACleanEnd(t *testing.T) {
 	note := &flight.FlightData{AppMetadata: []byte("note")}
@@ -120,11 +120,11 @@ func TestAFailureIsNeverACleanEnd(t *testing.T) {
 				return flightio.OnMetadata(&tape{messages: slices.Insert(twoBatches(t), at, note)}, func([]byte) error { return failure })
 			}
 			for what, stream := range map[string]flight.DataStreamReader{
-				"stream":  &tape{messages: twoBatches(t)[:at], failure: dropped},
-				"handler": failingHandler(dropped),
+				"stream":  &tape{messages: twoBatches(t)[:at], failure: errDropped},
+				"handler": failingHandler(errDropped),
 			} {
 				n, err := count(stream)
-				if n != max(at-1, 0) || !errors.Is(err, dropped) || errors.Is(err, io.EOF) || status.Code(err) != codes.Unavailable {
+				if n != max(at-1, 0) || !errors.Is(err, errDropped) || errors.Is(err, io.EOF) || status.Code(err) != codes.Unavailable {
 					t.Errorf("%s, whose %s fails at message %d: %d batches, and %v", name, what, at, n, err)
 				}
 			}

@@ -230,7 +230,7 @@ func TestADictionaryIsComparedOnceForAllParts(t *testing.T) {
 	}))
 	w.SetMaxMessageSize(1400)
 	fixture.Must(t, w.Write(batch))
-	wantSame(t, "messages", fmt.Sprint(kinds), "[schema dictionary batch batch batch]")
+	wantSame(t, "messages", fmt.Sprintf("%v", kinds), "[schema dictionary batch batch batch]")
 }
 
 func TestARowThatCannotFitIsAnError(t *testing.T) {

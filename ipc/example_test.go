@@ -15,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/wire"
 )
 
 func prices() arrow.RecordBatch {
@@ -73,4 +74,26 @@ func ExampleDecoder() {
 	defer decoded.Release()
 	fmt.Println(decoded.Column(0))
 	// Output: ["tea" "jam"]
+}
+
+func ExampleBridge() {
+	var bridge ipc.Bridge
+	defer bridge.Release()
+	view, err := bridge.ToWire(prices())
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(wire.Values[float64](view.Column(1)))
+
+	second, err := bridge.FromWire(view.Slice(1, 2))
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	defer second.Release()
+	fmt.Println(second.Column(0))
+	// Output:
+	// [2.5 4]
+	// ["jam"]
 }

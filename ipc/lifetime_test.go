@@ -11,6 +11,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/internal/workload"
@@ -130,4 +131,55 @@ func TestANilColumnIsRefused(t *testing.T) {
 	b := first(t, workload.Tiny(wire.Uncompressed))
 	b.Columns()[0] = nil
 	wantError(t, ipc.NewWriter(io.Discard).Write(b), arrow.ErrInvalid, "the column is nil")
+}
+
+func TestARetainedReaderOutlivesARelease(t *testing.T) {
+	stream := workload.Ticks(wire.LZ4, 3, 5)
+	r, err := ipc.NewReader(bytes.NewReader(stream), ipc.WithAllocator(checked(t)))
+	fixture.Must(t, err)
+	r.Retain()
+	r.Release()
+	if remaining(r) != values(records(t, stream)...) {
+		t.Errorf("the reader lost its batches: %v", r.Err())
+	}
+	r.Release()
+}
+
+func TestARetainedColumnWithoutBuffersIsNotRecycled(t *testing.T) {
+	kind := arrow.StructOf(arrow.Field{Name: "nothing", Type: arrow.Null, Nullable: true})
+	var batches []arrow.RecordBatch
+	for _, rows := range []string{"[{}]", "[{}, {}]", "[{}, {}, {}]", "[{}, {}, {}, {}]"} {
+		batches = append(batches, batchOf(fromJSON(t, kind, rows)))
+	}
+	r, err := ipc.NewReader(bytes.NewReader(streamOf(t, batches)), ipc.WithReuse(true))
+	fixture.Must(t, err)
+	defer r.Release()
+	var kept []arrow.Array
+	for r.Next() {
+		kept = append(kept, r.RecordBatch().Column(0))
+		r.RecordBatch().Column(0).Retain()
+	}
+	for i, want := range batches {
+		if !array.Equal(kept[i], want.Column(0)) {
+			t.Errorf("column %d became %v", i, kept[i])
+		}
+	}
+}
+
+func TestAnIdleWriterHoldsNoBatch(t *testing.T) {
+	const size = 8 << 20
+	for _, opts := range [][]ipc.Option{nil, {ipc.WithLZ4()}} {
+		before := fixture.Live()
+		writers := make([]*ipc.Writer, 4)
+		for i := range writers {
+			buffers := []*memory.Buffer{nil, memory.NewBufferBytes(make([]byte, size))}
+			column := array.MakeFromData(array.NewData(arrow.PrimitiveTypes.Int8, size, buffers, nil, 0, 0))
+			writers[i] = ipc.NewWriter(io.Discard, opts...)
+			fixture.Must(t, writers[i].Write(batchOf(column)))
+		}
+		if held := fixture.Live() - before; held >= size {
+			t.Errorf("%d idle writers hold %d bytes", len(writers), held)
+		}
+		runtime.KeepAlive(writers)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/iotest"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -267,4 +268,38 @@ func TestFileReader(t *testing.T) {
 		wantError(t, err, arrow.ErrIndex, "no batch")
 	}
 	fixture.Must(t, errors.Join(f.Close(), f.Close()))
+}
+
+// failingMessages yields a stream's messages, and then a failure in place of its end.
+type failingMessages struct {
+	ipc.MessageReader
+	failure error
+}
+
+func (m failingMessages) Message() (*ipc.Message, error) {
+	message, err := m.MessageReader.Message()
+	if err != nil {
+		return nil, m.failure
+	}
+	return message, nil
+}
+
+func TestAFailureThatWrapsEOFIsNoEnd(t *testing.T) {
+	dropped := fmt.Errorf("the connection dropped: %w", io.EOF)
+	stream := workload.Ticks(wire.Uncompressed, 2, 3)
+	wantFailure := func(r *ipc.Reader, err error) {
+		t.Helper()
+		fixture.Must(t, err)
+		remaining(r)
+		if err := r.Err(); err == nil || errors.Is(err, io.EOF) || !strings.Contains(err.Error(), "dropped") {
+			t.Errorf("got %v, want a failure that is not io.EOF", err)
+		}
+	}
+	wantFailure(ipc.NewReader(io.MultiReader(bytes.NewReader(stream[:len(stream)-8]), iotest.ErrReader(dropped))))
+	wantFailure(ipc.NewReaderFromMessageReader(failingMessages{MessageReader: ipc.NewMessageReader(bytes.NewReader(stream)), failure: dropped}))
+
+	r, err := ipc.NewReader(bytes.NewReader(stream))
+	fixture.Must(t, err)
+	remaining(r)
+	wantFailure(r, r.ContinueFrom(iotest.ErrReader(dropped)))
 }
