@@ -53,10 +53,11 @@ const maxMembers = 128
 // unionExtents fills in one extent for each child of a dense union. They are of no
 // use if the rows leave gaps in a child, or are out of order.
 func (c Column) unionExtents(used *[maxMembers]extent) (gaps bool, err *Error) {
-	for i := c.offset; i < c.offset+c.n; i++ {
-		child, row, ok := c.a.member(i)
-		if !ok {
-			return false, c.a.errMember(i).in(c.a.step)
+	rows, childOfTag, children := mem.Cast[int32](c.entries(c.a.data, 4)), c.a.step.childOfTag, c.a.children
+	for i, tag := range c.slots() {
+		child, row := int(childOfTag[tag]), int(rows[i])
+		if child == noChild || uint(row) >= uint(children[child].length) {
+			return false, c.a.errMember(c.offset + i).in(c.a.step)
 		}
 		if !used[child].take(row, row+1) {
 			return true, nil
@@ -88,16 +89,21 @@ func (c Column) runExtent() (extent, *Error) {
 	return extent{from: first, to: last + 1}, nil
 }
 
-// shiftOffsets fills dst with the offsets in src, each moved by shift.
+// shiftOffsets fills dst with the offsets or run ends in src, each moved by shift.
 func shiftOffsets(dst, src []byte, width, shift int) {
-	if width == 4 {
+	switch {
+	case shift == 0:
+		copy(dst, src)
+	case width == 2:
+		shiftEach(mem.Cast[int16](dst), mem.Cast[int16](src), int16(shift))
+	case width == 4:
 		shiftEach(mem.Cast[int32](dst), mem.Cast[int32](src), int32(shift))
-	} else {
+	default:
 		shiftEach(mem.Cast[int64](dst), mem.Cast[int64](src), int64(shift))
 	}
 }
 
-func shiftEach[T int32 | int64](dst, src []T, shift T) {
+func shiftEach[T int16 | int32 | int64](dst, src []T, shift T) {
 	for i, offset := range src[:len(dst)] {
 		dst[i] = offset + shift
 	}
@@ -125,16 +131,22 @@ func shiftOrderedListViews[T int32 | int64](out []byte, c Column) (used extent, 
 
 // shiftMembers fills dst with a dense union's offsets into the used parts of its children.
 func (c Column) shiftMembers(dst []byte, used *[maxMembers]extent) {
-	offsets := mem.Cast[int32](c.entries(c.a.data, 4))
+	var firstOfTag [256]int32
+	for child, tag := range c.a.step.field.TypeIDs {
+		firstOfTag[tag] = int32(used[child].from)
+	}
+	shifted, offsets := mem.Cast[int32](dst), mem.Cast[int32](c.entries(c.a.data, 4))
 	for i, tag := range c.slots() {
-		le.PutUint32(dst[4*i:], uint32(offsets[i]-int32(used[c.a.step.childOfTag[tag]].from)))
+		shifted[i] = offsets[i] - firstOfTag[tag]
 	}
 }
 
 // shiftRuns fills dst with the ends of the used runs, for rows that start at base.
 func (c Column) shiftRuns(dst []byte, used extent, base int) {
-	for i := range used.len() {
-		end := min(c.a.runEnd(used.from+i)-int64(c.offset), int64(c.n))
-		putInteger(dst, c.a.children[0].step.width, i, end+int64(base))
+	if used.len() == 0 {
+		return
 	}
+	width := c.a.children[0].step.width
+	shiftOffsets(dst[:used.len()*width], used.of(&c.a.children[0]).slots(), width, base-c.offset)
+	putInteger(dst, width, used.len()-1, int64(base+c.n)) // the last run may go on past the rows
 }

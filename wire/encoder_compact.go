@@ -100,43 +100,22 @@ func (f *flattener) addViewed(data []byte) {
 	f.segments = append(f.segments, segment{bytes: data, size: len(data), hint: textHint, framed: true})
 }
 
-// orderedViews adds views whose text lies in order, with the part of each data buffer that
-// they use, and returns the size of those. If it fails, the caller must rewind.
+// orderedViews adds views whose text lies in order within each data buffer, with the part of
+// each that they use, and returns the size of those. If it fails, the caller must rewind.
 func (f *flattener) orderedViews(c Column) (size int64, ok bool) {
-	views := f.rewrite(c.n*viewSize, c.a.step.hint)
-	copy(views, c.slots())
-	first, current, text := len(f.segments), -1, extent{}
-	finishBuffer := func() {
-		if current >= 0 {
-			f.addViewed(c.a.variadic[current][text.from:text.to])
-			size += int64(text.len())
-		}
+	if !f.trimmer.rewrite(f.rewrite(c.n*viewSize, c.a.step.hint), c) {
+		return 0, false
 	}
-	for i := range c.n {
-		v := (*viewEntry)(views[i*viewSize:])
-		if c.IsNull(i) {
-			*v = viewEntry{}
-			continue
-		}
-		if viewedSize(v) <= inlineSize {
-			continue
-		}
-		value, ok := c.a.viewed(v)
-		buffer, start := viewedPlace(v)
-		switch {
-		case ok && buffer == current && text.from <= start && start <= text.to:
-			text.to = max(text.to, start+len(value))
-		case ok && buffer > current:
-			finishBuffer()
-			current = buffer
-			text = extent{from: start, to: start + len(value)}
-		default:
+	for _, buffer := range f.trimmer.order {
+		text := f.trimmer.used[buffer]
+		data := c.a.variadic[buffer]
+		if text.to > uint64(min(len(data), math.MaxInt32)) {
 			return 0, false
 		}
-		placeView(v, len(f.segments)-first, start-text.from)
+		f.addViewed(data[text.from:text.to])
+		size += int64(text.to - text.from)
 	}
-	finishBuffer()
-	f.variadic = append(f.variadic, int64(len(f.segments)-first))
+	f.variadic = append(f.variadic, int64(len(f.trimmer.order)))
 	return size, true
 }
 

@@ -31,6 +31,7 @@ type flattener struct {
 	compact    bool // as in WriteConfig
 	inGathered bool // the column at hand is a copy, and holds nothing but its rows
 	arena      mem.Arena
+	trimmer    viewTrimmer
 	gatherer   *gatherer   // of the message at hand, if it has needed one
 	gatherers  []*gatherer // of all messages
 }

@@ -54,7 +54,11 @@ func Extract(dst, src []byte, i, n int) {
 	if shift == 0 {
 		copy(dst, src)
 	} else {
-		for k := range dst {
+		k := 0
+		for ; k+8 <= len(dst) && k+9 <= len(src); k += 8 {
+			binary.LittleEndian.PutUint64(dst[k:], binary.LittleEndian.Uint64(src[k:])>>shift|uint64(src[k+8])<<(63-shift)<<1)
+		}
+		for ; k < len(dst); k++ {
 			dst[k] = src[k] >> shift
 			if k+1 < len(src) {
 				dst[k] |= src[k+1] << (8 - shift)
