@@ -6,7 +6,6 @@ package rowio
 import (
 	"encoding"
 	"encoding/binary"
-	"math/bits"
 	"reflect"
 
 	"github.com/arrowwire/arrowwire/wire"
@@ -145,108 +144,6 @@ func (s *decimalStrings) read(c wire.Column, rows []int, dst strided) *Error {
 			return errUnmeasured(i)
 		}
 		*valueAt[string](dst, i) = asString(s.pool.takeCopy(asString(s.text)))
-	}
-	return nil
-}
-
-func (p *decodePlan) ownedStrings(source stringSource, share bool) reader {
-	owned := ownedStrings{source: source, pool: p.memory.pool(byteType)}
-	if !share {
-		return &owned
-	}
-	shared := &sharedStrings{ownedStrings: owned, plan: p}
-	p.holders = append(p.holders, shared)
-	return shared
-}
-
-// ownedStrings replaces each string of its source with a copy in a pool.
-type ownedStrings struct {
-	source stringSource
-	pool   *pool
-}
-
-func (s *ownedStrings) measure(c wire.Column, from, to int) *Error {
-	return s.pool.reserve(s.source.size(c, from, to))
-}
-
-func (s *ownedStrings) read(c wire.Column, rows []int, dst strided) *Error {
-	if err := s.source.read(c, rows, dst); err != nil {
-		return err
-	}
-	for i := range rows {
-		value := valueAt[string](dst, i)
-		if len(*value) > s.pool.left() {
-			return errUnmeasured(i)
-		}
-		*value = asString(s.pool.takeCopy(*value))
-	}
-	return nil
-}
-
-// sharedStrings copies a value of a dictionary or a run once for all the rows that
-// have it. Strings cannot change, so nobody can tell.
-//
-// Its cache has one place for each row of the values, modulo a size that follows the
-// batch and not the dictionary. It lasts for one Decode, in which the values stay
-// the same column. Reading visits a subsequence of the rows that measuring did, so
-// it never misses more often.
-type sharedStrings struct {
-	ownedStrings
-	plan  *decodePlan
-	cache []cachedString
-}
-
-type cachedString struct {
-	row   int    // plus one, so that the zero value is of no row
-	value string // empty until it has been copied
-}
-
-const maxCachedStrings = 1 << 16
-
-func (s *sharedStrings) release() {
-	clear(s.cache)
-	s.cache = s.cache[:0]
-}
-
-// cacheFor returns the cache, whose length is a power of two.
-func (s *sharedStrings) cacheFor(c wire.Column) []cachedString {
-	if len(s.cache) == 0 {
-		size := min(c.Len(), max(s.plan.batchRows, blockRows), maxCachedStrings)
-		resize(&s.cache, 1<<bits.Len(uint(max(size, 1)-1)))
-	}
-	return s.cache
-}
-
-func (s *sharedStrings) measure(c wire.Column, from, to int) *Error {
-	cache := s.cacheFor(c)
-	for row := from; row < to; row++ {
-		if cached := &cache[row&(len(cache)-1)]; cached.row != row+1 {
-			cached.row = row + 1
-			if err := s.ownedStrings.measure(c, row, row+1); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (s *sharedStrings) read(c wire.Column, rows []int, dst strided) *Error {
-	if err := s.source.read(c, rows, dst); err != nil {
-		return err
-	}
-	cache := s.cacheFor(c)
-	for i, row := range rows {
-		if row == absent {
-			continue
-		}
-		value, cached := valueAt[string](dst, i), &cache[row&(len(cache)-1)]
-		if cached.row != row+1 || cached.value == "" {
-			if len(*value) > s.pool.left() {
-				return errUnmeasured(i)
-			}
-			*cached = cachedString{row: row + 1, value: asString(s.pool.takeCopy(*value))}
-		}
-		*value = cached.value
 	}
 	return nil
 }

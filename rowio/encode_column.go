@@ -6,6 +6,7 @@ package rowio
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/wire"
@@ -132,12 +133,16 @@ func (c *column) clear() {
 // column has nulls. If not, they lie under a null, and stay as the zeros they are.
 func (c *column) addRows(rows []address) {
 	if c.field.Nullable {
-		validity, nulls := c.validity.extendBits(c.rows+len(rows)), 0
-		for i, row := range rows {
-			orBit(validity, c.rows+i, row != nil)
-			nulls += oneIf(row == nil)
+		validity := c.validity.extendBits(c.rows + len(rows))
+		for done := 0; done < len(rows); done += bitsAtOnce {
+			some := rows[done:min(done+bitsAtOnce, len(rows))]
+			var valid uint64
+			for i, row := range some {
+				valid |= uint64(oneIf(row != nil)) << (i & 63)
+			}
+			orBits(validity, c.rows+done, valid)
+			c.nulls += len(some) - bits.OnesCount64(valid)
 		}
-		c.nulls += nulls
 	}
 	c.rows += len(rows)
 }

@@ -43,31 +43,29 @@ type offsetWriter[T int32 | int64] struct{}
 func (offsetWriter[T]) write(c *column, rows []address, offset uintptr) *Error {
 	ends := extend[T](&c.values, len(rows))
 	start, limit := len(c.data), maxInteger(c.width, false)
-	end := start
+	end, splits := start, 0
 	for i, row := range rows {
-		if row != nil {
-			size := len(*fieldAt[string](row, offset))
-			if size > limit-end {
+		if row != nil && *fieldAt[string](row, offset) != "" {
+			value := *fieldAt[string](row, offset)
+			if len(value) > limit-end {
 				return errTooLarge(i, c.field, limit, "bytes")
 			}
-			end += size
+			end += len(value)
+			// Nothing waits for this load, so it also fetches many strings at once for the copy.
+			splits += oneIf(!utf8.RuneStart(value[0]))
 		}
 		ends[i] = T(end)
 	}
 
 	added := c.data.extend(end - start)
-	free, split := added, false
+	free := added
 	for _, row := range rows {
-		if row == nil {
-			continue
-		}
-		if value := *fieldAt[string](row, offset); value != "" {
-			split = split || !utf8.RuneStart(value[0])
-			free = free[copy(free, value):]
+		if row != nil {
+			free = free[copy(free, *fieldAt[string](row, offset)):]
 		}
 	}
 	// If the whole is valid, and no value starts within a character, each is valid.
-	if !isUTF8(c.field.Kind) || !split && utf8.Valid(added) {
+	if !isUTF8(c.field.Kind) || splits == 0 && utf8.Valid(added) {
 		return nil
 	}
 	for i, row := range rows {

@@ -52,10 +52,14 @@ func (bools) read(c wire.Column, rows []int, dst strided) *Error {
 func (bools) write(c *column, rows []address, offset uintptr) *Error {
 	first := c.rows
 	bits := c.values.extendBits(first + len(rows))
-	for i, row := range rows {
-		if row != nil {
-			orBit(bits, first+i, *fieldAt[bool](row, offset))
+	for done := 0; done < len(rows); done += bitsAtOnce {
+		var word uint64
+		for i, row := range rows[done:min(done+bitsAtOnce, len(rows))] {
+			if row != nil {
+				word |= uint64(oneIf(*fieldAt[bool](row, offset))) << (i & 63)
+			}
 		}
+		orBits(bits, first+done, word)
 	}
 	return nil
 }
@@ -63,8 +67,17 @@ func (bools) write(c *column, rows []address, offset uintptr) *Error {
 // bitAt returns bit i of a bitmap as a number, with which a loop needs no branch.
 func bitAt(bits []byte, i int) int { return int(bits[i>>3]>>(i&7)) & 1 }
 
-// orBit sets bit i if on, with no branch.
-func orBit(bits []byte, i int, on bool) { bits[i>>3] |= byte(oneIf(on)) << (i & 7) }
+// bitsAtOnce is how many bits a word holds, with room to shift them within a byte.
+const bitsAtOnce = 56
+
+// orBits sets, from bit i on, those of the word's first bitsAtOnce that are one.
+func orBits(bits []byte, i int, word uint64) {
+	at := i >> 3
+	for word <<= i & 7; word != 0; word >>= 8 {
+		bits[at] |= byte(word)
+		at++
+	}
+}
 
 func oneIf(condition bool) int {
 	if condition {
