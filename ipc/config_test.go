@@ -15,17 +15,6 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-func streamOf(t *testing.T, batches []arrow.RecordBatch, opts ...ipc.Option) []byte {
-	t.Helper()
-	var out bytes.Buffer
-	w := ipc.NewWriter(&out, opts...)
-	for _, b := range batches {
-		fixture.Must(t, w.Write(b))
-	}
-	fixture.Must(t, w.Close())
-	return out.Bytes()
-}
-
 // readError returns the error that ends a stream, if any does.
 func readError(stream []byte, opts ...ipc.Option) error {
 	r, err := ipc.NewReader(bytes.NewReader(stream), opts...)
@@ -39,7 +28,7 @@ func readError(stream []byte, opts ...ipc.Option) error {
 
 func TestEachLimitOptionSetsItsOwnLimit(t *testing.T) {
 	lists := fromJSON(t, arrow.ListOf(arrow.ListOf(arrow.BinaryTypes.String)), `[[["a"]], [["b"]]]`)
-	stream := streamOf(t, []arrow.RecordBatch{encoded(t, lists)})
+	data := stream(t, []arrow.RecordBatch{encoded(t, lists)})
 	for limit, option := range map[string]func(int) ipc.Option{
 		"MetadataSize":   func(n int) ipc.Option { return ipc.WithMetadataSizeLimit(int64(n)) },
 		"BodySize":       func(n int) ipc.Option { return ipc.WithBodySizeLimit(int64(n)) },
@@ -47,19 +36,19 @@ func TestEachLimitOptionSetsItsOwnLimit(t *testing.T) {
 		"Depth":          ipc.WithDepthLimit,
 		"Fields":         ipc.WithFieldsLimit,
 	} {
-		fixture.Must(t, readError(stream, option(1000))) // which also caches the schema
-		wantError(t, readError(stream, option(2)), wire.ErrLimit, limit)
+		fixture.Must(t, readError(data, option(1000))) // which also caches the schema
+		wantError(t, readError(data, option(2)), wire.ErrLimit, limit)
 	}
 }
 
 func TestConcurrencyChangesNoByteAndNoValue(t *testing.T) {
 	batches := records(t, workload.Ticks(wire.Uncompressed, 1, 20_000))
 	for _, codec := range []ipc.Option{ipc.WithLZ4(), ipc.WithZstd()} {
-		stream := streamOf(t, batches, codec, ipc.WithCompressConcurrency(4))
-		if !bytes.Equal(stream, streamOf(t, batches, codec)) {
+		data := stream(t, batches, codec, ipc.WithCompressConcurrency(4))
+		if !bytes.Equal(data, stream(t, batches, codec)) {
 			t.Error("four goroutines wrote other bytes than one")
 		}
-		r, err := ipc.NewReader(bytes.NewReader(stream), ipc.WithDecompressConcurrency(4), ipc.WithAllocator(checked(t)))
+		r, err := ipc.NewReader(bytes.NewReader(data), ipc.WithDecompressConcurrency(4), ipc.WithAllocator(checked(t)))
 		fixture.Must(t, err)
 		if remaining(r) != values(batches...) {
 			t.Errorf("four goroutines read other values: %v", r.Err())
@@ -74,8 +63,8 @@ func TestGrowingDictionariesAreTrusted(t *testing.T) {
 	}
 	first, grown, changed := with(`["a", "b"]`), with(`["a", "b", "c"]`), with(`["x", "y", "z"]`)
 	for promised, want := range map[bool]string{false: values(first, grown, changed), true: values(first, grown, grown)} {
-		stream := streamOf(t, []arrow.RecordBatch{first, grown, changed}, ipc.WithGrowingDictionaries(promised), ipc.WithDictionaryDeltas(true))
-		if got := values(records(t, stream)...); got != want {
+		data := stream(t, []arrow.RecordBatch{first, grown, changed}, ipc.WithGrowingDictionaries(promised), ipc.WithDictionaryDeltas(true))
+		if got := values(records(t, data)...); got != want {
 			t.Errorf("promised=%v: got %q, want %q", promised, got, want)
 		}
 	}

@@ -151,7 +151,7 @@ func TestARetainedColumnWithoutBuffersIsNotRecycled(t *testing.T) {
 	for _, rows := range []string{"[{}]", "[{}, {}]", "[{}, {}, {}]", "[{}, {}, {}, {}]"} {
 		batches = append(batches, batchOf(fromJSON(t, kind, rows)))
 	}
-	r, err := ipc.NewReader(bytes.NewReader(streamOf(t, batches)), ipc.WithReuse(true))
+	r, err := ipc.NewReader(bytes.NewReader(stream(t, batches)), ipc.WithReuse(true))
 	fixture.Must(t, err)
 	defer r.Release()
 	var kept []arrow.Array

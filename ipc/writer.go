@@ -69,7 +69,7 @@ func (w *Writer) begin() error {
 		return err
 	}
 	w.state.encoder.Reset(w.state.schema, w.cfg)
-	return w.lend(w.state.schema.Payload())
+	return w.writePayload(w.state.schema.Payload())
 }
 
 // Write writes rec, after the schema and any dictionaries that it needs. A batch
@@ -111,7 +111,7 @@ func (w *Writer) send(rec arrow.RecordBatch) error {
 	}
 	payloads, err := state.encode(rec)
 	for i := 0; err == nil && i < len(payloads); i++ {
-		err = w.lend(payloads[i])
+		err = w.writePayload(payloads[i])
 	}
 	return err
 }
@@ -130,7 +130,7 @@ func (w *Writer) handOver(sender batchSender, rec arrow.RecordBatch) error {
 	return nil
 }
 
-func (w *Writer) lend(p wire.Payload) error {
+func (w *Writer) writePayload(p wire.Payload) error {
 	w.lent.payload = p
 	defer w.lent.end()
 	w.busy = true

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"testing"
 	"testing/iotest"
@@ -130,7 +129,7 @@ func TestOutgrowingAnIndexTypeLeavesTheDictionaryAsItWas(t *testing.T) {
 }
 
 func TestRowsWithoutBytesMeetALimit(t *testing.T) {
-	data := streamOf(t, array.NewNull(math.MaxInt32))
+	data := streamOf(t, array.NewNull(1<<29)) // which a 32-bit host takes too
 	allocated := fixture.Allocated(func() {
 		_, err := read[one[*int]](data)
 		wantError(t, err, wire.ErrLimit)

@@ -215,8 +215,8 @@ func checkOverlap(total int64, body []byte) *Error {
 }
 
 // bind points the arrays into body, and reports whether every buffer is aligned.
-// This is the loop that small batches spend their time in: it calls nothing that
-// does not inline, and touches no byte of the body.
+// This is the loop that small batches spend their time in: but for views and errors it
+// calls nothing that does not inline, and it touches no byte of the body.
 func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body []byte) (aligned bool, err *Error) {
 	steps, nodes := t.plan.steps, m.nodes
 	arrays := t.arrays[:len(steps)]

@@ -9,10 +9,10 @@ type sentDictionary struct {
 	header header
 
 	// These describe the batch being encoded, if round is the encoder's.
-	round    uint64
-	source   *table
-	settled  bool // all of source has been compared, not just the entries that a column uses
-	replaced bool
+	round       uint64
+	source      *table
+	comparedAll bool // all of source has been compared, not just the entries that a column uses
+	replaced    bool
 }
 
 // dictionaries encodes those that t uses and the stream lacks, each after any that are
@@ -25,7 +25,7 @@ func (e *Encoder) dictionaries(p *plan, t *table, indexes []Column) (replaced bo
 		if d.round != e.round {
 			d.round = e.round
 			d.source = source
-			d.settled = false
+			d.comparedAll = false
 			d.replaced = false
 		} else if d.source != source && !identical(d.source, source) {
 			return false, invalid("columns share dictionary id %d, and have different dictionaries", s.field.Dictionary.ID).in(s)
@@ -45,7 +45,7 @@ func (e *Encoder) dictionaries(p *plan, t *table, indexes []Column) (replaced bo
 // dictionary encodes what the stream lacks of d.source, for the indexes in used or, if that
 // is nil, for any.
 func (e *Encoder) dictionary(d *sentDictionary, s *step, used *Column) *Error {
-	if d.settled {
+	if d.comparedAll {
 		return nil
 	}
 	p := e.schema.dictionaries[s.dictionary]
@@ -57,7 +57,7 @@ func (e *Encoder) dictionary(d *sentDictionary, s *step, used *Column) *Error {
 	if !stale && used != nil && d.holdsUsed(d.source, *used, []extent{{to: used.n}}) {
 		return nil
 	}
-	d.settled = true
+	d.comparedAll = true
 	grew := false
 	if !stale {
 		if d.holds(d.source) {

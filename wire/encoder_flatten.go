@@ -21,7 +21,7 @@ var (
 )
 
 // flattener lists the nodes and buffers of columns in message order. It points
-// into the columns where it can, and rewrites only what a slice has shifted.
+// into the columns where it can, and rewrites only what a slice has shifted or compaction drops.
 type flattener struct {
 	nodes    []flatbuf.FieldNode
 	segments []segment
