@@ -3,10 +3,7 @@
 
 package wire
 
-import (
-	"github.com/arrowwire/arrowwire/internal/mem"
-	"github.com/arrowwire/arrowwire/internal/scan"
-)
+import "github.com/arrowwire/arrowwire/internal/mem"
 
 // entriesAtOnce is how many entries of a dictionary are looked up together, so that their
 // cache misses overlap.
@@ -77,10 +74,19 @@ func identicalBinary[T int32 | int64](c *comparison, known, twin Column, rows []
 		if from != twinOffsets[row] || to != twinOffsets[row+1] || from < 0 || from > to || int64(to) > int64(len(data)) {
 			return false
 		}
-		ends = append(ends, int(from), int(to-1))
+		if from < to {
+			ends = append(ends, int(from), int(to-1))
+		}
 	}
-	scan.PrefetchAt(data, ends)
-	scan.PrefetchAt(twinData, ends)
+	// No branch waits for these loads, so their cache misses overlap. Some processors drop
+	// this many prefetches.
+	var difference byte
+	for _, at := range ends {
+		difference |= data[at] ^ twinData[at]
+	}
+	if difference != 0 {
+		return false
+	}
 	for ; len(ends) > 0; ends = ends[2:] {
 		if from, to := ends[0], ends[1]+1; !c.sameBytes(data[from:to], twinData[from:to]) {
 			return false

@@ -35,9 +35,6 @@ func asciiAVX2(s []byte) bool
 func prefetchSSE(s []byte)
 
 //go:noescape
-func prefetchAtSSE(s []byte, places []int)
-
-//go:noescape
 func utf8FollowsAVX2(s []byte) bool
 
 //go:noescape

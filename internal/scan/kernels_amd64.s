@@ -456,24 +456,6 @@ line:
 	JB         line
 	RET
 
-// func prefetchAtSSE(s []byte, places []int)
-// Requires: MMX+
-TEXT ·prefetchAtSSE(SB), NOSPLIT, $0-48
-	MOVQ s_base+0(FP), AX
-	MOVQ places_base+24(FP), CX
-	MOVQ places_len+32(FP), DX
-	JMP  next
-
-place:
-	MOVQ       (CX), BX
-	PREFETCHT0 (AX)(BX*1)
-	ADDQ       $0x08, CX
-
-next:
-	DECQ DX
-	JGE  place
-	RET
-
 DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA lowNibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f

@@ -33,5 +33,3 @@ func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool {
 }
 
 func prefetchSSE([]byte) {}
-
-func prefetchAtSSE([]byte, []int) {}

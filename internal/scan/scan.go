@@ -142,6 +142,3 @@ const PrefetchReach = 1024
 // Prefetch asks for the start of s to be cached. The processor's own prefetcher
 // takes over in a longer slice, but is too late for many short ones.
 func Prefetch(s []byte) { prefetchSSE(s[:min(len(s), PrefetchReach)]) }
-
-// PrefetchAt asks for the bytes at some places of s to be cached. A place outside s does no harm.
-func PrefetchAt(s []byte, places []int) { prefetchAtSSE(s, places) }

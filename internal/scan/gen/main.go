@@ -27,7 +27,6 @@ func main() {
 	rangesWithin(8, build.VPBROADCASTQ, build.VPSUBQ, build.VPSRLQ)
 	ascii()
 	prefetch()
-	prefetchAt()
 	text := newUTF8Checker()
 	utf8Kernel(text)
 	views := newViewConstants()
@@ -167,22 +166,5 @@ func prefetch() {
 	build.ADDQ(operand.U8(64), at)
 	build.CMPQ(at, end)
 	build.JB(operand.LabelRef("line"))
-	build.RET()
-}
-
-func prefetchAt() {
-	begin("prefetchAtSSE", "func(s []byte, places []int)")
-	base := build.Load(build.Param("s").Base(), build.GP64())
-	places := build.Load(build.Param("places").Base(), build.GP64())
-	left := build.Load(build.Param("places").Len(), build.GP64())
-	place := build.GP64()
-	build.JMP(operand.LabelRef("next"))
-	build.Label("place")
-	build.MOVQ(operand.Mem{Base: places}, place)
-	build.PREFETCHT0(operand.Mem{Base: base, Index: place, Scale: 1})
-	build.ADDQ(operand.U8(8), places)
-	build.Label("next")
-	build.DECQ(left)
-	build.JGE(operand.LabelRef("place"))
 	build.RET()
 }
