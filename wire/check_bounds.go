@@ -176,17 +176,12 @@ func (a *array) tagsExist() bool {
 
 // membersExist reports whether each tag and offset of a dense union name a child's row.
 func (a *array) membersExist() bool {
-	var rowsOfTag [256]uint32
+	var rowsOfTag [256]int32
 	for child, tag := range a.step.field.TypeIDs {
-		rowsOfTag[tag] = uint32(min(a.children[child].length, math.MaxInt32))
+		rowsOfTag[tag] = int32(min(a.children[child].length, math.MaxInt32))
 	}
 	tags, rows := a.denseMembers()
-	for i, tag := range tags {
-		if uint32(rows[i]) >= rowsOfTag[tag] {
-			return false
-		}
-	}
-	return true
+	return scan.MembersWithin(rows, tags, &rowsOfTag)
 }
 
 // denseMembers returns the tag and the offset of each row of a dense union.
@@ -225,11 +220,11 @@ func (a *array) checkRunEnds() *Error {
 func (a *array) strictlyAscends() bool {
 	switch values := a.column().slots(); a.step.kind {
 	case Int16:
-		return scan.StrictlyAscending(mem.Cast[int16](values))
+		return scan.StrictlyAscending16(mem.Cast[int16](values))
 	case Int32:
-		return scan.StrictlyAscending(mem.Cast[int32](values))
+		return scan.StrictlyAscending32(mem.Cast[int32](values))
 	default:
-		return scan.StrictlyAscending(mem.Cast[int64](values))
+		return scan.StrictlyAscending64(mem.Cast[int64](values))
 	}
 }
 

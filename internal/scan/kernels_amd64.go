@@ -14,6 +14,15 @@ func ascending32AVX2(s []int32) bool
 func ascending64AVX2(s []int64) bool
 
 //go:noescape
+func strictlyAscending32AVX2(s []int32) bool
+
+//go:noescape
+func strictlyAscending64AVX2(s []int64) bool
+
+//go:noescape
+func membersWithinAVX2(s []int32, tags []byte, lengths *[256]int32) bool
+
+//go:noescape
 func max8AVX2(s []uint8) uint8
 
 //go:noescape

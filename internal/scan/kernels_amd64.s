@@ -105,6 +105,209 @@ one_test:
 	VZEROUPPER
 	RET
 
+// func strictlyAscending32AVX2(s []int32) bool
+// Requires: AVX, AVX2
+TEXT ·strictlyAscending32AVX2(SB), NOSPLIT, $0-25
+	VPXOR Y0, Y0, Y0
+	MOVQ  s_base+0(FP), AX
+	MOVQ  s_len+8(FP), CX
+	LEAQ  -36(AX)(CX*4), CX
+	LEAQ  -96(CX), DX
+	VPXOR Y1, Y1, Y1
+	JMP   four_test
+
+four:
+	VMOVDQU  4(AX), Y2
+	VPCMPGTD (AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  36(AX), Y2
+	VPCMPGTD 32(AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  68(AX), Y2
+	VPCMPGTD 64(AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  100(AX), Y2
+	VPCMPGTD 96(AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	ADDQ     $0x00000080, AX
+
+four_test:
+	CMPQ AX, DX
+	JB   four
+	JMP  one_test
+
+one:
+	VMOVDQU  4(AX), Y2
+	VPCMPGTD (AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	ADDQ     $0x00000020, AX
+
+one_test:
+	CMPQ      AX, CX
+	JB        one
+	VMOVDQU   4(CX), Y2
+	VPCMPGTD  (CX), Y2, Y2
+	VPCMPEQB  Y0, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPMOVMSKB Y1, AX
+	TESTL     AX, AX
+	SETEQ     AL
+	MOVB      AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func strictlyAscending64AVX2(s []int64) bool
+// Requires: AVX, AVX2
+TEXT ·strictlyAscending64AVX2(SB), NOSPLIT, $0-25
+	VPXOR Y0, Y0, Y0
+	MOVQ  s_base+0(FP), AX
+	MOVQ  s_len+8(FP), CX
+	LEAQ  -40(AX)(CX*8), CX
+	LEAQ  -96(CX), DX
+	VPXOR Y1, Y1, Y1
+	JMP   four_test
+
+four:
+	VMOVDQU  8(AX), Y2
+	VPCMPGTQ (AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  40(AX), Y2
+	VPCMPGTQ 32(AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  72(AX), Y2
+	VPCMPGTQ 64(AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  104(AX), Y2
+	VPCMPGTQ 96(AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	ADDQ     $0x00000080, AX
+
+four_test:
+	CMPQ AX, DX
+	JB   four
+	JMP  one_test
+
+one:
+	VMOVDQU  8(AX), Y2
+	VPCMPGTQ (AX), Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	ADDQ     $0x00000020, AX
+
+one_test:
+	CMPQ      AX, CX
+	JB        one
+	VMOVDQU   8(CX), Y2
+	VPCMPGTQ  (CX), Y2, Y2
+	VPCMPEQB  Y0, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPMOVMSKB Y1, AX
+	TESTL     AX, AX
+	SETEQ     AL
+	MOVB      AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func membersWithinAVX2(s []int32, tags []byte, lengths *[256]int32) bool
+// Requires: AVX, AVX2
+TEXT ·membersWithinAVX2(SB), NOSPLIT, $0-57
+	MOVQ     s_base+0(FP), AX
+	MOVQ     tags_base+24(FP), CX
+	MOVQ     lengths+48(FP), DX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQD Y0, Y0, Y0
+	VPADDD   (DX), Y0, Y0
+	MOVQ     s_base+0(FP), DX
+	MOVQ     s_len+8(FP), BX
+	LEAQ     -32(DX)(BX*4), BX
+	LEAQ     -96(BX), SI
+	VPXOR    Y1, Y1, Y1
+	JMP      four_test
+
+four:
+	LEAQ      (DX), DI
+	SUBQ      AX, DI
+	SHRQ      $0x02, DI
+	VPMOVZXBD (CX)(DI*1), Y2
+	VPERMD    Y0, Y2, Y2
+	VPSUBD    (DX), Y2, Y2
+	VPOR      (DX), Y2, Y2
+	VPSRAD    $0x1f, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	LEAQ      32(DX), DI
+	SUBQ      AX, DI
+	SHRQ      $0x02, DI
+	VPMOVZXBD (CX)(DI*1), Y2
+	VPERMD    Y0, Y2, Y2
+	VPSUBD    32(DX), Y2, Y2
+	VPOR      32(DX), Y2, Y2
+	VPSRAD    $0x1f, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	LEAQ      64(DX), DI
+	SUBQ      AX, DI
+	SHRQ      $0x02, DI
+	VPMOVZXBD (CX)(DI*1), Y2
+	VPERMD    Y0, Y2, Y2
+	VPSUBD    64(DX), Y2, Y2
+	VPOR      64(DX), Y2, Y2
+	VPSRAD    $0x1f, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	LEAQ      96(DX), DI
+	SUBQ      AX, DI
+	SHRQ      $0x02, DI
+	VPMOVZXBD (CX)(DI*1), Y2
+	VPERMD    Y0, Y2, Y2
+	VPSUBD    96(DX), Y2, Y2
+	VPOR      96(DX), Y2, Y2
+	VPSRAD    $0x1f, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	ADDQ      $0x00000080, DX
+
+four_test:
+	CMPQ DX, SI
+	JB   four
+	JMP  one_test
+
+one:
+	LEAQ      (DX), SI
+	SUBQ      AX, SI
+	SHRQ      $0x02, SI
+	VPMOVZXBD (CX)(SI*1), Y2
+	VPERMD    Y0, Y2, Y2
+	VPSUBD    (DX), Y2, Y2
+	VPOR      (DX), Y2, Y2
+	VPSRAD    $0x1f, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	ADDQ      $0x00000020, DX
+
+one_test:
+	CMPQ      DX, BX
+	JB        one
+	LEAQ      (BX), DX
+	SUBQ      AX, DX
+	SHRQ      $0x02, DX
+	VPMOVZXBD (CX)(DX*1), Y2
+	VPERMD    Y0, Y2, Y2
+	VPSUBD    (BX), Y2, Y2
+	VPOR      (BX), Y2, Y2
+	VPSRAD    $0x1f, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPMOVMSKB Y1, AX
+	TESTL     AX, AX
+	SETEQ     AL
+	MOVB      AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
 // func max8AVX2(s []uint8) uint8
 // Requires: AVX, AVX2
 TEXT ·max8AVX2(SB), NOSPLIT, $0-25

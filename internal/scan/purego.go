@@ -18,6 +18,13 @@ func max16AVX2(s []uint16) uint16    { return maxGo(s) }
 func max32AVX2(s []uint32) uint32    { return maxGo(s) }
 func asciiAVX2(s []byte) bool        { return asciiGo(s) }
 
+func strictlyAscending32AVX2(s []int32) bool { return strictlyAscendingGo(s) }
+func strictlyAscending64AVX2(s []int64) bool { return strictlyAscendingGo(s) }
+
+func membersWithinAVX2(rows []int32, tags []byte, lengths *[256]int32) bool {
+	return membersWithinGo(rows, tags, lengths)
+}
+
 func rangesWithin32AVX2(s, sizes []int32, limit int64) bool { return rangesWithinGo(s, sizes, limit) }
 func rangesWithin64AVX2(s, sizes []int64, limit int64) bool { return rangesWithinGo(s, sizes, limit) }
 

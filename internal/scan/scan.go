@@ -62,10 +62,47 @@ func Ascending64(s []int64) bool {
 	return ascendingGo(s)
 }
 
-// StrictlyAscending reports whether each value is above the one before it.
-func StrictlyAscending[T int16 | int32 | int64](s []T) bool {
+// StrictlyAscending16 reports whether each value is above the one before it.
+func StrictlyAscending16(s []int16) bool { return strictlyAscendingGo(s) }
+
+// StrictlyAscending32 is [StrictlyAscending16] for 32 bits.
+func StrictlyAscending32(s []int32) bool {
+	if useAVX2 && len(s) > 8 {
+		return strictlyAscending32AVX2(s)
+	}
+	return strictlyAscendingGo(s)
+}
+
+// StrictlyAscending64 is [StrictlyAscending16] for 64 bits.
+func StrictlyAscending64(s []int64) bool {
+	if useAVX2 && len(s) > 4 {
+		return strictlyAscending64AVX2(s)
+	}
+	return strictlyAscendingGo(s)
+}
+
+func strictlyAscendingGo[T int16 | int32 | int64](s []T) bool {
 	for i := 1; i < len(s); i++ {
 		if s[i] <= s[i-1] {
+			return false
+		}
+	}
+	return true
+}
+
+// MembersWithin reports whether each row is at least 0, and below the length that the tag
+// of the same index has. No length is negative.
+func MembersWithin(rows []int32, tags []byte, lengths *[256]int32) bool {
+	tags = tags[:len(rows)]
+	if useAVX2 && len(rows) >= 8 && Max8(tags) < 8 {
+		return membersWithinAVX2(rows, tags, lengths)
+	}
+	return membersWithinGo(rows, tags, lengths)
+}
+
+func membersWithinGo(rows []int32, tags []byte, lengths *[256]int32) bool {
+	for i, tag := range tags[:len(rows)] {
+		if uint32(rows[i]) >= uint32(lengths[tag]) {
 			return false
 		}
 	}

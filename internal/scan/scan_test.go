@@ -4,7 +4,6 @@
 package scan
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
@@ -51,6 +50,8 @@ func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T
 func TestKernelsEqualTheirTwins(t *testing.T) {
 	sweep(t, Ascending32, ascendingGo[int32], func(i int) int32 { return int32(i/2 - 9) }, math.MinInt32, math.MaxInt32)
 	sweep(t, Ascending64, ascendingGo[int64], func(i int) int64 { return int64(i/2-9) << 31 }, math.MinInt64, math.MaxInt64)
+	sweep(t, StrictlyAscending32, strictlyAscendingGo[int32], func(i int) int32 { return int32(i - 9) }, math.MinInt32, 20, math.MaxInt32)
+	sweep(t, StrictlyAscending64, strictlyAscendingGo[int64], func(i int) int64 { return int64(i-9) << 31 }, math.MinInt64, 20<<31, math.MaxInt64)
 	sweep(t, Max8, maxGo[uint8], func(i int) uint8 { return uint8(i % 100) }, 200)
 	sweep(t, Max16, maxGo[uint16], func(i int) uint16 { return uint16(i * 7 % 999) }, 40_000)
 	sweep(t, Max32, maxGo[uint32], func(i int) uint32 { return uint32(i * 7919 % 70_000) }, 1<<31)
@@ -95,8 +96,38 @@ func TestRangesWithin(t *testing.T) {
 }
 
 func TestStrictlyAscending(t *testing.T) {
-	if !StrictlyAscending([]int16{-1, 0, 5}) || StrictlyAscending([]int32{1, 2, 2}) {
+	if !StrictlyAscending16([]int16{-1, 0, 5}) || StrictlyAscending32([]int32{1, 2, 2}) {
 		t.Error("a run end was misjudged")
+	}
+}
+
+func TestMembersWithin(t *testing.T) {
+	lengths := [256]int32{0: 1, 1: 300, 2: 70_000, 7: math.MaxInt32, 8: 2, 200: 5}
+	rowRegion, tagRegion := guard.New(t, 400), guard.New(t, 100)
+	for _, c := range []struct {
+		tag  byte
+		row  int32
+		want bool
+	}{
+		{tag: 1, row: 299, want: true}, {tag: 1, row: 300}, {tag: 0, row: 1}, {tag: 3, row: 0},
+		{tag: 2, row: -1}, {tag: 2, row: math.MinInt32}, {tag: 3, row: math.MaxInt32},
+		{tag: 7, row: math.MaxInt32 - 1, want: true}, {tag: 7, row: math.MaxInt32},
+		{tag: 8, row: 1, want: true}, {tag: 9, row: 0}, {tag: 200, row: 4, want: true}, {tag: 200, row: 5},
+	} {
+		for n := 1; n < 100; n++ {
+			for at := range n {
+				rows := mem.Cast[int32](rowRegion.Slice(guard.Sides[at%2], 4*n))
+				tags := tagRegion.Slice(guard.Sides[at%2], n)
+				for i := range n {
+					tags[i] = byte(i % 3)
+					rows[i] = lengths[i%3] - 1
+				}
+				tags[at], rows[at] = c.tag, c.row
+				if MembersWithin(rows, tags, &lengths) != c.want || membersWithinGo(rows, tags, &lengths) != c.want {
+					t.Fatalf("%+v is misjudged at %d of %d", c, at, n)
+				}
+			}
+		}
 	}
 }
 
@@ -109,28 +140,9 @@ func TestKernelsStayInsideTheirInput(t *testing.T) {
 				Max8(b) != 0 || Max16(mem.Cast[uint16](b)) != 0 || Max32(mem.Cast[uint32](b)) != 0 {
 				t.Fatalf("%d zeros were misjudged", size)
 			}
+			if StrictlyAscending32(mem.Cast[int32](b)) != (size == 0) || StrictlyAscending64(mem.Cast[int64](b)) != (size <= 8) {
+				t.Fatalf("%d zeros were taken to rise", size)
+			}
 		}
 	}
-}
-
-func compare[T int32 | int64 | uint8 | uint16 | uint32, R comparable](b *testing.B, name string, short int, kernel, twin func([]T) R) {
-	for _, n := range []int{short, 65536} {
-		for which, f := range []func([]T) R{kernel, twin} {
-			b.Run(fmt.Sprintf("%s/n=%d/%s", name, n, []string{"kernel", "twin"}[which]), func(b *testing.B) {
-				s := make([]T, n)
-				for b.Loop() {
-					f(s)
-				}
-			})
-		}
-	}
-}
-
-func BenchmarkKernels(b *testing.B) {
-	compare(b, "Ascending32", 64, Ascending32, ascendingGo[int32])
-	compare(b, "Ascending64", 64, Ascending64, ascendingGo[int64])
-	compare(b, "Max8", 64, Max8, maxGo[uint8])
-	compare(b, "Max16", 64, Max16, maxGo[uint16])
-	compare(b, "Max32", 64, Max32, maxGo[uint32])
-	compare(b, "ASCII", 256, ASCII, asciiGo)
 }

@@ -20,6 +20,9 @@ func main() {
 	build.ConstraintExpr("!purego")
 	ascending(4, build.VPCMPGTD)
 	ascending(8, build.VPCMPGTQ)
+	strictlyAscending(4, build.VPCMPGTD)
+	strictlyAscending(8, build.VPCMPGTQ)
+	membersWithin()
 	largest(1, build.VPMAXUB)
 	largest(2, build.VPMAXUW)
 	largest(4, build.VPMAXUD)
@@ -116,6 +119,41 @@ func ascending(size int, greater instruction) {
 		build.VMOVDQU(at, v)
 		greater(at.Offset(size), v, v)
 		build.VPOR(v, acc, acc)
+	}))
+}
+
+func strictlyAscending(size int, greater instruction) {
+	begin(fmt.Sprintf("strictlyAscending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size))
+	no := zero()
+	returnNoSigns(sweep(size, size, func(at operand.Mem, acc reg.VecVirtual) {
+		rises := build.YMM()
+		build.VMOVDQU(at.Offset(size), rises)
+		greater(at, rises, rises)
+		build.VPCMPEQB(no, rises, rises)
+		build.VPOR(rises, acc, acc)
+	}))
+}
+
+// membersWithin takes at least 8 tags, each below 8, so that one register holds their lengths.
+func membersWithin() {
+	begin("membersWithinAVX2", "func(s []int32, tags []byte, lengths *[256]int32) bool")
+	first := build.Load(build.Param("s").Base(), build.GP64())
+	tags := build.Load(build.Param("tags").Base(), build.GP64())
+	lengths := build.Load(build.Param("lengths"), build.GP64())
+	lastRows := zero()
+	build.VPCMPEQD(lastRows, lastRows, lastRows)
+	build.VPADDD(operand.Mem{Base: lengths}, lastRows, lastRows)
+	returnNoSigns(sweep(4, 0, func(at operand.Mem, acc reg.VecVirtual) {
+		index, room := build.GP64(), build.YMM()
+		build.LEAQ(at, index)
+		build.SUBQ(first, index)
+		build.SHRQ(operand.U8(2), index)
+		build.VPMOVZXBD(operand.Mem{Base: tags, Index: index, Scale: 1}, room)
+		build.VPERMD(lastRows, room, room)
+		build.VPSUBD(at, room, room)
+		build.VPOR(at, room, room)
+		build.VPSRAD(operand.U8(31), room, room)
+		build.VPOR(room, acc, acc)
 	}))
 }
 
