@@ -63,7 +63,8 @@ func TestGoCodeCompiles(t *testing.T) {
 }
 
 func TestTheReadmesLoopIsTheExampleAndAddsUp(t *testing.T) {
-	if loop := goBlock.FindStringSubmatch(read(t, "../README.md"))[1]; !strings.Contains(read(t, "../examples/revenue/main.go"), loop) {
+	blocks := goBlock.FindAllStringSubmatch(read(t, "../README.md"), -1)
+	if loop := blocks[len(blocks)-1][1]; !strings.Contains(read(t, "../examples/revenue/main.go"), loop) {
 		t.Error("examples/revenue differs from the README")
 	}
 	cmd := exec.Command("go", "run", "../examples/revenue")
