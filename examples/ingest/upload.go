@@ -9,6 +9,8 @@ import (
 	"io"
 	"iter"
 
+	"google.golang.org/grpc/status"
+
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
 	"github.com/arrowwire/arrowwire/flightio"
@@ -49,6 +51,10 @@ func (u *uploader) upload(ctx context.Context, name string, readings iter.Seq[Re
 	// io.EOF says that the service has ended the call. Recv then says why.
 	if err := u.send(readings); err != nil && !errors.Is(err, io.EOF) {
 		return "", err
+	}
+	// gRPC cancels in the background, so CloseSend could overtake it and pass for a clean end.
+	if err := ctx.Err(); err != nil {
+		return "", status.FromContextError(err).Err()
 	}
 	if err := stream.CloseSend(); err != nil {
 		return "", err
