@@ -6,25 +6,28 @@ package conformance
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// releasedFiles are in testdata/released. Commit fa01c5c wrote them, so they must
-// never be written again. Each has batches of 2, 0 and 520 rows, which puts buffers
-// on both sides of 4 KiB, where that version changed its LZ4 compressor. From wire,
-// the dictionary grows by a delta. From ipc it is replaced, and buffers that would
-// save little are stored raw.
-var releasedFiles = []string{
-	"wire_none.arrows", "wire_lz4.arrows", "wire_zstd.arrows",
-	"wire_none.arrow", "wire_lz4.arrow", "wire_zstd.arrow",
-	"ipc_lz4.arrows", "ipc_zstd.arrows",
-}
-
-const releasedRows = 522
+// Each folder of testdata/released holds what the commit of that name wrote, so its
+// files must never be written again.
+//
+// From wire and ipc they have batches of 2, 0 and 520 rows, which puts buffers on both
+// sides of 4 KiB, where fa01c5c changed its LZ4 compressor. From wire, the dictionary
+// grows by a delta. From ipc it is replaced, and buffers that would save little are
+// stored raw. From rowio they have no metadata, and enough rows for a buffer to take
+// several zstd blocks.
+const (
+	releasedFiles     = 18
+	releasedRows      = 522
+	releasedRowioRows = 20_000
+)
 
 // releasedRow spells what was written as row i.
 func releasedRow(i int) string {
@@ -47,34 +50,52 @@ func spellReleasedRow(b *wire.Batch, i int) string {
 	return fmt.Sprintln(id, name, b.Column(2).String(i), stops, b.Column(4).Bool(i))
 }
 
-func TestWhatTheReleaseWroteStillReads(t *testing.T) {
-	for _, name := range releasedFiles {
-		t.Run(name, func(t *testing.T) {
-			data, err := os.ReadFile(fixture.Path(t, "testdata/released/"+name))
+func TestWhatEachReleaseWroteStillReads(t *testing.T) {
+	paths, err := filepath.Glob(fixture.Path(t, "testdata/released/*/*"))
+	fixture.Must(t, err)
+	if len(paths) != releasedFiles {
+		t.Fatalf("%d files, want %d", len(paths), releasedFiles)
+	}
+	for _, path := range paths {
+		folder, name := filepath.Split(path)
+		t.Run(filepath.Base(folder)+"/"+name, func(t *testing.T) {
+			data, err := os.ReadFile(path)
 			fixture.Must(t, err)
-			row := 0
-			for b, err := range wireBatches(data, wire.ReadConfig{Check: wire.CheckFull}, true) {
-				fixture.Must(t, err)
-				for i := range b.Len() {
-					same(t, "a row", spellReleasedRow(b, i), releasedRow(row))
-					row++
-				}
-			}
-			if row != releasedRows {
-				t.Errorf("%d rows, want %d", row, releasedRows)
-			}
 			readsBack(t, data, mustRead(t, data))
-
-			if got := wireSchema(t, data).Metadata(); !slices.Equal(got, []wire.KeyValue{{Key: "origin", Value: "released"}}) {
-				t.Errorf("the schema's metadata is %v", got)
+			if strings.HasPrefix(name, "rowio") {
+				hasReleasedRows(t, data, releasedRowioRows)
+				return
 			}
-			if fixture.IsFile(data) {
-				f, err := wire.OpenFileBytes(data, wire.ReadConfig{})
-				fixture.Must(t, err)
-				if got := f.FooterMetadata(); !slices.Equal(got, []wire.KeyValue{{Key: "rows", Value: "522"}}) {
-					t.Errorf("the footer's metadata is %v", got)
-				}
-			}
+			hasReleasedRows(t, data, releasedRows)
+			hasReleasedMetadata(t, data)
 		})
+	}
+}
+
+func hasReleasedRows(t *testing.T, data []byte, want int) {
+	row := 0
+	for b, err := range wireBatches(data, wire.ReadConfig{Check: wire.CheckFull}, true) {
+		fixture.Must(t, err)
+		for i := range b.Len() {
+			same(t, "a row", spellReleasedRow(b, i), releasedRow(row))
+			row++
+		}
+	}
+	if row != want {
+		t.Errorf("%d rows, want %d", row, want)
+	}
+}
+
+func hasReleasedMetadata(t *testing.T, data []byte) {
+	if got := wireSchema(t, data).Metadata(); !slices.Equal(got, []wire.KeyValue{{Key: "origin", Value: "released"}}) {
+		t.Errorf("the schema's metadata is %v", got)
+	}
+	if !fixture.IsFile(data) {
+		return
+	}
+	f, err := wire.OpenFileBytes(data, wire.ReadConfig{})
+	fixture.Must(t, err)
+	if got := f.FooterMetadata(); !slices.Equal(got, []wire.KeyValue{{Key: "rows", Value: "522"}}) {
+		t.Errorf("the footer's metadata is %v", got)
 	}
 }
