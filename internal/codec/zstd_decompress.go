@@ -32,13 +32,17 @@ const (
 
 var errZstdCut = errors.New("zstd frame is cut short")
 
+func newZstdLibrary(options ...klauspost.DOption) (*klauspost.Decoder, error) {
+	// Decoding a whole buffer keeps no window, so any size of one is free.
+	return klauspost.NewReader(nil, append(options, klauspost.WithDecoderConcurrency(1),
+		klauspost.WithDecodeAllCapLimit(true), klauspost.WithDecoderMaxWindow(1<<41))...)
+}
+
 // decodeZstd decodes into dst's capacity, and never into a larger buffer. With an
 // error it returns what it had decoded.
 func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
 	if c.zstdDecoder == nil {
-		// Decoding a whole buffer keeps no window, so any size of one is free.
-		c.zstdDecoder, _ = klauspost.NewReader(nil,
-			klauspost.WithDecoderConcurrency(1), klauspost.WithDecodeAllCapLimit(true), klauspost.WithDecoderMaxWindow(1<<41))
+		c.zstdDecoder, _ = newZstdLibrary() // it accepts its constant options
 	}
 	out, err := c.zstdDecoder.DecodeAll(src, dst[:0])
 	switch {
