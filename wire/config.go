@@ -45,6 +45,21 @@ func (c Codec) String() string {
 
 func (c Codec) format() codec.Format { return codec.Format(c - LZ4) }
 
+// Checksums says which compressed buffers are written with a checksum of their content.
+// Both codecs have one as standard, and readers verify it wherever they find it. It covers
+// neither metadata nor a buffer that is not compressed, for which Arrow has none.
+type Checksums uint8
+
+const (
+	// ChecksumDefault writes one in every zstd frame, and in the LZ4 frames of a file.
+	// An LZ4 stream has none, as LZ4 is chosen for speed and a transport has its own.
+	ChecksumDefault Checksums = iota
+	// ChecksumAll writes one in every frame. Choose it for an LZ4 stream that is stored.
+	ChecksumAll
+	// ChecksumNone writes none, so a damaged buffer may read as other values.
+	ChecksumNone
+)
+
 // Limits bound what one input can cost. In each field, zero selects the default
 // and a negative value lifts the limit.
 type Limits struct {
@@ -131,9 +146,12 @@ type WriteConfig struct {
 	Level int
 
 	// MinSpaceSavings is the share, from 0 to 1, that compression must take off a
-	// buffer, or it is stored as it is. At zero, every buffer becomes a frame,
-	// which readers older than Arrow 12 need.
+	// buffer, or it is stored as it is, with no checksum. At zero, every buffer becomes
+	// a frame, even one that does not shrink, which readers older than Arrow 12 need.
 	MinSpaceSavings float64
+
+	// Checksums says which frames carry a checksum. It has no effect without a Codec.
+	Checksums Checksums
 
 	// Concurrency is the most goroutines that compress one message, where it is
 	// large enough to gain. The default is 1.
@@ -155,6 +173,8 @@ func (c *WriteConfig) validate() *Error {
 	switch {
 	case c.Codec > Zstd:
 		return invalid("unknown %v", c.Codec)
+	case c.Checksums > ChecksumNone:
+		return invalid("unknown Checksums(%d)", c.Checksums)
 	case c.Codec != Uncompressed && !(c.MinSpaceSavings >= 0 && c.MinSpaceSavings <= 1):
 		return invalid("minSpaceSavings not in range [0,1]: %v", c.MinSpaceSavings)
 	}

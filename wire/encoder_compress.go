@@ -5,6 +5,16 @@ package wire
 
 import "github.com/arrowwire/arrowwire/internal/codec"
 
+// frameSettings returns how the codec is to write each buffer.
+func (c *WriteConfig) frameSettings() codec.Settings {
+	summedByDefault := c.Codec == Zstd || c.File
+	return codec.Settings{
+		Format:   c.Codec.format(),
+		Level:    c.Level,
+		Checksum: c.Checksums == ChecksumAll || c.Checksums == ChecksumDefault && summedByDefault,
+	}
+}
+
 // compressedBound returns the most bytes that compress makes of s.
 func (s *segment) compressedBound() int {
 	if len(s.bytes) == 0 && !s.framed {
@@ -28,7 +38,7 @@ func (e *Encoder) compress(segments []segment) {
 		e.queue.Jobs = append(e.queue.Jobs, codec.Job{Dst: dst, Src: s.bytes, Hint: s.hint, Tag: i})
 		total += len(s.bytes)
 	}
-	e.queue.Compress(e.cfg.Codec.format(), e.cfg.Level, total, e.cfg.Concurrency)
+	e.queue.Compress(e.cfg.frameSettings(), total, e.cfg.Concurrency)
 	for i := range e.queue.Jobs {
 		job := &e.queue.Jobs[i]
 		out := job.Dst

@@ -26,6 +26,13 @@ const (
 	Zstd
 )
 
+// Settings say how frames are written.
+type Settings struct {
+	Format   Format
+	Level    int  // zero or less is the format's default
+	Checksum bool // end each frame with the format's checksum of its content
+}
+
 // Slack is how many bytes past its output decompression may overwrite.
 const Slack = lz4.Slack
 
@@ -88,12 +95,12 @@ func (c *Coder) Put() { coders.Put(c) }
 func Bound(n int) int { return n + n/128 + 64 }
 
 // Compress appends src to dst as one frame. dst must have room for
-// Bound(len(src)) more bytes. Level 0 is the format's default.
-func (c *Coder) Compress(f Format, level int, hint content.Hint, dst, src []byte) []byte {
-	if f == LZ4 {
-		return c.lz4.Append(dst, src, hint, level)
+// Bound(len(src)) more bytes.
+func (c *Coder) Compress(s Settings, hint content.Hint, dst, src []byte) []byte {
+	if s.Format == LZ4 {
+		return c.lz4.Append(dst, src, hint, lz4.Settings{Level: s.Level, Checksum: s.Checksum})
 	}
-	return c.zstd.append(dst, src, hint, level)
+	return c.zstd.append(dst, src, hint, s)
 }
 
 // Decompress fills dst exactly from the frames in src. dst must have [Slack]

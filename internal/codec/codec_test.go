@@ -31,7 +31,7 @@ func sample(n int) []byte {
 }
 
 func compress(f Format, level int, src []byte) []byte {
-	return new(Coder).Compress(f, level, content.Hint{}, make([]byte, 0, Bound(len(src))), src)
+	return new(Coder).Compress(Settings{Format: f, Level: level}, content.Hint{}, make([]byte, 0, Bound(len(src))), src)
 }
 
 func decompress(f Format, size int, src []byte) ([]byte, error) {
@@ -163,7 +163,7 @@ func FuzzLZ4Frame(f *testing.F) {
 			t.Fatal("the library reads other bytes")
 		}
 		for _, src := range [][]byte{got, frame} {
-			again, err := decompress(LZ4, len(src), c.Compress(LZ4, 0, content.Hint{}, make([]byte, 0, Bound(len(src))), src))
+			again, err := decompress(LZ4, len(src), c.Compress(Settings{Format: LZ4}, content.Hint{}, make([]byte, 0, Bound(len(src))), src))
 			if err != nil || !bytes.Equal(again, src) {
 				t.Fatalf("rewritten: %v", err)
 			}
@@ -178,7 +178,7 @@ func TestLZ4JobsDecodeInPairsAndFailAlone(t *testing.T) {
 		for i, source := range sources {
 			job := Job{Dst: make([]byte, len(source.Src), len(source.Src)+Slack), Src: source.Src, Stored: i%5 == 4, Tag: i}
 			if !job.Stored {
-				job.Src = new(Coder).Compress(LZ4, 0, source.Hint, source.Dst, source.Src)
+				job.Src = new(Coder).Compress(Settings{Format: LZ4}, source.Hint, source.Dst, source.Src)
 			}
 			q.Jobs = append(q.Jobs, job)
 		}

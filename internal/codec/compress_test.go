@@ -43,7 +43,7 @@ func (c *guardedCoder) roundTrip(t *testing.T, f Format, level int, hint content
 	var frames [len(guard.Sides)][]byte
 	for _, side := range guard.Sides {
 		dst := c.output.Slice(side, room)
-		frame := c.Compress(f, level, hint, dst[:0], c.input.Copy(side, src))
+		frame := c.Compress(Settings{Format: f, Level: level}, hint, dst[:0], c.input.Copy(side, src))
 		if &frame[0] != &dst[0] || room > Bound(len(src)) {
 			t.Fatalf("%d bytes outgrew their bound of %d", len(src), room)
 		}
@@ -135,7 +135,7 @@ func TestFramesAreTheSameOnEveryHostAndAtAnyConcurrency(t *testing.T) {
 			var q Queue
 			var size int
 			q.Jobs, size = assortedJobs(110)
-			q.Compress(tc.format, tc.level, size, threads)
+			q.Compress(Settings{Format: tc.format, Level: tc.level}, size, threads)
 			sum := sha256.New()
 			for _, job := range q.Jobs {
 				sum.Write(job.Dst)
@@ -155,7 +155,7 @@ func TestHigherLevelsAreNoLarger(t *testing.T) {
 		for _, level := range levels {
 			total := 0
 			for _, job := range jobs {
-				frame := c.Compress(Format(f), level, job.Hint, job.Dst, job.Src)
+				frame := c.Compress(Settings{Format: Format(f), Level: level}, job.Hint, job.Dst, job.Src)
 				if got, err := byLibrary(Format(f), frame); err != nil || !bytes.Equal(got, job.Src) {
 					t.Fatalf("format %d at level %d: %v", f, level, err)
 				}
@@ -188,7 +188,7 @@ func TestWarmCodersDoNotAllocate(t *testing.T) {
 	for f, levels := range ownLevels {
 		fixture.AtMost(t, 0, fmt.Sprint("format ", f), func() {
 			for i, job := range jobs {
-				frame := c.Compress(Format(f), levels[i%len(levels)], job.Hint, job.Dst, job.Src)
+				frame := c.Compress(Settings{Format: Format(f), Level: levels[i%len(levels)]}, job.Hint, job.Dst, job.Src)
 				fixture.Must(t, c.Decompress(Format(f), back[:len(job.Src)], frame))
 			}
 		})

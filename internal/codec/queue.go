@@ -31,8 +31,7 @@ type Job struct {
 type Queue struct {
 	Jobs []Job
 
-	format   Format
-	level    int
+	settings Settings // only the format, when decompressing
 	compress bool
 	shared   bool  // by several goroutines
 	taken    int32 // how many jobs were asked for
@@ -48,9 +47,8 @@ func (q *Queue) Clear() {
 
 // Compress runs the jobs, whose sources total size bytes, on at most threads
 // goroutines.
-func (q *Queue) Compress(f Format, level, size, threads int) {
-	q.format = f
-	q.level = level
+func (q *Queue) Compress(s Settings, size, threads int) {
+	q.settings = s
 	q.compress = true
 	q.run(min(threads, size/compressShare))
 }
@@ -58,7 +56,7 @@ func (q *Queue) Compress(f Format, level, size, threads int) {
 // Decompress runs the jobs, whose outputs total size bytes, on at most threads
 // goroutines. It returns the first that failed, or nil.
 func (q *Queue) Decompress(f Format, size, threads int) *Job {
-	q.format = f
+	q.settings = Settings{Format: f}
 	q.compress = false
 	q.run(min(threads, size/decompressShare))
 	for i := range q.Jobs {
@@ -108,7 +106,7 @@ func (q *Queue) take() *Job {
 
 // work runs jobs until there are none.
 func (q *Queue) work() {
-	if q.format == LZ4 && !q.compress {
+	if q.settings.Format == LZ4 && !q.compress {
 		decompressLZ4Jobs(q)
 		return
 	}
@@ -116,11 +114,11 @@ func (q *Queue) work() {
 	for job := q.take(); job != nil; job = q.take() {
 		switch {
 		case q.compress:
-			job.Dst = c.Compress(q.format, q.level, job.Hint, job.Dst, job.Src)
+			job.Dst = c.Compress(q.settings, job.Hint, job.Dst, job.Src)
 		case job.Stored:
 			copy(job.Dst, job.Src)
 		default:
-			job.Err = c.Decompress(q.format, job.Dst, job.Src)
+			job.Err = c.Decompress(q.settings.Format, job.Dst, job.Src)
 		}
 	}
 	c.Put()

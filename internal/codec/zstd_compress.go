@@ -26,7 +26,8 @@ type zstdEncoders struct {
 }
 
 // append appends src to dst as one frame.
-func (z *zstdEncoders) append(dst, src []byte, hint content.Hint, level int) []byte {
+func (z *zstdEncoders) append(dst, src []byte, hint content.Hint, s Settings) []byte {
+	level := s.Level
 	if z.own == nil {
 		z.own = new(zstd.Encoder)
 	}

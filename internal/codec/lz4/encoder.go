@@ -9,11 +9,13 @@ import (
 	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
-// Headers for blocks of up to blockSize, with no checksums. Some readers set
-// more memory aside for linked blocks, so a frame of one block says independent.
+// Headers for blocks of up to blockSize. Some readers set more memory aside for
+// linked blocks, so a frame of one block says independent.
 const (
-	independentHeader = magic + "\x60\x40\x82"
-	linkedHeader      = magic + "\x40\x40\xC0"
+	independentHeader       = magic + "\x60\x40\x82"
+	linkedHeader            = magic + "\x40\x40\xC0"
+	summedIndependentHeader = magic + "\x64\x40\xA7"
+	summedLinkedHeader      = magic + "\x44\x40\x5E"
 )
 
 const (
@@ -26,6 +28,12 @@ const (
 	lastLevel      = 12
 )
 
+// Settings say how a frame is written.
+type Settings struct {
+	Level    int
+	Checksum bool // end the frame with the checksum of its content
+}
+
 // Encoder writes frames. What it writes depends only on the arguments of
 // [Encoder.Append]. The zero value is ready.
 type Encoder struct {
@@ -36,18 +44,14 @@ type Encoder struct {
 // Bound returns the room that [Encoder.Append] needs for n bytes. A frame is
 // never longer than its stored blocks, but a block must be tried in place.
 func Bound(n int) int {
-	const sizeWord, endMark = 4, 4
-	return shortestHeader + (n/blockSize+1)*sizeWord + n + blockGrowth(min(n, blockSize)) + endMark
+	const sizeWord, endMark, contentSum = 4, 4, 4
+	return shortestHeader + (n/blockSize+1)*sizeWord + n + blockGrowth(min(n, blockSize)) + endMark + contentSum
 }
 
 // Append appends src to dst as one frame. dst must have room for
 // Bound(len(src)) more bytes, all of which may be overwritten.
-func (e *Encoder) Append(dst, src []byte, hint content.Hint, level int) []byte {
-	if len(src) <= blockSize {
-		dst = append(dst, independentHeader...)
-	} else {
-		dst = append(dst, linkedHeader...)
-	}
+func (e *Encoder) Append(dst, src []byte, hint content.Hint, settings Settings) []byte {
+	dst = append(dst, header(len(src), settings)...)
 	s := &e.search
 	s.begin(len(src), hint)
 	for start, end := 0, 0; start < len(src); start = end {
@@ -57,8 +61,8 @@ func (e *Encoder) Append(dst, src []byte, hint content.Hint, level int) []byte {
 		size := len(block)
 		if size >= smallestBlock {
 			size = s.compress(dst[at:cap(dst)], src[:end], start)
-			if level >= firstHighLevel {
-				size = e.improve(dst[at:at+min(size, len(block))], block, level)
+			if settings.Level >= firstHighLevel {
+				size = e.improve(dst[at:at+min(size, len(block))], block, settings.Level)
 			}
 		}
 		if size < len(block) {
@@ -68,7 +72,24 @@ func (e *Encoder) Append(dst, src []byte, hint content.Hint, level int) []byte {
 			dst = append(dst, block...)
 		}
 	}
-	return le.AppendUint32(dst, 0)
+	dst = le.AppendUint32(dst, 0)
+	if settings.Checksum {
+		dst = le.AppendUint32(dst, xxh32(src))
+	}
+	return dst
+}
+
+func header(size int, settings Settings) string {
+	linked := size > blockSize
+	switch {
+	case linked && settings.Checksum:
+		return summedLinkedHeader
+	case linked:
+		return linkedHeader
+	case settings.Checksum:
+		return summedIndependentHeader
+	}
+	return independentHeader
 }
 
 type highEncoder struct {

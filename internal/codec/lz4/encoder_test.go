@@ -44,7 +44,7 @@ func TestBlocksEndAsTheFormatDemands(t *testing.T) {
 		hint := columns.Hints[seed%len(columns.Hints)]
 		src := columns.New(uint64(seed), 140_000>>(seed%397)+seed%777, int(hint.Width))
 		var f frame
-		fixture.Must(t, f.open(e.Append(make([]byte, 0, Bound(len(src))), src, hint, 0)))
+		fixture.Must(t, f.open(e.Append(make([]byte, 0, Bound(len(src))), src, hint, Settings{})))
 		used[e.search.strategy] = true
 		for {
 			block, stored, err := f.next()
