@@ -24,5 +24,5 @@ func SerializeSchema(schema *arrow.Schema, _ memory.Allocator) []byte {
 
 // DeserializeSchema is the reverse of [SerializeSchema].
 func DeserializeSchema(info []byte, mem memory.Allocator) (*arrow.Schema, error) {
-	return ipc.DecodeSchema(info, ipc.WithAllocator(mem), ipc.WithPrivateSchema(true))
+	return ipc.DecodeSchema(info, ipc.WithAllocator(mem))
 }

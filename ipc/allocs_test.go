@@ -26,18 +26,20 @@ func TestAllocationsOfAWholeStream(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection empties the pools
 	for name, codec := range codecs {
 		for _, c := range []struct {
-			name          string
-			data          []byte
-			fresh, reused int
+			name                  string
+			data                  []byte
+			fresh, reused, shared int
 		}{
-			{"tiny", workload.Tiny(codec), 9, 5},
-			{"request", workload.Ticks(codec, 1, 32), 19, 6},
-			{"ticks", workload.Ticks(codec, 50, 64), 3 + 50*16, 3 + 50*3},
-			{"wide", workload.Wide(codec, 3, 1000), 1 + 3*8, 1},
+			{"tiny", workload.Tiny(codec), 12, 8, 9},
+			{"request", workload.Ticks(codec, 1, 32), 25, 12, 19},
+			{"ticks", workload.Ticks(codec, 50, 64), 9 + 50*16, 9 + 50*3, 3 + 50*16},
+			{"wide", workload.Wide(codec, 3, 1000), 2 + 3*8, 2, 1 + 3*8},
 		} {
 			var src bytes.Reader
 			fixture.AtMost(t, c.fresh, "read "+c.name+" "+name, func() { src.Reset(c.data); drain(t, &src) })
 			fixture.AtMost(t, c.reused, "reuse "+c.name+" "+name, func() { src.Reset(c.data); drain(t, &src, ipc.WithReuse(true)) })
+
+			fixture.AtMost(t, c.shared, "share "+c.name+" "+name, func() { src.Reset(c.data); drain(t, &src, ipc.WithPrivateSchema(false)) })
 
 			batches, cfg := records(t, c.data), ipc.Config{Codec: codec}
 			var out bytes.Buffer
@@ -61,12 +63,12 @@ func TestSlabsCostNothingPerColumn(t *testing.T) {
 	const columns = 100
 	for _, c := range []struct {
 		column arrow.Array
-		each   int
+		each   int // allocations of each column's type, and of the arrays within it
 	}{
 		{fromJSON(t, arrow.FixedWidthTypes.Boolean, "[true, null]"), 0},
 		{fromJSON(t, arrow.BinaryTypes.Binary, `["", null]`), 0},
-		{fromJSON(t, arrow.FixedWidthTypes.Timestamp_s, "[1, null]"), 0},
-		{fromJSON(t, arrow.ListOf(arrow.PrimitiveTypes.Int8), "[[1], null]"), 1},
+		{fromJSON(t, arrow.FixedWidthTypes.Timestamp_s, "[1, null]"), 1},
+		{fromJSON(t, arrow.ListOf(arrow.PrimitiveTypes.Int8), "[[1], null]"), 2},
 	} {
 		fields, arrays := make([]arrow.Field, columns), make([]arrow.Array, columns)
 		for i := range fields {
@@ -75,8 +77,8 @@ func TestSlabsCostNothingPerColumn(t *testing.T) {
 		var out bytes.Buffer
 		fixture.Must(t, ipc.NewWriter(&out).Write(array.NewRecordBatch(arrow.NewSchema(fields, nil), arrays, 2)))
 		var src bytes.Reader
-		fixture.AtMost(t, 9+columns*c.each, c.column.DataType().Name(), func() { src.Reset(out.Bytes()); drain(t, &src) })
-		fixture.AtMost(t, 1+columns*c.each, c.column.DataType().Name(), func() { src.Reset(out.Bytes()); drain(t, &src, ipc.WithReuse(true)) })
+		fixture.AtMost(t, 11+columns*c.each, c.column.DataType().Name(), func() { src.Reset(out.Bytes()); drain(t, &src) })
+		fixture.AtMost(t, 3+columns*c.each, c.column.DataType().Name(), func() { src.Reset(out.Bytes()); drain(t, &src, ipc.WithReuse(true)) })
 	}
 }
 
@@ -109,7 +111,7 @@ func TestAllocationsWithACheckedAllocator(t *testing.T) {
 	fixture.SkipUnlessSlabsAreFree(t)
 	for name, codec := range codecs {
 		read, write := tinyOps(t, codec)
-		fixture.AtMost(t, 28, "read "+name, read)
+		fixture.AtMost(t, 30, "read "+name, read)
 		fixture.AtMost(t, 2, "write "+name, write)
 	}
 }

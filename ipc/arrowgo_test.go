@@ -13,6 +13,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/endian"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -147,5 +148,41 @@ func TestArrowGoHoldersAreCounted(t *testing.T) {
 			t.Errorf("%s holds no reference", name)
 		}
 		holder.Release()
+	}
+}
+
+func TestArrowGoSchemasCanBeCopied(t *testing.T) {
+	if !layoutsAreKnown {
+		t.Error("a layout has changed, so each reader builds its indexes anew")
+	}
+	if sameLayout[arrow.Schema, structLayout]() || sameLayout[struct{ a, b int }, struct{ b, a int }]() {
+		t.Error("other layouts pass for the same")
+	}
+	defer func(was bool) { layoutsAreKnown = was }(layoutsAreKnown)
+	for _, known := range []bool{layoutsAreKnown, false} {
+		layoutsAreKnown = known
+		old := []arrow.Field{{Name: "a", Type: arrow.Null}, {Name: "b", Type: arrow.Null}}
+		fields := []arrow.Field{old[0], {Name: "b", Type: arrow.BinaryTypes.String}}
+		metadata := arrow.NewMetadata([]string{"k"}, []string{"v"})
+		model := arrow.NewSchemaWithEndian(old, nil, endian.BigEndian)
+		if got, want := schemaLike(model, fields, metadata), arrow.NewSchemaWithEndian(fields, &metadata, endian.BigEndian); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		if got := schemaLike(model, nil, arrow.Metadata{}); !reflect.DeepEqual(got, model) {
+			t.Errorf("got %v, want %v", got, model)
+		}
+		if got, want := structLike(arrow.StructOf(old...), fields), arrow.StructOf(fields...); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+
+		// What the accessors return must be copies.
+		model.Fields()[0].Name = "edited"
+		model.FieldIndices("a")[0] = 1
+		members := arrow.StructOf(old...)
+		members.Fields()[0].Name = "edited"
+		members.FieldIndices("a")[0] = 1
+		if !reflect.DeepEqual(model, arrow.NewSchemaWithEndian(old, nil, endian.BigEndian)) || !reflect.DeepEqual(members, arrow.StructOf(old...)) {
+			t.Error("a caller can edit the fields or the index")
+		}
 	}
 }

@@ -21,24 +21,30 @@ func SchemaToWire(s *arrow.Schema) (*wire.Schema, error) {
 }
 
 // SchemaFromWire returns s in arrow-go's form, with the extension types that are
-// registered. The result is shared, as a reader's is, so treat it as read-only.
+// registered. The result is the caller's own.
 func SchemaFromWire(s *wire.Schema) (*arrow.Schema, error) {
 	if s == nil {
 		return nil, invalidf("there is no schema")
 	}
-	m, err := sharedMapping(s, nil)
+	m, err := cachedMapping(s, nil)
 	if err != nil {
 		return nil, err
 	}
-	return m.schema, nil
+	schema, failure := m.copySchema()
+	if failure != nil {
+		return nil, failure
+	}
+	return schema, nil
 }
 
 // Bridge converts batches between arrow-go's form and package wire's, without
 // encoding them. It takes any schemas, and is fastest while they stay the same.
+// Its record batches share one schema, as a reader's do, until the schema changes or
+// Release is called. So call that between one tenant's batches and another's.
+//
 // The zero value is ready. It must not be copied, and is not safe for concurrent use.
 type Bridge struct {
 	exporter exporter
-	exported *arrow.Schema // that the exporter is open for
 	importer importer
 }
 
@@ -47,17 +53,14 @@ type Bridge struct {
 // holds rec unchanged.
 //
 // The arrays are trusted as arrow-go trusts them: their buffers must be long
-// enough, but offsets and indexes are not checked. A schema is taken to be as it was
-// when the last call had the same pointer.
+// enough, but offsets and indexes are not checked.
 func (b *Bridge) ToWire(rec arrow.RecordBatch) (*wire.Batch, error) {
 	if rec == nil {
 		return nil, errNoBatch()
 	}
-	if s := rec.Schema(); s == nil || s != b.exported {
-		if err := b.exporter.open(s); err != nil {
-			return nil, err
-		}
-		b.exported = s
+	// The same pointer may be to a schema that was edited since.
+	if err := b.exporter.open(rec.Schema()); err != nil {
+		return nil, err
 	}
 	return b.exporter.batch(rec)
 }
@@ -115,13 +118,12 @@ func (b *Bridge) fromWire(batch *wire.Batch, borrowing bool) (arrow.RecordBatch,
 	return im.record(batch), nil
 }
 
-// Release lets go of the last batch given to ToWire, and of the dictionaries that
-// came from wire, which matters if their bytes are an allocator's. Record batches stay
-// valid, and the bridge can be used again.
+// Release lets go of the last batch given to ToWire, and of the schema and the
+// dictionaries that came from wire, whose bytes may be an allocator's. Record batches
+// stay valid, and the bridge can be used again.
 func (b *Bridge) Release() {
 	b.importer.close()
-	if b.exported != nil {
+	if b.exporter.schema != nil {
 		b.exporter.dropBatch()
-		b.exported = nil
 	}
 }

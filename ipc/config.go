@@ -29,18 +29,19 @@ type Config struct {
 	DecompressConcurrency int              // [WithDecompressConcurrency]
 	Check                 wire.Check       // [WithCheck]
 	Reuse                 bool             // [WithReuse]
-	PrivateSchema         bool             // [WithPrivateSchema]
+	SharedSchema          bool             // the opposite of [WithPrivateSchema]
 	DelayReadSchema       bool             // [WithDelayReadSchema]
 	KeepByteOrder         bool             // the opposite of [WithEnsureNativeEndian]
 
 	// For writing.
-	Codec               wire.Codec // [WithLZ4], [WithZstd]
-	DictionaryDeltas    bool       // [WithDictionaryDeltas]
-	GrowingDictionaries bool       // [WithGrowingDictionaries]
-	Compact             bool       // [WithCompaction]
-	ZstdLevel           int        // [WithZstdLevel]
-	CompressConcurrency int        // [WithCompressConcurrency]
-	MinSpaceSavings     float64    // [WithMinSpaceSavings]
+	Codec               wire.Codec     // [WithLZ4], [WithZstd]
+	Checksums           wire.Checksums // [WithChecksums]
+	DictionaryDeltas    bool           // [WithDictionaryDeltas]
+	GrowingDictionaries bool           // [WithGrowingDictionaries]
+	Compact             bool           // [WithCompaction]
+	ZstdLevel           int            // [WithZstdLevel]
+	CompressConcurrency int            // [WithCompressConcurrency]
+	MinSpaceSavings     float64        // [WithMinSpaceSavings]
 }
 
 // Option sets a field of a [Config].
@@ -92,6 +93,7 @@ func (c *Config) readConfig(a *allocator) wire.ReadConfig {
 func (c *Config) writeConfig() wire.WriteConfig {
 	cfg := wire.WriteConfig{
 		Codec:            c.Codec,
+		Checksums:        c.Checksums,
 		MinSpaceSavings:  c.MinSpaceSavings,
 		Concurrency:      c.CompressConcurrency,
 		DictionaryDeltas: c.DictionaryDeltas,
@@ -127,9 +129,10 @@ func WithColumns(names ...string) Option {
 	return func(c *Config) { c.Columns = owned }
 }
 
-// WithPrivateSchema gives a reader a schema that no other shares, at the cost of
-// building it anew.
-func WithPrivateSchema(v bool) Option { return func(c *Config) { c.PrivateSchema = v } }
+// WithPrivateSchema is true by default: each stream has a schema of its own, which the
+// caller may edit. With false, readers of the same schema share one, which spares a few
+// allocations. Then nothing in the process may edit it, its types or its metadata.
+func WithPrivateSchema(v bool) Option { return func(c *Config) { c.SharedSchema = !v } }
 
 // WithDelayReadSchema puts off reading the schema until it, or a batch, is asked for.
 func WithDelayReadSchema(v bool) Option { return func(c *Config) { c.DelayReadSchema = v } }
@@ -190,6 +193,10 @@ func WithZstdLevel(level int) Option {
 	}
 }
 
+// WithChecksums says which compressed frames carry a checksum of their content. By
+// default all zstd frames do, and the LZ4 frames of a file.
+func WithChecksums(which wire.Checksums) Option { return func(c *Config) { c.Checksums = which } }
+
 // WithCompressConcurrency sets the most goroutines that compress one batch. A
 // small batch uses one regardless.
 func WithCompressConcurrency(n int) Option { return func(c *Config) { c.CompressConcurrency = n } }
@@ -210,7 +217,7 @@ func WithDictionaryDeltas(v bool) Option { return func(c *Config) { c.Dictionary
 // values that were sent before.
 func WithGrowingDictionaries(v bool) Option { return func(c *Config) { c.GrowingDictionaries = v } }
 
-// WithCompaction makes a writer leave out the unused data of a view or list view
-// column whose rows use under half of it, as after a filter. Otherwise only slices
-// are compacted, so that the bytes are those that arrow-go writes.
+// WithCompaction makes a writer leave out all data of a view or list view column that
+// its rows do not use, as after a filter. Otherwise only slices are compacted, so that
+// the bytes are those that arrow-go writes.
 func WithCompaction(v bool) Option { return func(c *Config) { c.Compact = v } }

@@ -6,9 +6,7 @@
 // less. Adopt it by changing the import.
 //
 // Batches are counted and kept as arrow-go's are, and their bytes are never
-// recycled unless [WithReuse] asks for it. Readers of the same schema share one
-// *arrow.Schema, so treat it and its types as read-only, or see
-// [WithPrivateSchema].
+// recycled unless [WithReuse] asks for it.
 //
 // Errors about the data are of type *[wire.Error].
 package ipc

@@ -16,7 +16,9 @@ import (
 // batch goes through prepare, and then record. Only record is safe for concurrent use.
 type importer struct {
 	mapping *mapping
-	shared  *mapping // the last that was not private, which the next stream likely needs
+	last    *mapping         // outlasts close, as the next stream likely needs it
+	schema  *arrow.Schema    // of the records
+	types   []arrow.DataType // of the schema's editable columns, by slot
 
 	recycle   bool // records go back to the mapping's pool
 	unchecked bool // the batches' offsets may be wrong
@@ -33,17 +35,38 @@ type dictionary struct {
 	borrowed   bool // its bytes may have died with the last batch
 }
 
-func (im *importer) open(s *wire.Schema, private bool) (err error) {
-	if private {
-		im.mapping, err = newMapping(s)
+// open readies a new or closed importer for batches of s.
+func (im *importer) open(s *wire.Schema, shareSchema bool) error {
+	m, err := cachedMapping(s, im.last)
+	if err != nil {
 		return err
 	}
-	im.shared, err = sharedMapping(s, im.shared)
-	im.mapping = im.shared
-	return err
+	var failure *wire.Error
+	if shareSchema {
+		im.schema, failure = m.sharedSchema()
+	} else {
+		im.schema, failure = m.copySchema()
+	}
+	if failure != nil {
+		return failure
+	}
+	im.mapping = m
+	im.last = m
+	for _, i := range m.editable {
+		im.types = appendTypes(im.types, im.schema.Field(i).Type)
+	}
+	return nil
 }
 
-// close lets go of the dictionaries. Records stay valid.
+// typeOf returns the type of n as the importer's schema has it.
+func (im *importer) typeOf(n *typeNode) arrow.DataType {
+	if n.slot == noSlot {
+		return n.dataType
+	}
+	return im.types[n.slot]
+}
+
+// close lets go of the schema and the dictionaries. Records stay valid.
 func (im *importer) close() {
 	for i := range im.dictionaries {
 		im.dictionaries[i].release()
@@ -51,6 +74,9 @@ func (im *importer) close() {
 	im.dictionaries = im.dictionaries[:0]
 	im.ownedDictionaries = false
 	im.mapping = nil
+	im.schema = nil
+	clear(im.types)
+	im.types = im.types[:0]
 }
 
 func (d *dictionary) release() {
@@ -161,7 +187,7 @@ func (im *importer) dictionaryData(tree *typeTree, values wire.Column) *array.Da
 	var needs slabNeeds
 	needs.add(values)
 	s.reserve(tree, needs)
-	f := s.fill(values.Owner(), im.dictionaries, false)
+	f := s.fill(values.Owner(), im, false)
 	data := f.data(&tree.roots[0], values)
 	data.Retain()
 	f.finish(values.Owner())
@@ -184,7 +210,7 @@ func (im *importer) record(b *wire.Batch) arrow.RecordBatch {
 
 	r := m.newRecord(im.recycle)
 	r.reserve(&m.batch, needs)
-	f := r.fill(owner, im.dictionaries, im.recycle)
+	f := r.fill(owner, im, im.recycle)
 	for i := range roots {
 		n := &roots[i]
 		data := f.data(n, b.Column(i))
@@ -199,6 +225,6 @@ func (im *importer) record(b *wire.Batch) arrow.RecordBatch {
 	}
 	f.finish(owner)
 	r.uncounted = r.lease == nil && !im.ownedDictionaries
-	r.publish(b)
+	r.publish(im.schema, b)
 	return r
 }

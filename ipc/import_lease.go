@@ -14,7 +14,7 @@ import (
 // released. It poses as their allocator in order to be told.
 type lease struct {
 	owner wire.Owner // nil if the buffers are counted only so that they can be recycled
-	// holders counts the buffers, and one more for whoever made them.
+	// holders counts the buffers that have bytes, and one more for whoever made them.
 	holders atomic.Int64
 }
 
@@ -49,8 +49,13 @@ func (l *lease) Free(b []byte) {
 	}
 }
 
-// Allocate serves a caller that enlarges an empty buffer.
-func (l *lease) Allocate(size int) []byte { return mem.Aligned(size) }
+// Allocate serves a caller that refills a buffer after a Resize to zero. Free will hear
+// of that buffer again, so it counts as a holder again. If the lease has ended, that
+// takes the count below zero, where it has no effect.
+func (l *lease) Allocate(size int) []byte {
+	hold(&l.holders)
+	return mem.Aligned(size)
+}
 
 // Reallocate serves a caller that resizes one of the buffers.
 func (l *lease) Reallocate(size int, b []byte) []byte {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -15,11 +16,13 @@ import (
 )
 
 // mapping is one of wire's schemas in arrow-go's terms. Readers share it, and once
-// it has its trees only its pool changes.
+// it has its trees only its pool and its shared schema change.
 type mapping struct {
 	source     *wire.Schema
-	schema     *arrow.Schema
+	model      *arrow.Schema // that no caller sees: readers get copies
+	editable   []int         // the columns that each copy has its own types for
 	extensions extensionLookups
+	shared     atomic.Pointer[arrow.Schema] // the one copy for all readers that ask to share
 
 	treesMade    sync.Once // sets the next three
 	batch        typeTree
@@ -37,7 +40,8 @@ type typeTree struct {
 
 // typeNode describes one array.
 type typeNode struct {
-	dataType   arrow.DataType
+	dataType   arrow.DataType // the model's
+	slot       int            // in the importer's types, or noSlot if dataType cannot be edited
 	children   []typeNode
 	arrayType  *arrayType // of a column whose array is made in place, or nil
 	index      int        // in its tree, depth first
@@ -45,7 +49,10 @@ type typeNode struct {
 	offsetSize int        // of a layout with n+1 offsets, or 0
 }
 
-const noDictionary = -1
+const (
+	noDictionary = -1
+	noSlot       = -1
+)
 
 // staysWhole reports whether the column's array holds nothing but its Data, and so
 // can be recycled without being released.
@@ -58,11 +65,12 @@ type columnGroup struct {
 }
 
 // mappings is sound to share: a mapping is made from its key alone, whose strings
-// are its own, and from the registry, which is asked again on every use.
+// are its own, and from the registry, which is asked again on every use. No caller can
+// reach its model.
 var mappings cache.Cache[*wire.Schema, *mapping]
 
-// sharedMapping tries last, which may be nil, and then the cache.
-func sharedMapping(s *wire.Schema, last *mapping) (*mapping, error) {
+// cachedMapping tries last, which may be nil, and then the cache.
+func cachedMapping(s *wire.Schema, last *mapping) (*mapping, error) {
 	m := last
 	if m == nil || m.source != s {
 		m, _ = mappings.Get(s)
@@ -79,10 +87,10 @@ func sharedMapping(s *wire.Schema, last *mapping) (*mapping, error) {
 }
 
 // mappingFootprint bounds what a mapping adds to its source: arrow-go's fields, types,
-// name indexes and metadata, and the trees. An extension type is taken to keep its
+// name indexes and metadata, in the model and the shared copy, and the trees. An extension type is taken to keep its
 // parameters twice.
 func mappingFootprint(fields []wire.Field, metadata []wire.KeyValue) int {
-	const perField, perEntry = 640, 64
+	const perField, perEntry = 960, 96
 	size := 0
 	for _, kv := range metadata {
 		size += perEntry + 3*(len(kv.Key)+len(kv.Value))
@@ -96,8 +104,16 @@ func mappingFootprint(fields []wire.Field, metadata []wire.KeyValue) int {
 func newMapping(s *wire.Schema) (*mapping, error) {
 	m := &mapping{source: s}
 	var err *wire.Error
-	m.schema, err = importSchema(s, &m.extensions)
-	if err == nil && m.extensions.asked() {
+	m.model, err = importSchema(s, &m.extensions)
+	if err != nil {
+		return nil, err
+	}
+	for i := range m.model.NumFields() {
+		if isEditable(m.model.Field(i)) {
+			m.editable = append(m.editable, i)
+		}
+	}
+	if m.extensions.asked() {
 		m.treesMade.Do(func() { err = m.makeTrees() })
 	}
 	if err != nil {
@@ -118,7 +134,9 @@ func (m *mapping) makeTrees() *wire.Error {
 	m.batch.roots = make([]typeNode, len(fields))
 	for i := range fields {
 		n := &m.batch.roots[i]
-		if !maker.column(n, &m.batch, m.schema.Field(i).Type, &fields[i]) {
+		field := m.model.Field(i)
+		maker.editable = isEditable(field)
+		if !maker.column(n, &m.batch, field.Type, &fields[i]) {
 			return invalid(fields[i].Name, errors.New("an extension type does not fit the column's storage"))
 		}
 		n.arrayType = arrayTypes[n.dataType.ID()]
@@ -144,24 +162,33 @@ func (m *mapping) addToGroup(t *arrayType, column int) {
 type treeMaker struct {
 	mapping *mapping
 	byID    map[int64]int // index into mapping.dictionaries
+
+	editable bool // is the present column
+	slots    int  // given out so far
 }
 
-func (tree *typeTree) newNode(t arrow.DataType) typeNode {
+func (tm *treeMaker) newNode(tree *typeTree, t arrow.DataType) typeNode {
+	n := typeNode{dataType: t, slot: noSlot, index: tree.nodes, dictionary: noDictionary}
 	tree.nodes++
-	return typeNode{dataType: t, index: tree.nodes - 1, dictionary: noDictionary}
+	if tm.editable {
+		n.slot = tm.slots
+		tm.slots++
+	}
+	return n
 }
 
 func (tm *treeMaker) column(n *typeNode, tree *typeTree, t arrow.DataType, f *wire.Field) bool {
 	if !isEncoded(f) {
 		return tm.values(n, tree, t, f)
 	}
-	*n = tree.newNode(t)
+	*n = tm.newNode(tree, t)
 	encoded, ok := storageOf(t).(*arrow.DictionaryType)
 	if !ok || kindOfType(encoded.IndexType) != f.Dictionary.Index {
 		return false
 	}
 	if known, ok := tm.byID[f.Dictionary.ID]; ok {
 		n.dictionary = known
+		tm.slots += len(appendTypes(nil, encoded.ValueType)) // which get no nodes
 		return true
 	}
 	if tm.byID == nil {
@@ -176,7 +203,7 @@ func (tm *treeMaker) column(n *typeNode, tree *typeTree, t arrow.DataType, f *wi
 
 // values is column for f's values, which lie in the dictionary if it has one.
 func (tm *treeMaker) values(n *typeNode, tree *typeTree, t arrow.DataType, f *wire.Field) bool {
-	*n = tree.newNode(t)
+	*n = tm.newNode(tree, t)
 	t = storageOf(t)
 	var described wire.Field
 	describeType(&described, t)

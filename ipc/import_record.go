@@ -19,6 +19,7 @@ import (
 type record struct {
 	refs     atomic.Int64
 	mapping  *mapping
+	schema   *arrow.Schema
 	rows     int64
 	metadata arrow.Metadata
 	columns  []arrow.Array // what callers see, and may rearrange; nil once released
@@ -58,7 +59,8 @@ func (m *mapping) newRecord(recycled bool) *record {
 	return r
 }
 
-func (r *record) publish(b *wire.Batch) {
+func (r *record) publish(schema *arrow.Schema, b *wire.Batch) {
+	r.schema = schema
 	r.rows = int64(b.Len())
 	r.metadata = importMetadata(b.Metadata())
 	r.columns = r.arrays
@@ -85,14 +87,14 @@ func (r *record) Release() {
 	}
 }
 
-// leaveToCollector does not release our own columns, which spares three atomic
-// operations for each. Those that the caller put in their place are released, and so
-// are those in which it may have set a dictionary.
+// leaveToCollector does not release our own flat columns, which spares three atomic
+// operations for each. It releases any that may hold the caller's memory by now.
 func (r *record) leaveToCollector() {
 	roots := r.mapping.batch.roots
 	for i, column := range r.columns {
-		data, _ := column.Data().(*array.Data)
-		if data != &r.parts[roots[i].index].data || roots[i].dictionary != noDictionary {
+		n := &roots[i]
+		isFlat := len(n.children) == 0 && n.dictionary == noDictionary
+		if !isFlat || !r.parts[n.index].areAllOf(column) {
 			column.Release()
 		}
 	}
@@ -108,18 +110,18 @@ func (r *record) releaseColumns() {
 	r.columns = nil
 }
 
-func (r *record) Schema() *arrow.Schema    { return r.mapping.schema }
+func (r *record) Schema() *arrow.Schema    { return r.schema }
 func (r *record) Metadata() arrow.Metadata { return r.metadata }
 func (r *record) NumRows() int64           { return r.rows }
 func (r *record) NumCols() int64           { return int64(len(r.columns)) }
 func (r *record) Columns() []arrow.Array   { return r.columns }
 func (r *record) Column(i int) arrow.Array { return r.columns[i] }
-func (r *record) ColumnName(i int) string  { return r.mapping.schema.Field(i).Name }
+func (r *record) ColumnName(i int) string  { return r.schema.Field(i).Name }
 
 // The rarer methods go through arrow-go's own batch, and so behave as its do.
 
 func (r *record) stock() arrow.RecordBatch {
-	return array.NewRecordBatchWithMetadata(r.mapping.schema, r.columns, r.rows, r.metadata)
+	return array.NewRecordBatchWithMetadata(r.schema, r.columns, r.rows, r.metadata)
 }
 
 func (r *record) SetColumn(i int, column arrow.Array) (arrow.RecordBatch, error) {

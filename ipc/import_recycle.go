@@ -82,7 +82,7 @@ func (r *record) ownsItsData() bool {
 			return false
 		}
 	}
-	return r.lease.holders.Load() == int64(audit.seen)+1
+	return audit.seen == r.wrapped
 }
 
 // slabAudit walks a slab in the order in which it was filled.

@@ -109,7 +109,7 @@ func importExtension(to *arrow.Field, f *wire.Field, extensions *extensionLookup
 	case err != nil && isEncoded(f):
 		return nil // a dictionary of the extension's values, which looks the same on the wire
 	case err != nil:
-		return invalid("", fmt.Errorf("extension type %q: %w", name, quotedError{eof.Hide(err)}))
+		return invalid("", errExtension(name, err))
 	}
 	to.Type = extension
 	to.Metadata = importMetadata(without(without(f.Metadata, ExtensionTypeKeyName), ExtensionMetadataKeyName))
@@ -123,6 +123,10 @@ func without(metadata []wire.KeyValue, key string) []wire.KeyValue {
 		return metadata
 	}
 	return slices.Concat(metadata[:i], metadata[i+1:])
+}
+
+func errExtension(name string, cause error) error {
+	return fmt.Errorf("extension type %q: %w", name, quotedError{eof.Hide(cause)})
 }
 
 // quotedError escapes another package's message, which may hold the input's text.

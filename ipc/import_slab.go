@@ -20,6 +20,7 @@ type slab struct {
 	children []arrow.ArrayData // backs each Data's list of them
 	pointers []*memory.Buffer  // backs the lists of buffers that are longer than usual
 	lease    *lease            // nil if the buffers are not counted
+	wrapped  int               // buffers that were made, of all kinds
 }
 
 // arrayParts is what nearly every array needs.
@@ -27,6 +28,14 @@ type arrayParts struct {
 	data     array.Data
 	pointers [usualBuffers]*memory.Buffer
 	values   memory.Buffer
+}
+
+// areAllOf reports whether column still has the Data and the list of buffers that were
+// made in p. A caller can replace either.
+func (p *arrayParts) areAllOf(column arrow.Array) bool {
+	data, _ := column.Data().(*array.Data)
+	buffers := p.data.Buffers()
+	return data == &p.data && len(buffers) > 0 && &buffers[0] == &p.pointers[0]
 }
 
 // roomForOne is all that one array without children usually needs. It is allocated
@@ -80,8 +89,8 @@ var noOffsets = mem.Aligned(8)
 // filler hands out the room in a slab as it walks the columns.
 type filler struct {
 	*slab
-	dictionaries []dictionary
-	recycled     bool // the slab may be filled again
+	importer *importer
+	recycled bool // the slab may be filled again
 
 	usedBuffers, usedChildren, usedPointers int
 	leased                                  int // buffers that report to the lease
@@ -89,11 +98,12 @@ type filler struct {
 
 // fill readies the slab for columns whose bytes owner keeps alive. Their buffers are
 // counted only if that serves the owner, or recycling.
-func (s *slab) fill(owner wire.Owner, dictionaries []dictionary, recycled bool) filler {
+func (s *slab) fill(owner wire.Owner, im *importer, recycled bool) filler {
 	if s.lease == nil && (owner != nil || recycled) {
 		s.lease = new(lease)
 	}
-	return filler{slab: s, dictionaries: dictionaries, recycled: recycled}
+	s.wrapped = 0
+	return filler{slab: s, importer: im, recycled: recycled}
 }
 
 // finish retains the owner for the buffers, and until a call of dropLease.
@@ -134,7 +144,7 @@ func (f *filler) data(n *typeNode, c wire.Column) *array.Data {
 
 	// Reset keeps the slices, and finds nothing in them to retain. Filling them
 	// afterwards hands over each reference without two more atomic operations.
-	parts.data.Reset(n.dataType, c.Len(), pointers, children, c.NullCount(), offset)
+	parts.data.Reset(f.importer.typeOf(n), c.Len(), pointers, children, c.NullCount(), offset)
 	if validity := c.Buffer(0); len(validity) > 0 {
 		pointers[0] = f.wrap(f.nextBuffer(), validity)
 	}
@@ -154,7 +164,7 @@ func (f *filler) data(n *typeNode, c wire.Column) *array.Data {
 		children[i] = child
 	}
 	if n.dictionary != noDictionary {
-		parts.data.SetDictionary(f.dictionaries[n.dictionary].data)
+		parts.data.SetDictionary(f.importer.dictionaries[n.dictionary].data)
 	}
 	return &parts.data
 }
@@ -173,13 +183,19 @@ func (f *filler) nextBuffer() *memory.Buffer {
 // wrap makes b, which is blank, a buffer of data with one reference.
 func (f *filler) wrap(b *memory.Buffer, data []byte) *memory.Buffer {
 	if data == nil {
-		data = noOffsets[:0:0] // nil would not report to the lease
+		data = noOffsets[:0:0] // so that an empty value is not nil
 	}
-	if f.lease != nil {
+	f.wrapped++
+	switch {
+	case f.lease == nil:
+		b.Reset(data) // it has no count, and the collector owns the bytes
+	case len(data) == 0:
+		*b = *memory.NewBufferWithAllocator(data, goAllocator) // it needs no owner
+	default:
 		*b = *memory.NewBufferWithAllocator(data, f.lease)
 		f.leased++
-	} else {
-		b.Reset(data) // it has no count, and the collector owns the bytes
 	}
 	return b
 }
+
+var goAllocator = memory.NewGoAllocator()

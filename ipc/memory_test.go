@@ -15,6 +15,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
@@ -208,4 +209,46 @@ func TestMappedFilesAreNotCopied(t *testing.T) {
 		t.Error("the values were copied")
 	}
 	fixture.Must(t, f.Close())
+}
+
+func TestResizingABufferFreesNoOtherColumn(t *testing.T) {
+	for name, sizes := range map[string][]int{
+		"emptied": {0}, "refilled": {0, 8}, "twice": {0, 8, 0, 200}, "enlarged": {200}, "enlarged and emptied": {200, 0},
+	} {
+		for _, reuse := range []bool{false, true} {
+			number, blank := fromJSON(t, arrow.PrimitiveTypes.Int64, "[2]"), fromJSON(t, arrow.BinaryTypes.String, `[""]`)
+			schema := arrow.NewSchema([]arrow.Field{{Name: "a", Type: blank.DataType()}, {Name: "b", Type: number.DataType()}}, nil)
+			var stream bytes.Buffer
+			fixture.Must(t, ipc.NewWriter(&stream).Write(array.NewRecordBatch(schema, []arrow.Array{blank, number}, 1)))
+
+			mem := checked(t)
+			r, err := ipc.NewReader(&stream, ipc.WithAllocator(mem), ipc.WithReuse(reuse))
+			fixture.Must(t, err)
+			r.Next()
+			kept := r.RecordBatch().Column(1)
+			kept.Retain()
+			for _, buffer := range r.RecordBatch().Column(0).Data().Buffers()[1:] { // the text has no bytes
+				for _, size := range sizes {
+					buffer.Resize(size)
+				}
+			}
+			r.Release()
+			if mem.CurrentAlloc() == 0 {
+				t.Errorf("%s: the body was freed under a retained column", name)
+			}
+			kept.Release()
+		}
+	}
+}
+
+func TestMemoryThatIsPutIntoAColumnIsReleased(t *testing.T) {
+	batch := records(t, workload.Ticks(wire.Uncompressed, 1, 1))[0]
+	mem := checked(t)
+	for _, data := range []arrow.ArrayData{batch.Column(0).Data(), batch.Column(10).Data().Children()[0]} {
+		values := memory.NewResizableBuffer(mem)
+		values.Resize(64)
+		data.Reset(data.DataType(), 1, []*memory.Buffer{nil, values}, nil, 0, 0)
+		values.Release()
+	}
+	batch.Release()
 }

@@ -105,10 +105,10 @@ func (s *readerState) readSchema(cfg *Config) (*arrow.Schema, error) {
 
 // openImporter readies im for a reader of s, and returns the schema of its batches.
 func (c *Config) openImporter(im *importer, s *wire.Schema) (*arrow.Schema, error) {
-	if err := im.open(s, c.PrivateSchema); err != nil {
+	if err := im.open(s, c.SharedSchema); err != nil {
 		return nil, err
 	}
-	found := im.mapping.schema
+	found := im.schema
 	if c.Schema != nil && !isExpected(found, c.Schema) {
 		return nil, invalidf("inconsistent schema: the input has a different schema from the one expected: %q, not %q", found, c.Schema)
 	}

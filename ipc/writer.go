@@ -92,7 +92,7 @@ func (w *Writer) Write(rec arrow.RecordBatch) error {
 	case w.closed: // meanwhile, by a goroutine that gave up on the schema's payload
 		return errClosed("writer")
 	case !w.accepts(rec.Schema()):
-		return errOtherSchema
+		return errOtherSchema(w.schema, rec.Schema())
 	case w.payloads == nil:
 		w.err = w.write(rec)
 	default:

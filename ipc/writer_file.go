@@ -58,7 +58,7 @@ func (f *FileWriter) Write(rec arrow.RecordBatch) error {
 		return err
 	}
 	if !f.accepts(rec.Schema()) {
-		return errOtherSchema
+		return errOtherSchema(f.schema, rec.Schema())
 	}
 	return f.write(rec)
 }
