@@ -6,10 +6,12 @@ package flightio
 import "github.com/arrowwire/arrowwire/wire"
 
 // sendBatch sends b after any dictionaries that it needs, in parts if it passes
-// the size limit. app goes with the last part.
+// the size limit. app goes with the last part. As it may speak of all the rows, only a
+// limit that must be kept splits a batch that has any.
 func (s *sender) sendBatch(encoder *wire.Encoder, b *wire.Batch, app []byte) error {
 	defer encoder.Release()
-	if s.limit.size <= 0 || b.Len() <= 1 {
+	staysWithApp := len(app) > 0 && !s.limit.strict
+	if s.limit.size <= 0 || b.Len() <= 1 || staysWithApp {
 		payloads, err := encoder.Encode(b)
 		if err != nil {
 			return err

@@ -292,3 +292,16 @@ func TestSplittingPassesTheDefaultLimitOfGRPC(t *testing.T) {
 		t.Errorf("got parts of %v rows, and %v", rows, r.Err())
 	}
 }
+
+func TestSplitSizeKeepsRowsWithTheirAppMetadata(t *testing.T) {
+	batch := stringBatch(memory.DefaultAllocator, 600, 600, 600)
+	eachWriter(t, func(t *testing.T, open openWriter) {
+		var stream tape
+		w := open(&stream, wire.Uncompressed)
+		w.SetSplitSize(1000)
+		fixture.Must(t, errors.Join(w.WriteWithAppMetadata(batch, []byte("label")), w.WriteWithAppMetadata(batch, nil), w.Close()))
+		if _, apps := readParts(t, stream); strings.Join(apps, "|") != "label|||" {
+			t.Errorf("the parts carry %q", apps)
+		}
+	})
+}

@@ -83,7 +83,7 @@ func (w *WireWriter) WriteMetadata(appMetadata []byte) error {
 func (w *WireWriter) Write(b *wire.Batch) error { return w.WriteWithAppMetadata(b, nil) }
 
 // WriteWithAppMetadata is Write with app metadata in the batch's message, or in
-// the last of them if it is split.
+// the last of them if [WireWriter.SetMaxMessageSize] splits it.
 func (w *WireWriter) WriteWithAppMetadata(b *wire.Batch, appMetadata []byte) error {
 	switch {
 	case w.err != nil:

@@ -43,8 +43,8 @@ func (w *Writer) SetMaxMessageSize(size int) {
 }
 
 // SetSplitSize is [Writer.SetMaxMessageSize] without the error: what cannot be
-// split goes out whole, for a receiver that may accept it. The later of the two
-// calls holds.
+// split goes out whole, for a receiver that may accept it. So does a batch with
+// app metadata, so that no row comes without it. The later of the two calls holds.
 func (w *Writer) SetSplitSize(size int) { w.transport.limit = sizeLimit{size: int64(size)} }
 
 // SetZeroCopy sends large buffers from where they lie, if [ServerOption] or
@@ -63,7 +63,7 @@ func (w *Writer) WriteMetadata(appMetadata []byte) error {
 func (w *Writer) Write(rec arrow.RecordBatch) error { return w.WriteWithAppMetadata(rec, nil) }
 
 // WriteWithAppMetadata is Write with app metadata in the batch's message, or in
-// the last of them if it is split.
+// the last of them if [Writer.SetMaxMessageSize] splits it.
 func (w *Writer) WriteWithAppMetadata(rec arrow.RecordBatch, appMetadata []byte) error {
 	w.transport.beginWrite(rec, appMetadata)
 	defer w.transport.endWrite()

@@ -24,11 +24,13 @@ const defaultSplitSize = 4 << 20
 // splits results at 4 MiB.
 type Config struct {
 	// Options apply to every reader and writer: [ipc.WithZstd] compresses a server's
-	// results, and [ipc.WithBodySizeLimit] bounds what a server or a client reads.
+	// results, which not every client can read, and [ipc.WithBodySizeLimit]
+	// bounds what a server or a client reads.
 	Options []ipc.Option
 	// SplitSize makes a server split a batch by rows, so that no message passes this
-	// many bytes. A row, a dictionary or a schema that is larger goes out whole. Zero
-	// selects 4 MiB, gRPC's default limit, and a negative size splits nothing.
+	// many bytes. A row, a dictionary or a schema that is larger goes out whole, as does
+	// a batch with app metadata. Zero selects 4 MiB, gRPC's default limit, and a negative
+	// size splits nothing.
 	SplitSize int
 }
 

@@ -23,7 +23,7 @@ var errNoChannel = status.Error(codes.Internal, "arrowwire: the Flight SQL handl
 func (s *server) DoGet(ticket *flight.Ticket, stream flight.FlightService_DoGetServer) error {
 	handle := handlerFor(s.handlers, ticket)
 	if handle == nil {
-		return s.FlightServer.DoGet(ticket, stream)
+		return s.stockServer.DoGet(ticket, stream)
 	}
 	ctx, cancel := context.WithCancel(stream.Context())
 	defer cancel()
@@ -34,15 +34,16 @@ func (s *server) DoGet(ticket *flight.Ticket, stream flight.FlightService_DoGetS
 	if chunks == nil {
 		return errNoChannel
 	}
+	defer func() {
+		cancel() // or a failure would wait for the handler to produce the rest of its result
+		drain(chunks)
+	}()
 
 	w := flightio.NewRecordWriter(stream, s.cfg.optionsAnd(ipc.WithSchema(schema))...)
 	w.SetSplitSize(s.cfg.splitSize())
 	err = sendChunks(ctx, w, chunks)
 	// Close sends the schema if no batch has, even before an error, as arrow-go does.
 	closeErr := w.Close()
-	// Otherwise a failure would wait for the handler to produce the rest of its result.
-	cancel()
-	drain(chunks)
 	if err != nil {
 		return err
 	}

@@ -233,3 +233,21 @@ func TestAMissingChannelIsAnError(t *testing.T) {
 	_, err := fetchText(t, connect(t, sqlio.NewFlightServer(&fixedReply{}, sqlio.Config{})), statementTicket(t))
 	wantStatus(t, err, codes.Internal, "neither a channel nor an error")
 }
+
+// panickingStream stands for an interceptor, a stats handler or a codec that panics.
+type panickingStream struct{ endedStream }
+
+func (panickingStream) Send(*flight.FlightData) error { panic("in an interceptor") }
+
+func TestAPanicDrainsTheChannelAndReleasesEveryBatch(t *testing.T) {
+	mem := checkedAllocator(t)
+	srv := &producer{schema: textSchema, produce: func(ctx context.Context, chunks chan<- flight.StreamChunk) {
+		produceUntilCancelled(ctx, mem, chunks)
+	}}
+	defer func() {
+		if cause := recover(); cause != "in an interceptor" || mem.CurrentAlloc() != 0 {
+			t.Errorf("recovered %v, with %d bytes held", cause, mem.CurrentAlloc())
+		}
+	}()
+	_ = sqlio.NewFlightServer(srv, sqlio.Config{}).DoGet(statementTicket(t), panickingStream{endedStream{ctx: t.Context()}})
+}
