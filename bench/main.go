@@ -77,7 +77,7 @@ func compare(only string, passes int, docs bool) error {
 	}
 	fmt.Fprintln(os.Stderr)
 
-	tables := strings.TrimSpace(best.targetTable(rows) + "\n" + best.threadTable(rows))
+	tables := strings.TrimSpace(best.targetTable(rows, "goal") + best.targetTable(rows, "floor") + best.threadTable(rows))
 	fmt.Println(tables)
 	if !docs {
 		return nil

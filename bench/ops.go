@@ -53,10 +53,10 @@ func newOp(name, path string, data []byte) (op, error) {
 		return wireRead(data, wire.ReadConfig{Check: wire.CheckFull}), nil
 	case "wire.read-threads":
 		return wireRead(data, wire.ReadConfig{Concurrency: 2}), nil
-	case "wire.write", "wire.write-wall":
-		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1}), nil
+	case "wire.write", "wire.write-wall": // without checksums, as those peers write none
+		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone}), nil
 	case "wire.write-threads":
-		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Concurrency: 2}), nil
+		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone, Concurrency: 2}), nil
 	case "wire.coalesce", "wire.filter":
 		return wireJoin(data, name == "wire.filter"), nil
 	case "go.coalesce", "go.filter":

@@ -18,6 +18,8 @@ const (
 	python   = buildDir + "/venv/bin/python"
 	peerCpp  = buildDir + "/peer-cpp"
 	peerRust = buildDir + "/rust/release/peer-rust"
+	// portable is this program without our kernels, as arm64 runs it.
+	portable = buildDir + "/portable"
 	dataDir  = buildDir + "/data"
 )
 
@@ -25,7 +27,7 @@ const (
 func buildPeers() error {
 	steps := []struct{ product, script string }{
 		{buildDir + "/venv/ready", "python3 -m venv " + buildDir + "/venv && " + python + " -m pip install -q -r bench/requirements.txt && touch " + buildDir + "/venv/ready"},
-		{dataDir + "/series.zstd.arrows", python + " bench/workloads.py " + dataDir},
+		{dataDir + "/retail.zstd.arrows", python + " bench/workloads.py " + dataDir},
 		{dataDir + "/unicodeviews.plain.arrows", python + " bench/layouts.py " + dataDir},
 		{peerCpp, "PYTHON=" + python + " sh bench/peer-cpp/build.sh " + peerCpp},
 		{peerRust, "cargo build --release --manifest-path bench/peer-rust/Cargo.toml --target-dir " + buildDir + "/rust"},
@@ -34,11 +36,18 @@ func buildPeers() error {
 		if _, err := os.Stat(step.product); err == nil {
 			continue
 		}
-		cmd := exec.Command("sh", "-c", step.script)
-		cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
-		if err := cmd.Run(); err != nil {
-			return fmt.Errorf("%s: %w", step.script, err)
+		if err := shell(step.script); err != nil {
+			return err
 		}
+	}
+	return shell("go build -tags purego -o " + portable + " ./bench") // always, as our code may have changed
+}
+
+func shell(script string) error {
+	cmd := exec.Command("sh", "-c", script)
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", script, err)
 	}
 	return nil
 }
@@ -55,10 +64,12 @@ type measurement struct {
 func (s subject) measure() (m measurement, err error) {
 	file := dataDir + "/" + s.workload + ".arrows"
 	var cmd *exec.Cmd
-	switch library, mode, _ := strings.Cut(s.op, "."); library {
-	case "cpp":
+	switch library, mode, _ := strings.Cut(s.op, "."); {
+	case s.op == "ipc.read-portable":
+		cmd = exec.Command(portable, "-op", "ipc.read", file)
+	case library == "cpp":
 		cmd = exec.Command(peerCpp, mode, file)
-	case "rust":
+	case library == "rust":
 		cmd = exec.Command(peerRust, mode, file)
 	default:
 		self, err := os.Executable()

@@ -30,11 +30,12 @@ func (v verdict) holds() string {
 	return "**no: " + strings.Join(v.misses, ", ") + "**"
 }
 
-func (r results) targetTable(rows []target) string {
+// targetTable lists the goals, or the floors.
+func (r results) targetTable(rows []target, kind string) string {
 	var out strings.Builder
 	held, total := 0, 0
 	for _, t := range rows {
-		if t.threaded() {
+		if t.threaded() || t.kind() != kind {
 			continue
 		}
 		v, size := r.judge(t), ""
@@ -51,9 +52,9 @@ func (r results) targetTable(rows []target) string {
 	if total == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d rows hold.\n\n", held, total) +
+	return fmt.Sprintf("Of %d %ss, %d hold:\n\n", total, kind, held) +
 		"| Operation | Workload | Ours | Peer | Fastest peer | One copy | Speedup | Target | Allocations | At most | Size | Holds |\n" +
-		"|---|---|--:|--:|---|--:|--:|--:|--:|--:|--:|---|\n" + out.String()
+		"|---|---|--:|--:|---|--:|--:|--:|--:|--:|--:|---|\n" + out.String() + "\n"
 }
 
 func (r results) threadTable(rows []target) string {

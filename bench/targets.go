@@ -20,6 +20,9 @@ type target struct {
 	versus             []string
 	speedup, maxAllocs float64
 	maxSize            float64 // zero if op writes nothing
+	// goal is set for a speed that we set out to reach. The other rows are floors, which
+	// only guard against getting slower.
+	goal bool
 }
 
 func readTargets(path string) ([]target, error) {
@@ -30,10 +33,10 @@ func readTargets(path string) ([]target, error) {
 	var rows []target
 	for _, line := range strings.Split(strings.TrimRight(string(text), "\n"), "\n")[1:] {
 		cells := strings.Split(line, "\t")
-		if len(cells) != 6 {
-			return nil, fmt.Errorf("%s: %q is not six cells", path, line)
+		if len(cells) != 7 {
+			return nil, fmt.Errorf("%s: %q is not seven cells", path, line)
 		}
-		t := target{op: cells[0], workload: cells[1], versus: strings.Fields(cells[2])}
+		t := target{op: cells[0], workload: cells[1], versus: strings.Fields(cells[2]), goal: cells[6] == "goal"}
 		if _, err := fmt.Sscan(cells[3]+" "+cells[4]+" "+cmp.Or(cells[5], "0"), &t.speedup, &t.maxAllocs, &t.maxSize); err != nil {
 			return nil, fmt.Errorf("%s: %q: %w", path, line, err)
 		}
@@ -54,6 +57,13 @@ func threadTargets() (rows []target) {
 		}
 	}
 	return rows
+}
+
+func (t target) kind() string {
+	if t.goal {
+		return "goal"
+	}
+	return "floor"
 }
 
 func (t target) threaded() bool { return strings.HasSuffix(t.op, "-threads") }
