@@ -127,7 +127,7 @@ type decimalStrings struct {
 }
 
 func (s *decimalStrings) size(_ wire.Column, from, to int) int64 {
-	return int64(maxTextSize(&s.column)) * int64(to-from)
+	return int64(s.column.MaxTextSize()) * int64(to-from)
 }
 
 func (s *decimalStrings) measure(c wire.Column, from, to int) *Error {
@@ -139,7 +139,7 @@ func (s *decimalStrings) read(c wire.Column, rows []int, dst strided) *Error {
 		if row == absent {
 			continue
 		}
-		s.text = s.column.load(c.Bytes(row)).appendText(s.text[:0])
+		s.text = s.column.Load(c.Bytes(row)).Append(s.text[:0])
 		if len(s.text) > s.pool.left() {
 			return errUnmeasured(i)
 		}

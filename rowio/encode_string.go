@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"unicode/utf8"
 
+	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -183,8 +184,8 @@ func (w *decimalParser) write(c *column, rows []address, offset uintptr) *Error 
 			continue
 		}
 		text := *fieldAt[string](row, offset)
-		value, ok := parseDecimal(text)
-		if !ok || !w.column.store(out[i*c.width:], value) {
+		value, ok := number.ParseDecimal(text)
+		if !ok || !w.column.Store(out[i*c.width:], value) {
 			return invalid(i, "%s is not a number that fits %s", quote(text), w.column.name)
 		}
 	}

@@ -6,6 +6,7 @@ package rowio
 import (
 	"math"
 
+	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -216,7 +217,7 @@ func (halves[G]) read(c wire.Column, rows []int, dst strided) *Error {
 	values := wire.Values[uint16](c)
 	for i, row := range rows {
 		if row != absent {
-			*valueAt[G](dst, i) = G(fromHalf(values[row]))
+			*valueAt[G](dst, i) = G(number.FromHalf(values[row]))
 		}
 	}
 	return nil
@@ -229,53 +230,10 @@ func (halves[G]) write(c *column, rows []address, offset uintptr) *Error {
 		if row != nil {
 			value = *fieldAt[G](row, offset)
 		}
-		out[i] = toHalf(float64(value))
-		if fromHalf(out[i]) != float64(value) && !math.IsNaN(float64(value)) {
+		out[i] = number.ToHalf(float64(value))
+		if number.FromHalf(out[i]) != float64(value) && !math.IsNaN(float64(value)) {
 			return invalid(i, "%v does not fit float16", value)
 		}
 	}
 	return nil
-}
-
-// A half is a sign, 5 bits of exponent and 10 of fraction.
-const (
-	halfSign     = 0x8000
-	halfInfinity = 0x7C00
-	halfNaN      = 0x7E00
-	halfOne      = 0x0400 // the bit before the fraction, which a normal half leaves out
-	halfMax      = 65504
-)
-
-func fromHalf(half uint16) float64 {
-	var value float64
-	switch magnitude := half &^ halfSign; {
-	case magnitude > halfInfinity:
-		value = math.NaN()
-	case magnitude == halfInfinity:
-		value = math.Inf(1)
-	case magnitude < halfOne:
-		value = math.Ldexp(float64(magnitude), -24)
-	default:
-		value = math.Ldexp(float64(magnitude%halfOne+halfOne), int(magnitude/halfOne)-25)
-	}
-	if half&halfSign != 0 {
-		return -value
-	}
-	return value
-}
-
-// toHalf returns the half that equals value, if there is one.
-func toHalf(value float64) uint16 {
-	sign := uint16(oneIf(math.Signbit(value)) * halfSign)
-	switch magnitude := math.Abs(value); {
-	case math.IsNaN(value):
-		return halfNaN
-	case magnitude > halfMax:
-		return sign | halfInfinity
-	case magnitude < 0x1p-14:
-		return sign | uint16(math.Ldexp(magnitude, 24))
-	default:
-		fraction, exponent := math.Frexp(magnitude)
-		return sign | uint16(exponent+14)*halfOne | uint16(fraction*2*halfOne)%halfOne
-	}
 }

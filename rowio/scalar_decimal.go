@@ -4,6 +4,7 @@
 package rowio
 
 import (
+	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -22,54 +23,23 @@ func maxPrecision(k wire.Kind) int32 {
 	return 76
 }
 
-// fixedPoint is how a decimal or an integer is stored: little-endian, and counting
-// in units of ten to the power of -scale.
+// fixedPoint is how a decimal or an integer is stored, and its name in an error.
 type fixedPoint struct {
-	name     string
-	width    int
-	unsigned bool
-	scale    int
-	bound    uint256 // what a precision keeps the magnitude below, or zero
+	number.FixedPoint
+	name string
 }
 
 func fixedPointOf(f *wire.Field) fixedPoint {
-	p := fixedPoint{name: describe(f), width: widthOf(f), unsigned: isUnsigned(f.Kind), scale: int(f.Scale)}
+	p := fixedPoint{name: describe(f)}
+	p.FixedPoint = number.FixedPoint{Width: widthOf(f), Scale: int(f.Scale), Unsigned: isUnsigned(f.Kind)}
 	if familyOf(f.Kind) == decimalFamily {
-		p.bound = uint256{1}
-		p.bound.shift(int(min(f.Precision, maxPrecision(f.Kind))))
+		p.SetPrecision(int(min(f.Precision, maxPrecision(f.Kind))))
 	}
 	return p
 }
 
-func (p *fixedPoint) load(src []byte) decimal {
-	d := decimal{negative: !p.unsigned && int8(src[p.width-1]) < 0, scale: p.scale}
-	d.digits.setBytes(src[:p.width], d.negative)
-	if d.negative {
-		d.digits.negate()
-	}
-	return d
-}
-
-// store puts d in dst, and reports whether it fits exactly.
-func (p *fixedPoint) store(dst []byte, d decimal) bool {
-	digits := d.digits
-	if !digits.shift(p.scale-d.scale) || !p.bound.isZero() && !digits.less(&p.bound) {
-		return false
-	}
-	negative := d.negative && !digits.isZero()
-	if negative {
-		digits.negate()
-	}
-	digits.putBytes(dst[:p.width])
-
-	// It fits if the bytes that were stored give it back.
-	var back uint256
-	back.setBytes(dst[:p.width], negative)
-	return back == digits && negative == (!p.unsigned && int8(dst[p.width-1]) < 0)
-}
-
-func (p *fixedPoint) errMisfit(row int, d decimal) *Error {
-	return invalid(row, "%s does not fit %s", d.appendText(nil), p.name)
+func (p *fixedPoint) errMisfit(row int, d number.Decimal) *Error {
+	return invalid(row, "%s does not fit %s", d.Append(nil), p.name)
 }
 
 // decimals converts between a column and a Go type, of which one is a decimal and
@@ -78,28 +48,29 @@ type decimals struct{ column, stored fixedPoint }
 
 func decimalsFor(s *shape, f *wire.Field) scalar {
 	d := &decimals{column: fixedPointOf(f)}
-	d.stored = fixedPoint{name: s.typ.String(), width: int(s.typ.Size()), unsigned: isUnsigned(s.stored)}
+	d.stored.name = s.typ.String()
+	d.stored.FixedPoint = number.FixedPoint{Width: int(s.typ.Size()), Unsigned: isUnsigned(s.stored)}
 	switch o := s.options; {
 	case o.precision != 0:
 		d.stored.name = describe(&wire.Field{Kind: s.stored, Precision: o.precision, Scale: o.scale})
-		d.stored.scale = int(o.scale)
+		d.stored.Scale = int(o.scale)
 	case s.form == decimalForm:
 		// arrow-go's decimals do not know their scale, so it is the column's.
-		d.stored.scale = d.column.scale
+		d.stored.Scale = d.column.Scale
 	}
 	return d
 }
 
 func (d *decimals) read(c wire.Column, rows []int, dst strided) *Error {
-	if d.column.width == d.stored.width && d.column.scale == d.stored.scale && d.column.unsigned == d.stored.unsigned {
-		return byteArrays{size: d.stored.width}.read(c, rows, dst)
+	if d.column.Width == d.stored.Width && d.column.Scale == d.stored.Scale && d.column.Unsigned == d.stored.Unsigned {
+		return byteArrays{size: d.stored.Width}.read(c, rows, dst)
 	}
 	for i, row := range rows {
 		if row == absent {
 			continue
 		}
-		value := d.column.load(c.Bytes(row))
-		if !d.stored.store(bytesAt(dst.address(i), d.stored.width), value) {
+		value := d.column.Load(c.Bytes(row))
+		if !d.stored.Store(bytesAt(dst.address(i), d.stored.Width), value) {
 			return d.stored.errMisfit(i, value)
 		}
 	}
@@ -107,13 +78,13 @@ func (d *decimals) read(c wire.Column, rows []int, dst strided) *Error {
 }
 
 func (d *decimals) write(c *column, rows []address, offset uintptr) *Error {
-	out := c.values.extendZero(len(rows) * d.column.width)
+	out := c.values.extendZero(len(rows) * d.column.Width)
 	for i, row := range rows {
 		if row == nil {
 			continue
 		}
-		value := d.stored.load(bytesAt(advance(row, offset), d.stored.width))
-		if !d.column.store(out[i*d.column.width:], value) {
+		value := d.stored.Load(bytesAt(advance(row, offset), d.stored.Width))
+		if !d.column.Store(out[i*d.column.Width:], value) {
 			return d.column.errMisfit(i, value)
 		}
 	}

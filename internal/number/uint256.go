@@ -1,93 +1,23 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package rowio
+package number
 
 import (
 	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
-	"strings"
 )
-
-// decimal is digits × 10^-scale, with a sign. Unlike math/big, it never allocates.
-type decimal struct {
-	negative bool
-	digits   uint256
-	scale    int
-}
-
-// parseDecimal reads a number such as -12.50 or 1.25E+3. It fails on any other
-// text, and on more significant digits than a decimal can have.
-func parseDecimal(text string) (d decimal, ok bool) {
-	if i := strings.IndexAny(text, "eE"); i >= 0 {
-		exponent, err := strconv.ParseInt(text[i+1:], 10, 16)
-		if err != nil {
-			return d, false
-		}
-		d.scale = -int(exponent)
-		text = text[:i]
-	}
-	text, d.negative = strings.CutPrefix(text, "-")
-	if !d.negative {
-		text = strings.TrimPrefix(text, "+")
-	}
-	whole, fraction, _ := strings.Cut(text, ".")
-	if whole == "" && fraction == "" {
-		return d, false
-	}
-	fraction = strings.TrimRight(fraction, "0")
-	d.scale += len(fraction)
-	if fraction == "" {
-		significant := strings.TrimRight(whole, "0")
-		d.scale -= len(whole) - len(significant)
-		whole = significant
-	}
-	ok = d.digits.appendDigits(whole) && d.digits.appendDigits(fraction)
-	return d, ok
-}
-
-// maxTextSize returns the most bytes that appendText adds for a value of a column.
-func maxTextSize(p *fixedPoint) int {
-	digits := p.width*5/2 + 1 // a byte is worth less than 2.5 digits
-	return len("-0.") + max(digits, p.scale, digits-p.scale)
-}
-
-// appendText appends the number with no exponent, and with scale digits after the point.
-func (d decimal) appendText(dst []byte) []byte {
-	var room [5 * wordDigits]byte
-	digits := d.digits.format(&room)
-	if d.negative {
-		dst = append(dst, '-')
-	}
-	whole := max(0, len(digits)-max(0, d.scale))
-	if whole == 0 {
-		dst = append(dst, '0')
-	} else {
-		dst = append(dst, digits[:whole]...)
-		dst = appendZeros(dst, -d.scale)
-	}
-	if d.scale <= 0 {
-		return dst
-	}
-	dst = append(dst, '.')
-	dst = appendZeros(dst, d.scale-len(digits))
-	return append(dst, digits[whole:]...)
-}
-
-func appendZeros(dst []byte, n int) []byte {
-	for range n {
-		dst = append(dst, '0')
-	}
-	return dst
-}
 
 // uint256 is an unsigned integer, with its lowest word first.
 type uint256 [4]uint64
 
 // wordDigits is the most decimal digits that always fit a word.
 const wordDigits = 19
+
+// maxDigits is the most decimal digits that a uint256 has.
+const maxDigits = 78
 
 func powerOfTen(n int) uint64 {
 	power := uint64(1)
@@ -195,7 +125,7 @@ func (u *uint256) appendDigits(text string) bool {
 }
 
 // format returns the decimal digits, in room. Zero has none.
-func (u uint256) format(room *[5 * wordDigits]byte) []byte {
+func (u uint256) format(room *[maxDigits]byte) []byte {
 	start := len(room)
 	for !u.isZero() {
 		word := u.divide(1e19)
