@@ -24,7 +24,11 @@ import "` + modulePath + `/wire"
 func Sum(r *wire.Reader) (sum int) {
 	for batch := range r.All() {
 		c := batch.Slice(0, batch.Len()).Column(0)
-		sum += c.NullCount()
+		sum += c.NullCount() + c.Offset() + c.NumChildren() + c.NumBuffers() + batch.NumColumns()
+		sum += len(c.Buffer(1)) + len(c.Field().Name) + c.Slice(0, 1).Len() + c.Child(0).Len() + c.Whole().Len()
+		if c.Lasting() && c.Owner() != nil {
+			sum += int(c.Generation())
+		}
 		for i := range c.Len() {
 			if !c.IsNull(i) && c.Bool(i) {
 				sum += len(c.String(i))
@@ -77,7 +81,10 @@ func TestAccessorsAreInlinedInAnotherModule(t *testing.T) {
 	}
 	wantInlined(t, dir, "caller.go",
 		"wire.(*Reader).All", "wire.(*Batch).Len", "wire.(*Batch).Slice", "wire.(*Batch).Column",
-		"wire.Column.Len", "wire.Column.NullCount", "wire.Column.IsNull", "wire.Column.Bool", "wire.Column.String")
+		"wire.Column.Len", "wire.Column.NullCount", "wire.Column.IsNull", "wire.Column.Bool", "wire.Column.String",
+		"wire.(*Batch).NumColumns", "wire.Column.Offset", "wire.Column.NumChildren", "wire.Column.NumBuffers",
+		"wire.Column.Buffer", "wire.Column.Field", "wire.Column.Slice", "wire.Column.Child", "wire.Column.Whole",
+		"wire.Column.Lasting", "wire.Column.Owner", "wire.Column.Generation")
 }
 
 func TestTheHotLoopsCallNothing(t *testing.T) {
