@@ -154,6 +154,15 @@ func (k Kind) String() string {
 	return kinds[k].name
 }
 
+// Width returns the bytes of one value, offset, view or union tag of the kind. It is zero
+// for a kind that has none of those, for Bool, and for FixedSizeBinary, whose [Field] has a Size.
+func (k Kind) Width() int {
+	if !k.known() {
+		return 0
+	}
+	return kinds[k].width
+}
+
 func (k Kind) known() bool { return k != 0 && int(k) < len(kinds) }
 
 // maxPrecision returns the most digits of a decimal, and zero for any other kind.

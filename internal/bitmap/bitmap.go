@@ -105,14 +105,30 @@ func SetSpare(b []byte, n int) {
 	}
 }
 
-// wordBits is how many bits fit in a word at any shift within a byte.
-const wordBits = 56
+// WordBits is how many bits fit in a word at any shift within a byte.
+const WordBits = 56
+
+// Or sets the bits of b, from bit i on, that are set in the first WordBits of word.
+func Or(b []byte, i int, word uint64) {
+	at := i >> 3
+	for word <<= i & 7; word != 0; word >>= 8 {
+		b[at] |= byte(word)
+		at++
+	}
+}
+
+// SetRange sets the n bits from bit i on.
+func SetRange(b []byte, i, n int) {
+	for done := 0; done < n; done += WordBits {
+		Or(b, i+done, 1<<min(WordBits, n-done)-1)
+	}
+}
 
 // CopyZeros clears each of n bits of dst from bit i on whose match in src, from bit j
 // on, is zero, and returns how many those are. It writes no byte that it does not change.
 func CopyZeros(dst []byte, i int, src []byte, j, n int) (count int) {
-	for done := 0; done < n; done += wordBits {
-		zeros := ^wordAt(src, j+done) & (1<<min(wordBits, n-done) - 1)
+	for done := 0; done < n; done += WordBits {
+		zeros := ^wordAt(src, j+done) & (1<<min(WordBits, n-done) - 1)
 		count += bits.OnesCount64(zeros)
 		clearBits(dst, i+done, zeros)
 	}
@@ -121,9 +137,9 @@ func CopyZeros(dst []byte, i int, src []byte, j, n int) (count int) {
 
 // GatherZeros is CopyZeros for the listed bits of src, counted from bit j.
 func GatherZeros(dst []byte, i int, src []byte, j int, listed []int) (count int) {
-	for done := 0; done < len(listed); done += wordBits {
+	for done := 0; done < len(listed); done += WordBits {
 		var zeros uint64
-		for _, k := range slices.Backward(listed[done:min(done+wordBits, len(listed))]) {
+		for _, k := range slices.Backward(listed[done:min(done+WordBits, len(listed))]) {
 			zeros = zeros<<1 | uint64(^src[(j+k)>>3]>>((j+k)&7)&1)
 		}
 		count += bits.OnesCount64(zeros)
@@ -132,7 +148,7 @@ func GatherZeros(dst []byte, i int, src []byte, j int, listed []int) (count int)
 	return count
 }
 
-// clearBits clears the bits of b, from bit i on, that are set in the first wordBits of mask.
+// clearBits clears the bits of b, from bit i on, that are set in the first WordBits of mask.
 func clearBits(b []byte, i int, mask uint64) {
 	mask <<= i & 7
 	for at := i >> 3; mask != 0; at++ {
@@ -143,7 +159,7 @@ func clearBits(b []byte, i int, mask uint64) {
 	}
 }
 
-// wordAt returns at least wordBits from bit i on, with zeros past the end of b.
+// wordAt returns at least WordBits from bit i on, with zeros past the end of b.
 func wordAt(b []byte, i int) uint64 {
 	b = b[i>>3:]
 	if len(b) >= 8 {

@@ -62,6 +62,12 @@ func TestEachOperationAgreesWithSingleBits(t *testing.T) {
 			t.Fatalf("Equal(%x, %d, %x, %d, %d) with bit %d flipped", copied, at, src, from, n, flipped)
 		}
 
+		ranged := make([]byte, bitmap.Size(at+n))
+		bitmap.SetRange(ranged, at, n)
+		if zerosIn(unpack(ranged, at, n)) != 0 || bitmap.Count(ranged, 0, 8*len(ranged)) != n {
+			t.Fatalf("SetRange(%d, %d) = %x", at, n, ranged)
+		}
+
 		listed, gathered := r.Perm(n), ones(at+n)
 		zeros = bitmap.GatherZeros(gathered, at, src, from, listed)
 		matches := func(bit bool, i int) bool { return bit == want[i] }
