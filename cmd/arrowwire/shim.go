@@ -32,11 +32,12 @@ version of arrow-go into DIR, with an ipc package that only forwards to arrowwir
 and adds a replace to go.mod. A failure changes nothing.
 
 Only that version is replaced, so after an upgrade of arrow-go the shim is not used
-until this is run again. Each run replaces everything in DIR.
+until this is run again.
 
-It refuses a vendored module, a workspace, a directory with files that it did not
-make, an arrow-go that something else replaces, and an arrow-go whose ipc exports a
-name that arrowwire lacks.`,
+It never removes a file that it did not write, or that has changed: it refuses a
+DIR that holds one. It also refuses a module that does not use arrow-go v18, a
+vendored module, a workspace, an arrow-go that something else replaces, and an
+arrow-go whose ipc exports a name that arrowwire lacks.`,
 		Example: `  arrowwire shim third_party/arrow-go
   arrowwire shim --undo third_party/arrow-go`,
 		Args:              cobra.ExactArgs(1),

@@ -40,7 +40,7 @@ func (j *Job) mergeDictionaries(in *input.Input) (*wire.Accumulator, error) {
 		if merged == nil {
 			merged = wire.NewAccumulator(src.first.Schema)
 		}
-		if err := merged.AddRows(b, nil); err != nil {
+		if err := merged.Add(b.Slice(0, 0)); err != nil {
 			return fmt.Errorf("%w; a file has one dictionary for each column, so write a stream (--format stream)", input.Wrap(in.Name, err))
 		}
 		return nil

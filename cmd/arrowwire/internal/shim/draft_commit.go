@@ -25,6 +25,9 @@ func (d *draft) commit(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := d.checkEarlierCopy(ctx); err != nil {
+		return nil, err
+	}
 	var steps []step
 	if exists(d.target.dir) {
 		steps = append(steps, move(d.target.dir, filepath.Join(d.dir, "old")))

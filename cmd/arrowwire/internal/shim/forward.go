@@ -37,7 +37,12 @@ func forwardingSource(arrowGo, arrowwire goPackage) ([]byte, error) {
 		return nil, fmt.Errorf("the ipc of arrow-go %s exports %s, which arrowwire %s lacks: upgrade arrowwire, or require an earlier arrow-go",
 			arrowGo.Module.Version, strings.Join(missing, ", "), arrowwire.Module.Version)
 	}
+	return forwarderOf(theirs, arrowGo.Module.Version)
+}
 
+// forwarderOf returns the source that stands in for one version of arrow-go's ipc. A
+// refresh knows an earlier copy by these very bytes, so they must not change.
+func forwarderOf(theirs source, version string) ([]byte, error) {
 	f := forwarder{imports: map[string]string{"arrowwire": arrowwireIPC}}
 	for _, file := range theirs.files {
 		for _, declaration := range file.Decls {
@@ -49,7 +54,7 @@ func forwardingSource(arrowGo, arrowwire goPackage) ([]byte, error) {
 			}
 		}
 	}
-	out := fmt.Appendf(nil, forwarderHead, arrowGo.Module.Version, arrowwireIPC)
+	out := fmt.Appendf(nil, forwarderHead, version, arrowwireIPC)
 	for _, name := range slices.Sorted(maps.Keys(f.imports)) {
 		out = fmt.Appendf(out, "import %s %q\n", name, f.imports[name])
 	}

@@ -28,7 +28,7 @@ func writeMarker(dir string, m marker) error {
 		Note string `json:"note"`
 		marker
 	}{
-		Note:   "Made by 'arrowwire shim', which replaces everything in this directory when it is run again. Do not edit.",
+		Note:   "Made by 'arrowwire shim', which refuses to refresh or remove this directory once a file in it is added or changed.",
 		marker: m,
 	}, "", "  ")
 	if err != nil {
@@ -50,8 +50,8 @@ func readMarker(dir string) (marker, error) {
 }
 
 // claim returns the marker of dir, which is zero if dir is missing or empty. It refuses
-// anything else that we did not make, so that nothing of the user's is ever removed.
-func claim(dir string) (marker, error) {
+// anything else that we did not make. name is dir as the user gave it.
+func claim(dir, name string) (marker, error) {
 	info, err := os.Lstat(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return marker{}, nil
@@ -59,7 +59,7 @@ func claim(dir string) (marker, error) {
 	if err != nil {
 		return marker{}, err
 	}
-	notOurs := fmt.Errorf("%s exists, and is not a directory that 'arrowwire shim' made: name a new one", dir)
+	notOurs := fmt.Errorf("%s exists, and is not a directory that 'arrowwire shim' made: name a new one", name)
 	if !info.IsDir() {
 		return marker{}, notOurs
 	}

@@ -54,6 +54,9 @@ func Apply(ctx context.Context, dir string) (Result, error) {
 	}
 	defer d.discard()
 
+	if err := checkUse(ctx, d); err != nil {
+		return Result{}, err
+	}
 	if err := requireArrowwire(ctx, d); err != nil {
 		return Result{}, fmt.Errorf("%w: %w", ErrUnresolved, err)
 	}
@@ -79,6 +82,29 @@ func Apply(ctx context.Context, dir string) (Result, error) {
 	}
 	changes, err := d.commit(ctx)
 	return Result{ArrowGo: version, Changes: changes, Unused: !slices.Contains(imports, arrowGoIPC)}, err
+}
+
+// checkUse refuses a module that builds without this major version of arrow-go, as it
+// would only gain requirements.
+func checkUse(ctx context.Context, d *draft) error {
+	imports, err := d.loadImports(ctx)
+	if err != nil {
+		return err
+	}
+	text := "this module's build does not use " + arrowGoModule + ", so there is nothing to shim"
+	other := ""
+	for _, path := range imports {
+		if strings.HasPrefix(path, arrowGoModule+"/") {
+			return nil
+		}
+		if strings.HasPrefix(path, "github.com/apache/arrow") && strings.HasSuffix(path, "/arrow/ipc") {
+			other = path
+		}
+	}
+	if other != "" {
+		text += "; it uses " + other + ", which is of another major version"
+	}
+	return errors.New(text)
 }
 
 // requireArrowwire makes the draft require arrowwire, and all that its ipc imports.

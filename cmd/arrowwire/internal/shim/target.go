@@ -4,12 +4,15 @@
 package shim
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -17,7 +20,10 @@ import (
 type target struct {
 	root string // the module's directory
 	mod  goMod
-	dir  string // absolute
+	// name is the directory as the user gave it, and serves only for messages.
+	name string
+	// dir is where name leads. All that is checked, written or removed is reached by it.
+	dir string
 	// replacement is dir as go.mod names it.
 	replacement string
 	// marker is that of an earlier copy in dir, or zero.
@@ -37,7 +43,7 @@ func findTarget(ctx context.Context, dir string) (t target, err error) {
 	if err := t.place(dir); err != nil {
 		return t, err
 	}
-	t.marker, err = claim(dir)
+	t.marker, err = claim(t.dir, t.name)
 	if err != nil {
 		return t, err
 	}
@@ -71,39 +77,99 @@ func findModule(ctx context.Context) (string, error) {
 	return root, nil
 }
 
-// place sets where the copy goes. go.mod names it by a relative path, which holds in
-// any clone of the module, unless it was given as an absolute one outside the module.
-func (t *target) place(dir string) (err error) {
-	t.dir, err = filepath.Abs(dir)
+// resolve returns the absolute path, free of links, that the kernel takes path for. Only
+// the last element stays if it is a link, and any number at the end may be missing.
+// [filepath.Abs] will not do, as it takes "link/.." for ".".
+func resolve(path string) (string, error) {
+	if runtime.GOOS == "windows" { // which does clean a path before it follows any link
+		var err error
+		if path, err = filepath.Abs(path); err != nil {
+			return "", err
+		}
+	}
+	if !filepath.IsAbs(path) {
+		current, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		path = current + string(filepath.Separator) + path
+	}
+	parent, last := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	if parent == "" || last == "." || last == ".." {
+		return filepath.EvalSymlinks(path)
+	}
+	resolved, err := filepath.EvalSymlinks(parent)
+	if errors.Is(err, fs.ErrNotExist) {
+		resolved, err = resolve(parent)
+	}
+	return filepath.Join(resolved, last), err
+}
+
+// place sets where the copy goes.
+func (t *target) place(name string) (err error) {
+	t.name = name
+	t.dir, err = resolve(name)
 	if err != nil {
 		return err
 	}
-	if up, err := filepath.Rel(t.dir, t.root); err == nil && filepath.IsLocal(up) {
-		return fmt.Errorf("%s holds the module itself: name a new directory, such as third_party/arrow-go", dir)
+	realRoot, err := filepath.EvalSymlinks(t.root)
+	if err != nil {
+		return err
 	}
-	relative, err := filepath.Rel(t.root, t.dir)
-	switch {
-	case err == nil && filepath.IsLocal(relative):
-		t.replacement = "./" + filepath.ToSlash(relative)
-	case err == nil && !filepath.IsAbs(dir):
-		t.replacement = filepath.ToSlash(relative)
-	default:
-		t.replacement = t.dir
+	if holds(t.dir, realRoot) {
+		return fmt.Errorf("%s holds the module itself: name a new directory, such as third_party/arrow-go", name)
 	}
-	if strings.HasPrefix(t.replacement+"/", "./vendor/") {
-		return fmt.Errorf("%s would make Go take the module for a vendored one: name another directory", dir)
+	if holds(filepath.Join(realRoot, "vendor"), t.dir) {
+		return fmt.Errorf("%s would make Go take the module for a vendored one: name another directory", name)
 	}
+	asGiven, err := filepath.Abs(name)
+	if err != nil {
+		return err
+	}
+	t.replacement = cmp.Or(t.relativeName(t.root, asGiven), t.relativeName(realRoot, t.dir), t.dir)
 	return nil
+}
+
+// holds reports whether path is dir, or lies in it.
+func holds(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// relativeName returns the way from root to dir for go.mod, as that holds in any clone
+// of the module. It returns "" if Go would not find the copy by it, or if the user gave
+// an absolute path outside the module.
+func (t *target) relativeName(root, dir string) string {
+	relative, err := filepath.Rel(root, dir)
+	switch {
+	case err != nil || t.follow(relative) != t.dir:
+		return ""
+	case filepath.IsLocal(relative):
+		return "./" + filepath.ToSlash(relative)
+	case filepath.IsAbs(t.name):
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}
+
+// follow returns where Go takes a path in go.mod to lead, or "" if it leads nowhere.
+// Unlike the kernel, Go cleans the path first.
+func (t *target) follow(replacement string) string {
+	if !filepath.IsAbs(replacement) {
+		replacement = filepath.Join(t.root, replacement)
+	}
+	dir, err := resolve(filepath.Clean(replacement))
+	if err != nil {
+		return ""
+	}
+	return dir
 }
 
 // checkReplacements refuses a replace of arrow-go by anything but our directory. That may
 // be missing, as it is in a new clone of a repository that ignores it.
 func (t *target) checkReplacements() error {
 	for _, r := range t.mod.replacementsOf(arrowGoModule) {
-		dir := filepath.Clean(r.New.Path)
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(t.root, dir)
-		}
+		dir := t.follow(r.New.Path)
 		if r.New.Version == "" && dir == t.dir {
 			continue
 		}
