@@ -20,7 +20,6 @@ import (
 
 	"github.com/arrowwire/arrowwire/flightio"
 	"github.com/arrowwire/arrowwire/flightio/sqlio"
-	"github.com/arrowwire/arrowwire/ipc"
 )
 
 // cities is an ordinary flightsql.Server, which gives every query the same answer.
@@ -51,7 +50,7 @@ func check(err error) {
 
 func Example() {
 	server := flight.NewServerWithMiddleware(nil, flightio.ServerOption())
-	server.RegisterFlightService(sqlio.NewFlightServer(&cities{}, sqlio.Config{Options: []ipc.Option{ipc.WithLZ4()}}))
+	server.RegisterFlightService(sqlio.NewFlightServer(&cities{}, sqlio.Config{}))
 	check(server.Init("127.0.0.1:0"))
 	go func() { check(server.Serve()) }()
 	defer server.Shutdown()
