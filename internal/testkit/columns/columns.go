@@ -68,9 +68,9 @@ func New(seed uint64, size, width int) []byte {
 		case len(data) > 0 && rng.UintN(4) == 0:
 			data = appendRepeat(data, end, 1+rng.IntN(len(data)))
 		case width == 0:
-			data = appendText(rng, data, end)
+			data = newText(rng)(data, end)
 		default:
-			data = appendElements(rng, data, end, width)
+			data = newElements(rng, width)(data, end)
 		}
 	}
 	return data[:size:size]
@@ -83,35 +83,47 @@ func appendRepeat(data []byte, end, back int) []byte {
 	return data
 }
 
-func appendText(rng *rand.Rand, data []byte, end int) []byte {
+// newText returns a filler of words from one vocabulary.
+func newText(rng *rand.Rand) filler {
 	letters := 2 + rng.UintN(1<<rng.UintN(9))
 	words := make([][]byte, 1+rng.UintN(1<<rng.UintN(12)))
-	for len(data) < end {
-		word := &words[rng.IntN(1+rng.IntN(len(words)))]
-		for len(*word) == 0 || len(*word) < 9 && rng.UintN(50) == 0 {
-			for range 1 + rng.UintN(14) {
-				*word = append(*word, byte('a'+rng.UintN(1+rng.UintN(letters))))
+	return func(data []byte, end int) []byte {
+		for len(data) < end {
+			word := &words[rng.IntN(1+rng.IntN(len(words)))]
+			for len(*word) == 0 || len(*word) < 9 && rng.UintN(50) == 0 {
+				for range 1 + rng.UintN(14) {
+					*word = append(*word, byte('a'+rng.UintN(1+rng.UintN(letters))))
+				}
 			}
+			data = append(data, *word...)
 		}
-		data = append(data, *word...)
+		return data
 	}
-	return data
 }
 
-// appendElements spreads each value's sign over a wide element, and leaves zeros for nulls.
-func appendElements(rng *rand.Rand, data []byte, end, width int) []byte {
+// newElements returns a filler of values of one shape, with zeros for nulls.
+func newElements(rng *rand.Rand, width int) filler {
 	next := newShape(rng)
 	nullsPer100 := []uint{0, 0, 1, 20, 90}[rng.UintN(5)]
-	for value := rng.Uint64() >> rng.UintN(64); len(data) < end; {
-		value = next(value)
-		stored := value
-		if rng.UintN(100) < nullsPer100 {
-			stored = 0
+	value := rng.Uint64() >> rng.UintN(64)
+	return func(data []byte, end int) []byte {
+		for len(data) < end {
+			value = next(value)
+			stored := value
+			if rng.UintN(100) < nullsPer100 {
+				stored = 0
+			}
+			data = appendElement(data, stored, width)
 		}
-		data = binary.LittleEndian.AppendUint64(data, stored)[:len(data)+min(width, 8)]
-		for range width - 8 {
-			data = append(data, byte(int64(stored)>>63))
-		}
+		return data
+	}
+}
+
+// appendElement cuts a value to a narrow element, or spreads its sign over a wide one.
+func appendElement(data []byte, value uint64, width int) []byte {
+	data = binary.LittleEndian.AppendUint64(data, value)[:len(data)+min(width, 8)]
+	for range width - 8 {
+		data = append(data, byte(int64(value)>>63))
 	}
 	return data
 }
