@@ -1,9 +1,11 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-//go:build purego
+//go:build purego || arrowwire_checked
 
 package zstd
+
+// These are the twins of unchecked.go, which panic where those would stray.
 
 func load32(b []byte, i int) uint32 { return le.Uint32(b[i:]) }
 

@@ -83,9 +83,6 @@ func (t *trial) rival(actual cost) strategy {
 // recompress drops the block in e.out, and compresses it under another strategy.
 func (e *Encoder) recompress(s strategy, before decoderState, src []byte, block span, repeats []match) int {
 	e.dropBlock(before)
-	if e.strategy.usesTable() {
-		e.tableKey = 0 // it holds positions that lie ahead of the new search
-	}
 	e.strategy = s
 	return e.compress(src, block, repeats)
 }

@@ -185,7 +185,7 @@ func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 			return size
 		}
 	}
-	if e.strategy.usesTable() && e.tableKey != e.strategy.key {
+	if e.strategy.usesTable() && (e.tableKey != e.strategy.key || !e.table.isBehind(block)) {
 		e.startTable(src, block)
 	}
 	e.list.count = 0
@@ -194,7 +194,9 @@ func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 		found := repeat.span(block)
 		e.strategy.search(&e.list, &e.table, src, span{from: gap.from, to: found.from})
 		e.list.add(found.from, found.to, int(repeat.offset))
-		e.table.recent.push(int(repeat.offset))
+		if e.strategy.usesTable() {
+			e.table.noteRepeat(found, int(repeat.offset))
+		}
 		gap.from = found.to
 	}
 	e.strategy.search(&e.list, &e.table, src, gap)
@@ -204,8 +206,7 @@ func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 // startTable empties the table, and fills it from the end of the block before.
 func (e *Encoder) startTable(src []byte, block span) {
 	e.tableKey = e.strategy.key
-	e.table.reset(e.tableLog(len(src)))
-	e.table.setKey(e.tableKey)
+	e.table.reset(e.tableLog(len(src)), e.tableKey)
 	e.table.insertEvery(4, src, span{from: max(0, block.from-blockSize/4), to: block.from})
 }
 

@@ -8,6 +8,7 @@ package zstd
 func (l *matchList) addByteMatches(table *hashTable, src []byte, gap span) {
 	// The search lengthens its step by one for each 128 bytes without a match.
 	const skipLog, maxSkip = 7, 29
+	table.enter(gap)
 	last := gap.to - 9 // so that i+1 can be loaded too
 	anchor := gap.from // the end of the last match
 	for i := max(gap.from, int(table.recent.first)); i <= last; {

@@ -13,6 +13,7 @@ import "math/bits"
 //	 literals          match    lit, and a match one element back
 func (l *matchList) addElementMatches(table *hashTable, src []byte, gap span, width int) {
 	const maxNulls = 16
+	table.enter(gap)
 	mask, last := lowBytesMask(width), gap.to-8
 	lastNew := 0
 	for i := alignUp(max(gap.from, width), width); i <= last; {
@@ -45,6 +46,7 @@ func (l *matchList) addElementMatches(table *hashTable, src []byte, gap span, wi
 // addWideMatches is addElementMatches for elements of 16 or 32 bytes. It looks up their
 // first 8, and a match may end within one: views of equal text differ in its place.
 func (l *matchList) addWideMatches(table *hashTable, src []byte, gap span, width int) {
+	table.enter(gap)
 	anchor := gap.from // the end of the last match
 	last := gap.to - 8
 	for i := alignUp(max(gap.from, width), width); i <= last; {

@@ -27,7 +27,6 @@ func (s *strategy) usesTable() bool { return s.method == byElements || s.method 
 
 // search adds the matches within gap to the list.
 func (s *strategy) search(list *matchList, table *hashTable, src []byte, gap span) {
-	table.setKey(s.key)
 	before := list.count
 	switch {
 	case s.method == byStride:

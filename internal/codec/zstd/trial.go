@@ -138,8 +138,7 @@ func (t *trial) score(s strategy) (size, score cost) {
 func (t *trial) estimate(s strategy) cost {
 	e := t.e
 	if s.usesTable() {
-		e.trialTable.reset(min(14, e.tableLog(t.block.size())))
-		e.trialTable.setKey(s.key)
+		e.trialTable.reset(min(14, e.tableLog(t.block.size())), s.key)
 	}
 	e.section.reset(recentOffsets{})
 	indexed := t.block.from

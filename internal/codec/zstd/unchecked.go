@@ -1,25 +1,27 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-//go:build !purego
+//go:build !purego && !arrowwire_checked
 
 package zstd
 
 import "unsafe"
 
-// These are the package's only accesses without a bounds check. The purego tag
-// swaps in checked twins, under which the tests and the fuzzer prove the same
-// bounds by running.
+// These and the kernels are the package's only accesses without a bounds check. The tag
+// arrowwire_checked swaps in checked twins, as purego does, under which the tests and
+// the fuzzer try the same bounds by running.
 //
 // Loads from the source. A search looks at position i only while i+8 <= len(src),
 // or i+probeSize for a long repeat, and at i-offset only for 0 <= offset <= i:
-//   - A stride starts at an i that is at least its offset.
-//   - A table is cleared before its first use in a frame or a trial, and then takes
-//     only positions that the search has reached, so none lies ahead of i.
-//   - A remembered offset is one that matched at an earlier position.
+//   - A stride, a survey and a search by elements start at an i that is at least their
+//     fixed offset.
+//   - A block may be searched up to three times, so an earlier search may have been
+//     farther than this one. A hashTable then empties itself, of positions and of
+//     recent offsets alike (table.go). All else that it holds, the search has passed.
+//   - The repeatFinder is emptied for each frame, and passes over each block once.
 //
 // Stores. The literals of a block number at most its size, and their array has
-// literalSlack bytes more, for the widest store. maxEncoded shows that no block can
+// copySize bytes more, for the widest store. maxEncoded shows that no block can
 // overrun the output array. The caller's memory is only ever written by append.
 
 func load32(b []byte, i int) uint32 {
