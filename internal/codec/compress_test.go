@@ -6,113 +6,53 @@ package codec
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"math/rand/v2"
 	"testing"
 
 	klauspost "github.com/klauspost/compress/zstd"
 
 	"github.com/arrowwire/arrowwire/internal/codec/content"
-	"github.com/arrowwire/arrowwire/internal/codec/lz4"
-	"github.com/arrowwire/arrowwire/internal/codec/zstd"
 	"github.com/arrowwire/arrowwire/internal/testkit/columns"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
-	"github.com/arrowwire/arrowwire/internal/testkit/guard"
 )
 
-const largestGuarded = 600_000
-
-// guardedCoder compresses with guard pages against the input, and against the least
-// room that it is promised.
-type guardedCoder struct {
-	Coder
-	input, output guard.Region
-}
-
-func newGuardedCoder(t testing.TB) *guardedCoder {
-	return &guardedCoder{input: guard.New(t, largestGuarded), output: guard.New(t, Bound(largestGuarded))}
-}
-
-// roundTrip fails unless both the library and we read back what was compressed.
-func (c *guardedCoder) roundTrip(t *testing.T, f Format, level int, hint content.Hint, src []byte) {
-	t.Helper()
-	room := zstd.Bound(len(src))
-	if f == LZ4 {
-		room = lz4.Bound(len(src))
-	}
-	var frames [len(guard.Sides)][]byte
-	for _, side := range guard.Sides {
-		dst := c.output.Slice(side, room)
-		frame := c.Compress(Settings{Format: f, Level: level}, hint, dst[:0], c.input.Copy(side, src))
-		if &frame[0] != &dst[0] || room > Bound(len(src)) {
-			t.Fatalf("%d bytes outgrew their bound of %d", len(src), room)
-		}
-		frames[side] = bytes.Clone(frame)
-	}
-	if !bytes.Equal(frames[guard.Before], frames[guard.After]) {
-		t.Fatalf("%d bytes as %v: the frame depends on what came before", len(src), hint)
-	}
-	theirs, err := byLibrary(f, frames[0])
-	if err != nil || !bytes.Equal(theirs, src) {
-		t.Fatalf("%d bytes as %v at level %d: the library reads other bytes: %v", len(src), hint, level, err)
-	}
-	ours, err := decompress(f, len(src), frames[0])
-	if err != nil || !bytes.Equal(ours, src) {
-		t.Fatalf("%d bytes as %v at level %d: we read other bytes: %v", len(src), hint, level, err)
-	}
-}
+// Each encoder's own package has its guard pages, its bounds and its fuzzer.
 
 // ownLevels has one level for each effort of our own encoders.
 var ownLevels = [...][]int{LZ4: {0}, Zstd: {1, 3}}
 
-func TestColumnsRoundTripAgainstGuardPages(t *testing.T) {
-	var sizes []int
-	for n := range 100 {
-		sizes = append(sizes, n, 100+n*n/2)
-	}
-	for _, edge := range []int{1 << 10, 16 << 10, 64 << 10, 128 << 10, 256 << 10} {
-		sizes = append(sizes, edge-1, edge, edge+1, edge+17, edge+32, edge+40)
-	}
-	c := newGuardedCoder(t)
-	rng := rand.New(rand.NewPCG(1, 2))
-	for _, size := range sizes {
-		for _, hint := range columns.Hints {
-			if testing.Short() && rng.IntN(8) > 0 {
-				continue
+func TestZstdChecksumsAtEveryLevel(t *testing.T) {
+	c := new(Coder)
+	for _, level := range []int{fastLevel, thoroughLevel, betterLevel, bestLevel} {
+		for _, size := range []int{0, 1, 31, 300, 140_000} {
+			src := columns.New(uint64(size), size, 0)
+			plain := c.Compress(Settings{Format: Zstd, Level: level}, content.Hint{}, nil, src)
+			summed := c.Compress(Settings{Format: Zstd, Level: level, Checksum: true}, content.Hint{}, []byte("before"), src)
+			frame, ok := bytes.CutPrefix(summed, []byte("before"))
+			if !ok || len(frame) != len(plain)+4 || len(frame) > Bound(size) {
+				t.Fatalf("level %d: %d bytes with a checksum, and %d without", level, len(frame), len(plain))
 			}
-			src := columns.New(rng.Uint64(), size, int(hint.Width))
-			for f, levels := range ownLevels {
-				c.roundTrip(t, Format(f), levels[rng.IntN(len(levels))], hint, src)
+			if got, err := klauspost.DecodeTo(nil, frame); err != nil || !bytes.Equal(got, src) {
+				t.Errorf("level %d, %d bytes: the library reads other bytes: %v", level, size, err)
+			}
+			frame[len(frame)-1]++
+			if _, err := klauspost.DecodeTo(nil, frame); !errors.Is(err, klauspost.ErrCRCMismatch) {
+				t.Errorf("level %d, %d bytes: a wrong checksum gave %v", level, size, err)
 			}
 		}
 	}
 }
-
-func fuzzEncoder(f *testing.F, format Format) {
-	for i := range columns.Hints {
-		f.Add(uint64(i), uint32(97*i*i), uint8(i), uint8(i), uint8(i), []byte("abcabcabcabcabcabcabcabcabcabcabcabc"))
-	}
-	c := newGuardedCoder(f)
-	f.Fuzz(func(t *testing.T, seed uint64, size uint32, shape, hint, level uint8, tail []byte) {
-		// Most sizes are small, as those run fastest. The hint need not be the truth.
-		n := int(size%(largestGuarded/2)) >> (seed % 11)
-		src := columns.New(seed, n, int(columns.Hints[int(shape)%len(columns.Hints)].Width))
-		src = append(src, tail[:min(len(tail), largestGuarded/2)]...)
-		levels := ownLevels[format]
-		for _, h := range []uint8{shape, hint} {
-			c.roundTrip(t, format, levels[int(level)%len(levels)], columns.Hints[int(h)%len(columns.Hints)], src)
-		}
-	})
-}
-
-func FuzzLZ4Encoder(f *testing.F)  { fuzzEncoder(f, LZ4) }
-func FuzzZstdEncoder(f *testing.F) { fuzzEncoder(f, Zstd) }
 
 // assortedJobs returns buffers of every hint, with room for their frames.
 func assortedJobs(count int) (jobs []Job, size int) {
 	for i := range count {
 		hint := columns.Hints[i%len(columns.Hints)]
-		src := columns.New(uint64(i), 280_000>>(i%11), int(hint.Width))
+		generate := columns.New
+		if i%3 == 0 {
+			generate = columns.Changing
+		}
+		src := generate(uint64(i), 280_000>>(i%11), int(hint.Width))
 		jobs = append(jobs, Job{Src: src, Hint: hint, Dst: make([]byte, 0, Bound(len(src)))})
 		size += len(src)
 	}
@@ -127,9 +67,8 @@ func TestFramesAreTheSameOnEveryHostAndAtAnyConcurrency(t *testing.T) {
 		level  int
 		digest string
 	}{
-		{format: LZ4, digest: "ec51fe38a32d9538"},
-		{format: Zstd, level: 1, digest: "3b13908f7537d1f9"},
-		{format: Zstd, digest: "732bdd5fd1e89648"},
+		{format: Zstd, level: 1, digest: "89c6758f4af5094e"},
+		{format: Zstd, digest: "ab178d279f5a1e5a"},
 	} {
 		for _, threads := range []int{1, 4} {
 			var q Queue

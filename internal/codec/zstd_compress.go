@@ -11,6 +11,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// The low levels are our own encoder's. The high ones also try klauspost/compress, and
+// keep the smaller frame.
+
 // The first zstd level of each effort. Levels below 1 are the default, 3.
 const (
 	fastLevel     = 1
@@ -27,7 +30,15 @@ type zstdEncoders struct {
 
 // append appends src to dst as one frame.
 func (z *zstdEncoders) append(dst, src []byte, hint content.Hint, s Settings) []byte {
-	level := s.Level
+	start := len(dst)
+	dst = z.appendWithoutChecksum(dst, src, hint, s.Level)
+	if s.Checksum {
+		dst = zstd.AddChecksum(dst, start, src)
+	}
+	return dst
+}
+
+func (z *zstdEncoders) appendWithoutChecksum(dst, src []byte, hint content.Hint, level int) []byte {
 	if z.own == nil {
 		z.own = new(zstd.Encoder)
 	}
@@ -56,7 +67,8 @@ func (z *zstdEncoders) library(level int) *klauspost.Encoder {
 		encoder, speed = &z.best, klauspost.SpeedBestCompression
 	}
 	if *encoder == nil {
-		// The options are constants that the library accepts.
+		// The options are constants that the library accepts. Its checksum is off, as
+		// append adds one to whichever frame wins.
 		*encoder, _ = klauspost.NewWriter(nil, klauspost.WithEncoderLevel(speed),
 			klauspost.WithEncoderConcurrency(1), klauspost.WithEncoderCRC(false))
 	}

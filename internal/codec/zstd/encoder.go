@@ -3,32 +3,12 @@
 
 package zstd
 
-import (
-	"encoding/binary"
+import "github.com/arrowwire/arrowwire/internal/codec/content"
 
-	"github.com/arrowwire/arrowwire/internal/codec/content"
-)
-
-// A frame:
-//
-//	magic  descriptor  [window]  content size  block...
-//	block: 3 bytes (last:1 type:2 size:21)  bytes
-//	compressed block's bytes: literals section  sequences section
-
-var le = binary.LittleEndian
+// An Encoder cuts its source into blocks, and builds each in an array of its own. Only a
+// block that shrank is appended to the frame; any other is stored as it is.
 
 const (
-	magic          = "\x28\xB5\x2F\xFD"
-	maxFrameHeader = len(magic) + 1 + 1 + 8
-
-	// windowSize is the farthest that a match reaches back: the most that RFC 8878
-	// asks every decoder to support.
-	windowLog  = 23
-	windowSize = 1 << windowLog
-
-	blockSize       = 128 << 10
-	blockHeaderSize = 3
-
 	// minCompressible is the size below which a block saves too little to try.
 	minCompressible = 32
 
@@ -43,14 +23,6 @@ const (
 	maxEncoded = 3*blockSize + 1<<10
 )
 
-type blockType uint32
-
-const (
-	rawBlock blockType = iota
-	runBlock
-	compressedBlock
-)
-
 // Effort is how hard an [Encoder] searches.
 type Effort uint8
 
@@ -59,10 +31,6 @@ const (
 	Fast     Effort = iota // small tables, and the quicker strategy unless it is clearly larger
 	Thorough               // large tables, and the smaller strategy unless it is nearly a tie
 )
-
-// Bound returns the most that [Encoder.Append] appends for n bytes. It holds because
-// a block that does not shrink is stored.
-func Bound(n int) int { return maxFrameHeader + n + blockHeaderSize*(n/blockSize+1) }
 
 // Encoder is the working memory for one frame at a time. The zero value is ready.
 type Encoder struct {
@@ -76,6 +44,7 @@ type Encoder struct {
 	literals   literalCoder
 	samples    [maxSamples]span
 	out        [maxEncoded]byte
+	afterOut   canary
 }
 
 // frameState is all that one block hands to the next, besides the contents of the
@@ -108,9 +77,7 @@ func (e *Encoder) Append(dst, src []byte, hint content.Hint, effort Effort) []by
 	if len(src) < minCompressible {
 		return appendRawBlock(dst, src, true)
 	}
-	e.frameState = frameState{hint: hint, effort: effort, hurried: effort == Fast && len(src) < 1<<10}
-	e.recent = recentOffsets{first: 1, second: 4}
-	e.repeats.reset(len(src), hint)
+	e.startFrame(len(src), hint, effort)
 	for from := 0; from < len(src); {
 		block := span{from: from, to: from + min(blockSize, len(src)-from)}
 		dst = e.appendBlock(dst, src, block)
@@ -119,31 +86,10 @@ func (e *Encoder) Append(dst, src []byte, hint content.Hint, effort Effort) []by
 	return dst
 }
 
-func appendFrameHeader(dst []byte, size int) []byte {
-	// A single segment has no window descriptor: its window is its content.
-	const singleSegment, size16, size32, size64 = 1 << 5, 1 << 6, 2 << 6, 3 << 6
-	dst = append(dst, magic...)
-	switch {
-	case size < 256:
-		return append(dst, singleSegment, byte(size))
-	case size < 256+1<<16:
-		return le.AppendUint16(append(dst, singleSegment|size16), uint16(size-256))
-	case size <= windowSize:
-		return le.AppendUint32(append(dst, singleSegment|size32), uint32(size))
-	}
-	return le.AppendUint64(append(dst, size64, (windowLog-10)<<3), uint64(size))
-}
-
-func appendBlockHeader(dst []byte, kind blockType, size int, last bool) []byte {
-	header := uint32(size)<<3 | uint32(kind)<<1
-	if last {
-		header |= 1
-	}
-	return append(dst, byte(header), byte(header>>8), byte(header>>16))
-}
-
-func appendRawBlock(dst, data []byte, last bool) []byte {
-	return append(appendBlockHeader(dst, rawBlock, len(data), last), data...)
+func (e *Encoder) startFrame(size int, hint content.Hint, effort Effort) {
+	e.frameState = frameState{hint: hint, effort: effort, hurried: effort == Fast && size < 1<<10}
+	e.recent = recentOffsets{first: 1, second: 4} // as the format starts them
+	e.repeats.reset(size, hint)
 }
 
 // appendBlock appends at most blockHeaderSize bytes more than the block has.
@@ -180,6 +126,7 @@ func (e *Encoder) dropBlock(before decoderState) {
 
 // compress writes a block to e.out under e.strategy, with its header, and returns the size.
 func (e *Encoder) compress(src []byte, block span, repeats []match) int {
+	watch.attempt(block, &e.strategy)
 	if e.strategy.method == byStride && block.size() >= minStrideBlock && coversLittle(repeats, block) {
 		if size, ok := e.compressStride(src, block, e.strategy.stride); ok {
 			return size

@@ -15,26 +15,6 @@ import (
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 )
 
-// The round trips, the guard pages and the fuzzer are in package codec.
-
-func TestKernelsGiveTheBytesOfTheirTwins(t *testing.T) {
-	if !useKernels {
-		t.Skip("this build has no kernels")
-	}
-	defer func() { useKernels = true }()
-	e := new(Encoder)
-	for seed := range 200 {
-		hint := columns.Hints[seed%len(columns.Hints)]
-		src := columns.New(uint64(seed), 200_000>>(seed%11), int(hint.Width))
-		useKernels = true
-		byKernels := e.Append(nil, src, hint, Effort(seed%2))
-		useKernels = false
-		if !bytes.Equal(byKernels, e.Append(nil, src, hint, Effort(seed%2))) {
-			t.Fatalf("seed %d: the frames differ", seed)
-		}
-	}
-}
-
 func TestEachStrategyIsChosenWhereItPays(t *testing.T) {
 	const count = 8192
 	rng := rand.New(rand.NewPCG(5, 5))

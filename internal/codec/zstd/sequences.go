@@ -90,9 +90,11 @@ type sequenceSection struct {
 
 	literalLength, offset, matchLength symbolCoder
 
-	sequences    [maxSequences]sequence
-	literalEnds  [maxSequences]uint32 // a stride's sequences, in short
-	literalBytes [blockSize + copySize]byte
+	sequences      [maxSequences]sequence
+	afterSequences canary
+	literalEnds    [maxSequences]uint32 // a stride's sequences, in short
+	literalBytes   [blockSize + copySize]byte
+	afterLiterals  canary
 }
 
 func (s *sequenceSection) reset(recent recentOffsets) {
@@ -119,6 +121,7 @@ func (s *sequenceSection) collect(src []byte, part span, matches []match) {
 			n--
 		}
 		if n > 0 {
+			watch.assembly(part.size())
 			collectBMI2(s, &src[part.from], matches[:n])
 			part.from = matches[n-1].span(part).to
 			matches = matches[n:]

@@ -55,6 +55,7 @@ func (s *sequenceSection) put(out []byte, at int) int {
 		matchLength:   s.matchLength.table.start(last.matchLength),
 	}
 	if useKernels && len(others) > 0 {
+		watch.assembly(len(others) * minMatch)
 		encodeBMI2(s, &out[0], others, &stream)
 	} else {
 		s.encode(out, others, &stream)
