@@ -24,23 +24,27 @@ func Aligned(n int) []byte {
 	return b[skip : skip+n : skip+n]
 }
 
-// Join returns a copy of the pieces, one after another, that starts on an
+// Join returns a copy of the parts, one after another, that starts on an
 // [Alignment] boundary.
-func Join(pieces ...[]byte) []byte {
+func Join(parts ...[]byte) []byte {
+	// Unlike make, bytes.Join does not zero its memory first. The runtime happens to align
+	// objects from the first size on. It cannot interrupt bytes.Join, which above the second
+	// would take more than a few milliseconds.
+	const alignedByRuntime, quickToCopy = 1 << 10, 16 << 20
 	n := 0
-	for _, piece := range pieces {
-		n += len(piece)
+	for _, part := range parts {
+		n += len(part)
 	}
-	// Unlike make, bytes.Join does not zero its memory first. The runtime happens to
-	// align objects of this size.
-	if n >= 1024 {
-		if b := bytes.Join(pieces, nil); Address(b)%Alignment == 0 {
+	if alignedByRuntime <= n && n <= quickToCopy {
+		if b := bytes.Join(parts, nil); Address(b)%Alignment == 0 {
 			return b[:n:n]
 		}
 	}
-	b := Aligned(n)[:0]
-	for _, piece := range pieces {
-		b = append(b, piece...)
+	b := Aligned(n)
+	rest := b
+	for _, part := range parts {
+		Copy(rest, part)
+		rest = rest[len(part):]
 	}
 	return b
 }

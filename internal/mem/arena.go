@@ -11,11 +11,14 @@ type Arena struct {
 	used   int
 }
 
+// firstArenaBlock holds the pieces of a small batch. Later blocks double what has been used.
+const firstArenaBlock = 4 << 10
+
 // Take returns n bytes of any content, aligned to 8 and valid until Reset.
 func (a *Arena) Take(n int) []byte {
 	size := Pad8(n)
 	if size > len(a.free) {
-		b := Get(max(size, a.used, 4<<10))
+		b := Get(max(size, a.used, firstArenaBlock))
 		a.blocks = append(a.blocks, b)
 		a.free = b.Bytes
 	}

@@ -7,16 +7,58 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+	"weak"
 )
+
+// Memory that waits in a [sync.Pool] outlasts a collection. That keeps traffic free of
+// allocations, but a buffer that grows leaves a block behind in each size class, and those add
+// up to several times its size. So memory that counts against a limit is lean once it is large:
+// it is rounded up less, and its pool holds it only weakly, so that the next collection takes it.
+
+// Pool is a [sync.Pool] of *T that can also hold them weakly. The zero value is ready.
+type Pool[T any] struct{ idle sync.Pool }
+
+// Get takes a value out of the pool, or returns nil.
+func (p *Pool[T]) Get() *T {
+	for {
+		switch idle := p.idle.Get().(type) {
+		case *T:
+			return idle
+		case weak.Pointer[T]:
+			if v := idle.Value(); v != nil {
+				return v
+			}
+		default:
+			return nil
+		}
+	}
+}
+
+// Put adds v to the pool. If it is lean, it stays only until the next collection.
+func (p *Pool[T]) Put(v *T, lean bool) {
+	if lean {
+		p.idle.Put(weak.Make(v))
+	} else {
+		p.idle.Put(v)
+	}
+}
+
+// LeanAbove returns the size above which memory must be lean, for an owner that holds so much of
+// its limit already. It is at least 1. Blocks of every class up to it add up to a tenth of the limit.
+func LeanAbove(limit, held int64) int { return int(max(1, limit/64-held)) }
 
 const (
 	smallestBlock = 256
 	largestPooled = 1 << 30
+
+	// A lean block has one of 8 sizes in each doubling, and so is at most an eighth too large.
+	// Other blocks use every second size, so that more requests find one waiting.
+	leanSizeBits  = 4
+	usualSizeBits = 3
+	sizeClasses   = 8 * 31
 )
 
-// pools has four size classes to each doubling. A class that the traffic stops
-// using is emptied by the garbage collector.
-var pools [4*31 + 1]sync.Pool
+var pools [sizeClasses]Pool[Block]
 
 // Block is pooled, aligned memory with a reference count. It arrives holding
 // whatever its last user left in it.
@@ -24,27 +66,42 @@ type Block struct {
 	// Bytes is the whole block, and at least as long as was asked for.
 	Bytes []byte
 	refs  atomic.Int32
+	lean  bool
 }
 
-// classOf returns the pool for n bytes, and the size of its blocks.
-func classOf(n int) (class, size int) {
+// blockSize rounds n up to a size that has only so many significant bits.
+func blockSize(n, significant int) int {
 	n = max(n, smallestBlock) - 1
-	shift := bits.Len(uint(n)) - 3
-	steps := n>>shift + 1
-	return 4*shift + steps, steps << shift
+	shift := bits.Len(uint(n)) - significant
+	return (n>>shift + 1) << shift
+}
+
+// poolOf returns the pool of the blocks that have a size from blockSize.
+func poolOf(size int) *Pool[Block] {
+	shift := bits.Len(uint(size)) - leanSizeBits
+	return &pools[8*shift+size>>shift]
 }
 
 // Get returns a block of at least n bytes, with one reference.
-func Get(n int) *Block {
+func Get(n int) *Block { return GetWithin(n, 0) }
+
+// GetWithin is [Get] for memory that counts against a limit. leanAbove is from [LeanAbove], or
+// zero for no limit.
+func GetWithin(n, leanAbove int) *Block {
+	lean := leanAbove != 0 && n > leanAbove
 	var b *Block
 	if n <= largestPooled {
-		var class int
-		class, n = classOf(n)
-		b, _ = pools[class].Get().(*Block)
+		significant := usualSizeBits
+		if lean {
+			significant = leanSizeBits
+		}
+		n = blockSize(n, significant)
+		b = poolOf(n).Get()
 	}
 	if b == nil {
 		b = &Block{Bytes: Aligned(n)}
 	}
+	b.lean = lean
 	b.refs.Store(1)
 	return b
 }
@@ -56,73 +113,7 @@ func (b *Block) Retain() { b.refs.Add(1) }
 func (b *Block) Release() {
 	if b.refs.Add(-1) == 0 && len(b.Bytes) <= largestPooled {
 		Scramble(b.Bytes)
-		class, _ := classOf(len(b.Bytes))
-		pools[class].Put(b)
-	}
-}
-
-// Scratch is a buffer that one owner fills again and again. The zero value is
-// empty and ready.
-type Scratch struct{ block *Block }
-
-const (
-	// keptAlways is the size up to which a Scratch is never worth shrinking.
-	keptAlways = 256 << 10
-	// keptIdle is the most that is kept for an owner that may not come back for long.
-	keptIdle = 32 << 10
-)
-
-// Cap returns how much the Scratch holds.
-func (s *Scratch) Cap() int {
-	if s.block == nil {
-		return 0
-	}
-	return len(s.block.Bytes)
-}
-
-// Take returns n aligned bytes of any content, and ends the life of those that
-// it returned before. A block far larger than n goes back to its pool.
-func (s *Scratch) Take(n int) []byte {
-	if have := s.Cap(); s.block == nil || have < n || have > keptAlways && have/16 > n {
-		s.Free()
-		s.block = Get(n)
-	}
-	Scramble(s.block.Bytes[:n])
-	return s.block.Bytes[:n:n]
-}
-
-// Grow returns n aligned bytes that begin with the first keep of those held.
-func (s *Scratch) Grow(keep, n int) []byte {
-	if s.block == nil || s.Cap() < n {
-		larger := Get(n)
-		if keep > 0 {
-			copy(larger.Bytes, s.block.Bytes[:keep])
-		}
-		s.Free()
-		s.block = larger
-	}
-	return s.block.Bytes[:n:n]
-}
-
-// Free gives the memory back to its pool.
-func (s *Scratch) Free() {
-	if s.block != nil {
-		s.block.Release()
-		s.block = nil
-	}
-}
-
-// Trim frees the memory unless it is small.
-func (s *Scratch) Trim() {
-	if s.Cap() > keptAlways {
-		s.Free()
-	}
-}
-
-// Idle frees the memory unless it is so small that thousands of idle owners can keep it.
-func (s *Scratch) Idle() {
-	if s.Cap() > keptIdle {
-		s.Free()
+		poolOf(len(b.Bytes)).Put(b, b.lean)
 	}
 }
 

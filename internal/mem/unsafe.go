@@ -21,8 +21,11 @@ type Scalar interface {
 func SizeOf[T Scalar]() int { return int(unsafe.Sizeof(T(0))) }
 
 // Cast returns b, which must be aligned for T, as the whole values that it holds.
-// The result covers no byte that b does not.
+// The result covers no byte that b does not. The arrowwire_checked tag verifies the alignment.
 func Cast[T Scalar](b []byte) []T {
+	if checked && len(b) >= SizeOf[T]() && Address(b)%unsafe.Alignof(T(0)) != 0 {
+		panic("mem: cast of misaligned bytes")
+	}
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(T(0)))
 }
 

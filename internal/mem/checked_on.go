@@ -1,0 +1,9 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+//go:build arrowwire_checked || purego
+
+package mem
+
+// checked makes [Cast] verify the alignment that its callers promise.
+const checked = true
