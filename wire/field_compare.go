@@ -20,12 +20,39 @@ const (
 func (f *Field) matches(g *Field, how strictness) bool {
 	return f.Name == g.Name && f.Nullable == g.Nullable && f.sameEncoding(g) &&
 		(how != sameDictionaries || f.Dictionary.ID == g.Dictionary.ID) &&
+		(how != sameTypes || f.extension() == g.extension()) &&
 		(how != sameMetadata || slices.Equal(f.Metadata, g.Metadata)) &&
 		f.valuesMatch(g, how)
 }
 
 func (f *Field) valuesMatch(g *Field, how strictness) bool {
 	return f.sameKindAndParameters(g) && fieldsMatch(f.Children, g.Children, how)
+}
+
+// extension is the part of a field's metadata that belongs to its type.
+type extension struct{ name, parameters string }
+
+const (
+	extensionNameKey       = "ARROW:extension:name"
+	extensionParametersKey = "ARROW:extension:metadata"
+)
+
+// extension returns the zero value for a field of no extension type.
+func (f *Field) extension() extension {
+	name := f.metadataValue(extensionNameKey)
+	if name == "" {
+		return extension{}
+	}
+	return extension{name: name, parameters: f.metadataValue(extensionParametersKey)}
+}
+
+func (f *Field) metadataValue(key string) string {
+	for _, entry := range f.Metadata {
+		if entry.Key == key {
+			return entry.Value
+		}
+	}
+	return ""
 }
 
 func (f *Field) sameEncoding(g *Field) bool {
@@ -91,13 +118,15 @@ func firstDifference(want, got []Field, names naming) *Error {
 }
 
 func (f *Field) firstDifference(got *Field, names naming) *Error {
-	switch {
+	switch wanted, gotExtension := f.extension(), got.extension(); {
 	case !f.sameKindAndParameters(got) || !f.sameEncoding(got):
 		return invalid("different schema: the type is %s, not %s", got.appendType(nil), f.appendType(nil))
 	case got.Nullable && !f.Nullable:
 		return invalid("different schema: the field is nullable, and is expected not to be")
-	case f.Nullable && !got.Nullable:
-		return invalid("different schema: the field is not nullable, and is expected to be")
+	case gotExtension.name != wanted.name:
+		return invalid("different schema: %s is %.100q, not %.100q", extensionNameKey, gotExtension.name, wanted.name)
+	case gotExtension != wanted:
+		return invalid("different schema: %s is %.100q, not %.100q", extensionParametersKey, gotExtension.parameters, wanted.parameters)
 	}
 	return firstDifference(f.Children, got.Children, names.ofChildren(f))
 }

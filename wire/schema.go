@@ -117,8 +117,9 @@ func (s *Schema) Index(name string) int {
 	return -1
 }
 
-// Matches reports whether two schemas agree in all but metadata and dictionary
-// IDs. [Schema.Check] forgives more, and gives a reason.
+// Matches reports whether two schemas agree in all but dictionary IDs and metadata. An
+// extension's name and metadata are part of its type, and must agree. [Schema.Check]
+// forgives more, and gives a reason.
 func (s *Schema) Matches(other *Schema) bool {
 	return s == other || s.bigEndian == other.bigEndian && fieldsMatch(s.fields, other.fields, sameTypes)
 }
@@ -126,10 +127,11 @@ func (s *Schema) Matches(other *Schema) bool {
 // Check returns nil if a batch of other can be queried, or written, as one of s.
 // Otherwise its error matches [ErrInvalid], and names the first difference.
 //
-// Columns must agree in order, name, type and nullability. Metadata and dictionary
-// IDs may differ, and so may the names that each writer chooses for itself: those
-// of a list's item, of a map's entries, key and value, and of run ends and their
-// values.
+// Columns must agree in order, name and type, which includes an extension's name and
+// metadata. A field that is not nullable fits one that is, but not the reverse. Other
+// metadata and dictionary IDs may differ, and so may the names that each writer chooses
+// for itself: those of a list's item, of a map's entries, key and value, and of run ends
+// and their values.
 func (s *Schema) Check(other *Schema) error {
 	switch {
 	case s == other:
