@@ -3,26 +3,22 @@
 
 package wire
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Accumulator copies whole batches, or chosen rows, into one batch that it owns. It keeps
 // no batch's metadata. It allocates nothing once warm, and is not safe for concurrent use.
 //
-// Dictionaries are merged by value: the first stays as it is, and each other adds the
-// values that are new, used or not. The result only grows until a Reset, so a writer with
-// [WriteConfig.DictionaryDeltas] sends just those. Batches that share a dictionary add no
-// work for it.
+// Dictionaries are merged by value. Add takes all of a batch's values, and keeps the first
+// dictionary as it is. AddRows takes only those that its rows use. The merged ones grow until
+// a Reset or a ClearReplaced, so a writer with [WriteConfig.DictionaryDeltas] sends just the
+// new values. Batches that share a dictionary add no work for it.
 type Accumulator struct {
 	schema schemaGate
 	rows   int
 	picked rowSet // of the batch being added
 
 	joined       concatenation
-	dictionaries []*mergedDictionary // in the order of the schema's
-	versions     versions
+	dictionaries merger
 
 	table table
 	batch Batch
@@ -41,9 +37,7 @@ func NewAccumulator(s *Schema) *Accumulator {
 func (a *Accumulator) Reset(s *Schema) {
 	if s == nil {
 		a.joined.free()
-		for _, d := range a.dictionaries {
-			d.free()
-		}
+		a.dictionaries.use(nil)
 		*a = Accumulator{}
 		return
 	}
@@ -51,36 +45,8 @@ func (a *Accumulator) Reset(s *Schema) {
 	a.schema.reset(s)
 	a.rows = 0
 	a.batch.metadata = nil
-	a.resetDictionaries(s)
-	a.start(&a.joined, &a.table, &s.plan)
-}
-
-func (a *Accumulator) resetDictionaries(s *Schema) {
-	n := len(s.dictionaries)
-	for _, d := range a.dictionaries[min(n, len(a.dictionaries)):] {
-		d.free()
-	}
-	a.dictionaries = slices.Grow(a.dictionaries[:0], n)[:n]
-	for i, p := range s.dictionaries {
-		if a.dictionaries[i] == nil {
-			a.dictionaries[i] = new(mergedDictionary)
-		}
-		d := a.dictionaries[i]
-		d.forget()
-		a.start(&d.joined, &d.table, &p.plan)
-		a.versions.replaced(&d.table)
-	}
-}
-
-// start makes g empty, and t its rows.
-func (a *Accumulator) start(g *concatenation, t *table, p *plan) {
-	g.indexes = a
-	g.use(p)
-	t.use(p)
-	g.publish(t)
-	for _, i := range p.encoded {
-		t.arrays[i].dictionary = &a.dictionaries[p.steps[i].dictionary].table
-	}
+	a.dictionaries.use(s.dictionaries)
+	a.dictionaries.start(&a.joined, &a.table, &s.plan)
 }
 
 // Clear drops the rows and goes on with the same dictionaries.
@@ -90,12 +56,27 @@ func (a *Accumulator) Clear() {
 	a.joined.clear()
 }
 
+// ClearReplaced is Clear, and also starts each dictionary afresh unless all of it is an
+// earlier state of the one in next. Before each first Add of a batch for a stream, it keeps
+// replaced values from piling up, and leaves the dictionaries that stay or grow alone.
+func (a *Accumulator) ClearReplaced(next *Batch) {
+	a.Clear()
+	if a.admit(next) != nil {
+		a.Reset(a.schema.wanted)
+		return
+	}
+	a.dictionaries.restartReplaced(&a.schema.wanted.plan, next.table)
+}
+
 // Len returns the number of rows.
 func (a *Accumulator) Len() int { return a.rows }
 
 // Size returns the bytes that the rows take, without padding. It leaves out the
 // dictionaries, which Clear does not drop.
 func (a *Accumulator) Size() int { return a.joined.size() }
+
+// DictionarySize returns the bytes that the dictionaries take, without padding.
+func (a *Accumulator) DictionarySize() int { return a.dictionaries.size() }
 
 // SetMetadata gives the batch metadata of its own until the next Clear, without a copy.
 func (a *Accumulator) SetMetadata(metadata []KeyValue) { a.batch.metadata = metadata }
@@ -109,19 +90,21 @@ func (a *Accumulator) Batch() *Batch {
 	return &a.batch
 }
 
-// Add appends every row of b. An error leaves the accumulator as it was. It is one if b's
-// schema differs, if 32-bit offsets, run ends or dictionary indexes would overflow, or if
-// an ordered dictionary has an order that the merged one cannot get by growing.
+// Add appends every row of b, and takes every value of its dictionaries. It fails if b does
+// not pass [Schema.Check], if 32-bit offsets, run ends or dictionary indexes would overflow,
+// or if an ordered dictionary has an order that the merged one cannot get by growing. An
+// error leaves the accumulator as it was.
 func (a *Accumulator) Add(b *Batch) error {
 	if err := a.admit(b); err != nil {
 		return err
 	}
 	a.picked.only(0, b.rows)
-	return a.addPicked(b).orNil()
+	return a.addPicked(b, allValues).orNil()
 }
 
 // AddRows is Add for the given rows of b, in that order and with any repeats. A row that
-// b lacks is an error.
+// b lacks is an error. It takes only the dictionary values that those rows use, at a cost
+// that follows the rows. An ordered dictionary is taken whole, as its order is its meaning.
 func (a *Accumulator) AddRows(b *Batch, rows []int) error {
 	if err := a.admit(b); err != nil {
 		return err
@@ -137,7 +120,7 @@ func (a *Accumulator) AddRows(b *Batch, rows []int) error {
 		a.picked.listed = rows
 		defer a.picked.clear()
 	}
-	return a.addPicked(b).orNil()
+	return a.addPicked(b, usedValues).orNil()
 }
 
 func (a *Accumulator) admit(b *Batch) *Error {
@@ -147,49 +130,29 @@ func (a *Accumulator) admit(b *Batch) *Error {
 	return a.schema.admit(b, "add")
 }
 
-func (a *Accumulator) addPicked(b *Batch) *Error {
+func (a *Accumulator) addPicked(b *Batch, take valueChoice) *Error {
 	if a.picked.rows > math.MaxInt-a.rows {
 		return invalid("the joined rows overflow their count")
 	}
-	b.prefetch()
-	for i := range b.columns {
-		if err := a.joined.append(i, b.Column(i), a.picked); err != nil {
-			a.rollback()
-			return err
-		}
+	if err := a.appendPicked(b, take); err != nil {
+		a.joined.rollback()
+		a.joined.publish(&a.table)
+		a.dictionaries.rollback()
+		return err
 	}
-	a.commit()
+	a.joined.commit()
+	a.dictionaries.commit()
 	a.rows += a.picked.rows
 	return nil
 }
 
-func (a *Accumulator) commit() {
-	a.joined.commit()
-	for _, d := range a.dictionaries {
-		if d.grew {
-			d.grew = false
-			d.joined.commit()
-			a.versions.grown(&d.table)
+func (a *Accumulator) appendPicked(b *Batch, take valueChoice) *Error {
+	b.prefetch()
+	for i := range b.columns {
+		if err := a.joined.append(i, b.Column(i), a.picked); err != nil {
+			return err
 		}
-		a.versions.followNested(&d.table)
 	}
-}
-
-func (a *Accumulator) rollback() {
-	a.joined.rollback()
-	a.joined.publish(&a.table)
-	for _, d := range a.dictionaries {
-		d.joined.rollback()
-		d.joined.publish(&d.table)
-		d.forget()
-	}
-}
-
-// copyIndexes merges the dictionary of c, and points the rows' indexes into the result.
-func (a *Accumulator) copyIndexes(dst []byte, s *step, c Column, rows rowSet) *Error {
-	m, err := a.dictionaries[s.dictionary].merge(s, c, rows, &a.versions)
-	if err != nil {
-		return err
-	}
-	return m.translate(dst, s, c, rows)
+	a.dictionaries.take = take
+	return a.dictionaries.translate(&a.joined, &a.table, b.table)
 }

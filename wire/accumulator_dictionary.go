@@ -3,6 +3,8 @@
 
 package wire
 
+import "slices"
+
 // mergedDictionary is the union of the dictionaries that an accumulator has met under one ID.
 type mergedDictionary struct {
 	table  table // the values, as batches see them
@@ -13,10 +15,19 @@ type mergedDictionary struct {
 	lookup   valueLookup
 	fresh    rowSet // scratch: the values of a source that are new
 
-	// A caller's dictionary has no lineage, so it is compared with the last, and given one.
-	borrowed        snapshot
-	borrowedLineage uint64
+	borrowed []*borrowedSource // the most recently used first
+	used     usedEntries
 }
+
+// borrowedSource is a caller's dictionary. That has no lineage, so it is compared with
+// those that came lately, and given one.
+type borrowedSource struct {
+	snapshot
+	lineage uint64
+}
+
+// maxBorrowed is how many such sources can take turns at no cost. Each holds a copy.
+const maxBorrowed = 8
 
 // forget drops all that was learnt about the values, and keeps them.
 func (d *mergedDictionary) forget() {
@@ -24,7 +35,10 @@ func (d *mergedDictionary) forget() {
 	d.table.clones.forget()
 	d.mappings.forget()
 	d.lookup.forget()
-	d.borrowed.forget()
+	d.used.forget()
+	for _, b := range d.borrowed {
+		b.forget()
+	}
 }
 
 func (d *mergedDictionary) free() {
@@ -35,44 +49,75 @@ func (d *mergedDictionary) free() {
 
 func (d *mergedDictionary) values() Column { return d.table.arrays[0].column() }
 
-// merge takes in the dictionary of a column of indexes, and returns where its values are.
-func (d *mergedDictionary) merge(s *step, indexes Column, rows rowSet, v *versions) (*mapping, *Error) {
-	source, lineage := indexes.a.dictionary, indexes.a.dictionary.lineage
+// isStartOf reports whether source is known to start with all of the merged values.
+func (d *mergedDictionary) isStartOf(source *table) bool {
+	return slices.ContainsFunc(d.mappings.all, func(m mapping) bool {
+		return m.lineage == source.lineage && m.unchanged && m.rows == d.values().n
+	})
+}
+
+// mergeAll takes in every value of source, and points the indexes at the result.
+func (d *mergedDictionary) mergeAll(all *merger, source *table, indexes Column) *Error {
+	values, lineage := source, source.lineage
 	switch {
 	case lineage != 0:
 	case len(source.plan.encoded) > 0: // the same bytes may stand for other values
-		lineage = v.next()
+		lineage = all.versions.next()
 	default:
-		if err := d.borrow(indexes, rows, v); err != nil {
-			return nil, err
+		known, err := d.borrow(source, indexes, &all.versions)
+		if err != nil {
+			return err
 		}
-		source, lineage = d.borrowed.values, d.borrowedLineage
+		values, lineage = known.values, known.lineage
 	}
 	m := d.mappings.of(lineage)
-	if source.arrays[0].length <= m.rows {
-		return m, nil
+	if values.arrays[0].length > m.rows {
+		if err := d.extend(m, indexes.a.step, values); err != nil {
+			return err
+		}
+		if err := d.appendFresh(all, values); err != nil {
+			return err
+		}
 	}
-	return m, d.extend(m, s, source)
+	return m.translate(indexes, source.arrays[0].length)
 }
 
-// borrow brings d.borrowed up to date, at least in the entries that the rows use.
-func (d *mergedDictionary) borrow(indexes Column, rows rowSet, v *versions) *Error {
-	source := indexes.a.dictionary
-	if d.borrowed.holdsUsed(source, indexes, rows.extents) || d.borrowed.holds(source) {
-		return nil
+// borrow returns a copy of source, which is up to date in the entries that the indexes use.
+func (d *mergedDictionary) borrow(source *table, indexes Column, v *versions) (*borrowedSource, *Error) {
+	i := slices.IndexFunc(d.borrowed, func(b *borrowedSource) bool { return b.holdsUsed(source, indexes) })
+	if i < 0 {
+		i = slices.IndexFunc(d.borrowed, func(b *borrowedSource) bool { return b.holds(source) })
 	}
-	grew, err := d.borrowed.startOf(source)
-	if err != nil {
-		return err
+	if i >= 0 {
+		return d.toFront(i), nil
 	}
-	if !grew {
-		d.borrowedLineage = v.next()
+	for i, b := range d.borrowed {
+		grew, err := b.startOf(source)
+		if err != nil {
+			return nil, err
+		}
+		if grew {
+			b.keep(source)
+			return d.toFront(i), nil
+		}
 	}
-	d.borrowed.keep(source)
-	return nil
+	if n := len(d.borrowed); n == 0 || n < maxBorrowed && d.borrowed[n-1].values != nil {
+		d.borrowed = append(d.borrowed, new(borrowedSource))
+	}
+	oldest := d.toFront(len(d.borrowed) - 1)
+	oldest.lineage = v.next()
+	oldest.keep(source)
+	return oldest, nil
 }
 
-// extend makes m cover all values of source.
+func (d *mergedDictionary) toFront(i int) *borrowedSource {
+	b := d.borrowed[i]
+	copy(d.borrowed[1:], d.borrowed[:i])
+	d.borrowed[0] = b
+	return b
+}
+
+// extend makes m cover all values of source, and lists in d.fresh those that go at the end.
 func (d *mergedDictionary) extend(m *mapping, s *step, source *table) *Error {
 	all, merged := source.arrays[0].column(), d.values()
 	if m.rows == 0 && merged.n > 0 {
@@ -82,21 +127,28 @@ func (d *mergedDictionary) extend(m *mapping, s *step, source *table) *Error {
 	}
 	work := newComparison(source)
 	work.byValue = true
-	d.fresh.clear()
 
 	// A dictionary that was sent again, or that grew, keeps its indexes and needs no lookup.
 	shared := min(all.n, merged.n)
 	if m.unchanged && (m.rows == shared || work.sameRows(all.Slice(m.rows, shared), merged.Slice(m.rows, shared))) {
-		d.fresh.add(shared, all.n)
+		d.fresh.only(shared, all.n)
 	} else if err := d.lookUp(m, s, source); err != nil {
 		return err
 	}
 	m.rows = all.n
+	return nil
+}
+
+// appendFresh adds the values of source that d.fresh lists.
+func (d *mergedDictionary) appendFresh(all *merger, source *table) *Error {
 	if d.fresh.rows == 0 {
 		return nil
 	}
 	d.grew = true
-	if err := d.joined.append(0, all, d.fresh); err != nil {
+	if err := d.joined.append(0, source.arrays[0].column(), d.fresh); err != nil {
+		return err
+	}
+	if err := all.translate(&d.joined, &d.table, source); err != nil {
 		return err
 	}
 	d.joined.publish(&d.table)
@@ -123,6 +175,7 @@ func (d *mergedDictionary) lookUp(m *mapping, s *step, source *table) *Error {
 		return err.in(s)
 	}
 	m.spellOut()
+	d.fresh.clear()
 	all := source.arrays[0].column()
 	for row := m.rows; row < all.n; row++ {
 		place, isNew := d.lookup.placeOf(all, row)

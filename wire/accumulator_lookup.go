@@ -7,15 +7,15 @@ import (
 	"hash/maphash"
 	"math"
 	"math/bits"
-	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
 // valueLookup is a hash table of the values of a merged dictionary. It is filled only once
 // two dictionaries differ.
 type valueLookup struct {
-	slots []lookupSlot // a power of two, at most half of them in use
-	spare []lookupSlot // scratch for growing
-	count int          // of the merged values that it has seen, the pending included
+	slots columnar.Slots
+	count int // of the merged values that it has seen, the pending included
 
 	// These are of the source being merged.
 	merged  Column
@@ -23,15 +23,14 @@ type valueLookup struct {
 	work    comparison
 }
 
-type lookupSlot struct {
-	hash uint32
-	end  uint32 // the value's place plus one, or zero if the slot is free
-}
+// goldenRatio is 2⁶⁴/φ. Multiplying by it spreads numbers over the high bits, as in Knuth's
+// multiplicative hashing.
+const goldenRatio = 0x9E3779B97F4A7C15
 
 var lookupSeed = maphash.MakeSeed()
 
 func (l *valueLookup) forget() {
-	l.slots = l.slots[:0]
+	l.slots.Truncate(0)
 	l.count = 0
 	l.merged = Column{}
 }
@@ -70,45 +69,19 @@ func (l *valueLookup) placeOf(source Column, row int) (place int, isNew bool) {
 
 // placeOrAdd returns the place of a row's value, or enters it at place l.count.
 func (l *valueLookup) placeOrAdd(c Column, row int, source Column) int {
-	if 2*l.count >= len(l.slots) {
-		l.grow()
-	}
 	hash := uint32(l.work.hash(c, row))
-	for i := hash; ; i++ {
-		slot := &l.slots[i&uint32(len(l.slots)-1)]
-		if slot.end == 0 {
-			*slot = lookupSlot{hash: hash, end: uint32(l.count + 1)}
-			return l.count
-		}
-		if slot.hash != hash {
-			continue
-		}
-		place := int(slot.end - 1)
+	place := l.slots.Find(hash, func(place int) bool {
 		known, knownRow := l.merged, place
 		if place >= l.merged.n {
 			known, knownRow = source, l.pending[place-l.merged.n]
 		}
-		if l.work.sameRow(known, knownRow, c, row) || l.exhausted() {
-			return place
-		}
+		return l.work.sameRow(known, knownRow, c, row) || l.exhausted()
+	})
+	if place >= 0 {
+		return place
 	}
-}
-
-func (l *valueLookup) grow() {
-	n := max(2*len(l.slots), 16)
-	l.spare = append(l.spare[:0], l.slots...)
-	l.slots = slices.Grow(l.slots[:0], n)[:n]
-	clear(l.slots)
-	for _, slot := range l.spare {
-		if slot.end == 0 {
-			continue
-		}
-		i := slot.hash & uint32(n-1)
-		for l.slots[i].end != 0 {
-			i = (i + 1) & uint32(n-1)
-		}
-		l.slots[i] = slot
-	}
+	l.slots.Add(hash, l.count)
+	return l.count
 }
 
 // sameRow is sameRows for one row of each column.
@@ -124,7 +97,7 @@ func (l layout) holdsBytes() bool { return l == layoutFixed || l == layoutBinary
 
 // hash returns the same number for rows that sameRow finds equal.
 func (c *comparison) hash(column Column, row int) uint64 {
-	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*0x9E3779B97F4A7C15, 29) }
+	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*goldenRatio, 29) }
 	column, row = column.Resolve(row)
 	s := column.a.step
 	switch {

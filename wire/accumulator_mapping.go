@@ -89,46 +89,43 @@ func (ms *mappings) add(lineage uint64) *mapping {
 	return m
 }
 
-// translate fills dst with the merged indexes of some rows of c.
-func (m *mapping) translate(dst []byte, s *step, c Column, rows rowSet) *Error {
+// translate rewrites indexes into a source of the given length.
+func (m *mapping) translate(indexes Column, length int) *Error {
+	s := indexes.a.step
 	if uint64(m.end) > s.indexCount() {
-		return invalid("merged dictionaries overflow their %v indexes: they have %d values", s.kind, m.end).in(s)
+		return errIndexOverflow(s, m.end)
 	}
-	var bad int
+	limit := min(uint64(length), s.indexCount())
 	switch s.width {
 	case 1:
-		bad = translate(m, dst, c, rows)
+		return translate[uint8](m, indexes, limit)
 	case 2:
-		bad = translate(m, mem.Cast[uint16](dst), c, rows)
+		return translate[uint16](m, indexes, limit)
 	case 4:
-		bad = translate(m, mem.Cast[uint32](dst), c, rows)
-	default:
-		bad = translate(m, mem.Cast[uint64](dst), c, rows)
+		return translate[uint32](m, indexes, limit)
 	}
-	if bad >= 0 {
-		return invalid("dictionary index out of range: row %d has %d", bad, int64(c.a.index(c.offset+bad))).in(s)
+	return translate[uint64](m, indexes, limit)
+}
+
+func translate[T uint8 | uint16 | uint32 | uint64](m *mapping, c Column, limit uint64) *Error {
+	indexes, places := mem.Cast[T](c.slots()), m.places
+	for row, index := range indexes {
+		switch {
+		case uint64(index) >= limit && !c.IsNull(row):
+			return errIndex(c, row)
+		case uint64(index) >= limit:
+			indexes[row] = 0
+		case !m.unchanged:
+			indexes[row] = T(places[index])
+		}
 	}
 	return nil
 }
 
-// translate returns the first row whose index is out of range, or -1.
-func translate[T uint8 | uint16 | uint32 | uint64](m *mapping, dst []T, c Column, rows rowSet) int {
-	src, places := mem.Cast[T](c.slots()), m.places
-	limit := min(uint64(c.a.dictionary.arrays[0].length), c.a.step.indexCount())
-	for _, e := range rows.extents {
-		for i, index := range src[e.from:e.to] {
-			switch {
-			case uint64(index) >= limit && !c.IsNull(e.from+i):
-				return e.from + i
-			case uint64(index) >= limit:
-				dst[i] = 0
-			case m.unchanged:
-				dst[i] = index
-			default:
-				dst[i] = T(places[index])
-			}
-		}
-		dst = dst[e.len():]
-	}
-	return -1
+func errIndexOverflow(s *step, values int) *Error {
+	return invalid("merged dictionaries overflow their %v indexes: they have %d values", s.kind, values).in(s)
+}
+
+func errIndex(c Column, row int) *Error {
+	return invalid("dictionary index out of range: row %d of those added has %d", row, int64(c.a.index(c.offset+row))).in(c.a.step)
 }

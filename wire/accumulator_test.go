@@ -5,6 +5,7 @@ package wire_test
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"slices"
 	"testing"
@@ -206,4 +207,216 @@ func TestListsJoinAndAreWrittenWhateverTheirChildIsCalled(t *testing.T) {
 	batches := mustRead(t, out.Bytes())
 	wantEqual(t, "items", textOf(batches[0].Column(0).List(0), batches[1].Column(0).List(0)), "x y x y")
 	wantEqual(t, "child", batches[1].Column(0).Child(0).Field().Name, "item")
+}
+
+func TestChosenRowsBringOnlyTheirValues(t *testing.T) {
+	s := schemaOf(t, encodedField(wire.Uint8))
+	a := wire.NewAccumulator(s)
+	for _, prefix := range []string{"a", "b", "a"} { // whose whole dictionaries would overflow
+		b := encodedBatch[uint8](t, s, distinctNames(prefix, 200), 7, 8, 199, 7)
+		fixture.Must(t, a.AddRows(b, []int{2, 0, 3}))
+		fixture.Must(t, a.AddRows(b, nil))
+	}
+	c := a.Batch().Column(0)
+	wantEqual(t, "values", textOf(c.Dictionary()), "a-000000000199 a-000000000007 b-000000000199 b-000000000007")
+	if got := wire.Values[uint8](c); !slices.Equal(got, []uint8{0, 1, 1, 2, 3, 3, 0, 1, 1}) {
+		t.Errorf("indexes: %v", got)
+	}
+	wantEqual(t, "size", a.DictionarySize(), 5*4+4*14)
+
+	all, rows := make([]uint8, 253), make([]int, 253)
+	for i := range all {
+		all[i], rows[i] = uint8(i), i
+	}
+	b := encodedBatch(t, s, distinctNames("c", 253), all...)
+	wantRefused(t, a, "overflow their uint8 indexes", func() error { return a.AddRows(b, rows) })
+	fixture.Must(t, a.AddRows(b, rows[1:]))
+}
+
+func TestChosenRowsKeepAnOrderedDictionaryWhole(t *testing.T) {
+	f := encodedField(wire.Int8)
+	f.Dictionary.Ordered = true
+	a := wire.NewAccumulator(schemaOf(t, f))
+	fixture.Must(t, a.AddRows(encodedBatch[int8](t, schemaOf(t, f), []string{"low", "mid", "high"}, 2, 0), []int{0}))
+	wantEqual(t, "values", textOf(a.Batch().Column(0).Dictionary()), "low mid high")
+}
+
+// nestedBatch has two rows, which are the two lists of its dictionary: [z] and [y x].
+func nestedBatch(t *testing.T) (*wire.Builder, *wire.Batch) {
+	outer := fieldOf("lists", wire.List, encodedField(wire.Int8))
+	outer.Dictionary.Index = wire.Int8
+	b := wire.NewBuilder(schemaOf(t, outer))
+	wire.SetValues(b.Column(0), []int8{0, 1})
+	lists := b.Column(0).Dictionary()
+	lists.SetBuffers(2, 0, 0, nil, bytesOf[int32](0, 1, 3))
+	wire.SetValues(lists.Child(0), []int8{2, 1, 0})
+	lists.Child(0).Dictionary().SetStrings([]string{"x", "y", "z", "unused"})
+	return b, built(t, b, 2)
+}
+
+func TestChosenRowsBringOnlyTheirNestedValues(t *testing.T) {
+	_, b := nestedBatch(t)
+	a := wire.NewAccumulator(b.Schema())
+	fixture.Must(t, a.AddRows(b, []int{1, 1}))
+	lists := a.Batch().Column(0).Dictionary()
+	wantEqual(t, "lists", lists.Len(), 1)
+	wantEqual(t, "items", textOf(lists.List(0)), "y x")
+	wantEqual(t, "values", textOf(lists.Child(0).Dictionary()), "y x")
+}
+
+func TestAnIndexThatItsParentHidesBringsNoValue(t *testing.T) {
+	name := encodedField(wire.Int8)
+	pair := fieldOf("c", wire.FixedSizeList, name)
+	pair.Size = 1
+	for _, f := range []wire.Field{fieldOf("c", wire.Struct, name), pair, fieldOf("c", wire.SparseUnion, name, fieldOf("n", wire.Null))} {
+		f.Nullable = true
+		b := wire.NewBuilder(schemaOf(t, f))
+		c := b.Column(0)
+		if f.Kind == wire.SparseUnion {
+			wire.SetValues(c, []int8{1, 0})
+			c.Child(1).SetLen(2)
+		} else {
+			c.SetLen(2)
+			c.SetValid([]bool{false, true})
+		}
+		wire.SetValues(c.Child(0), []int8{0, 1})
+		c.Child(0).Dictionary().SetStrings([]string{"theirs", "mine"})
+		a, batch := wire.NewAccumulator(b.Schema()), built(t, b, 2)
+		fixture.Must(t, a.AddRows(batch, []int{0, 1}))
+		wantEqual(t, f.Kind.String(), textOf(a.Batch().Column(0).Child(0).Dictionary()), "mine")
+		wantEqual(t, "rows", valuesOf(a.Batch()), valuesOf(batch))
+	}
+}
+
+func TestChosenRowsCostNothingForTheOtherValues(t *testing.T) {
+	fixture.SkipUnlessCounting(t)
+	b := wire.NewBuilder(schemaOf(t, encodedField(wire.Int32)))
+	offsets := make([]int32, 1<<20)
+	offsets[9] = -1 // which a check of all values would find
+	b.Column(0).Dictionary().SetBuffers(len(offsets)-1, 0, 0, nil, bytesOf(offsets...))
+	wire.SetValues(b.Column(0), []int32{1<<20 - 2, 9})
+	batch, err := b.Batch(2, wire.CheckStructure)
+	fixture.Must(t, err)
+	a := wire.NewAccumulator(b.Schema())
+	if size := fixture.Allocated(func() { fixture.Must(t, a.AddRows(batch, []int{0})) }); size > 16<<10 {
+		t.Errorf("%d bytes", size)
+	}
+	wantRefused(t, a, "offsets run from -1", func() error { return a.AddRows(batch, []int{1}) })
+}
+
+// keepRows is the manual's recipe.
+func keepRows(a *wire.Accumulator, w *wire.Writer, batch *wire.Batch, rows []int) error {
+	if a.Size()+a.DictionarySize() < 1<<20 && a.AddRows(batch, rows) == nil {
+		return nil // write what is left before you close w
+	}
+	// The batch is large enough, or a dictionary has run out of indexes.
+	if err := w.Write(a.Batch()); err != nil {
+		return err
+	}
+	a.ClearReplaced(batch)
+	return a.AddRows(batch, rows)
+}
+
+type byteCounter int
+
+func (n *byteCounter) Write(p []byte) (int, error) {
+	*n += byteCounter(len(p))
+	return len(p), nil
+}
+
+func TestTheManualsFilterRunsInBoundedMemory(t *testing.T) {
+	for _, index := range []wire.Kind{wire.Int8, wire.Int32} {
+		s := schemaOf(t, encodedField(index))
+		var out byteCounter
+		a, w, b := wire.NewAccumulator(s), wire.NewWriter(&out, s, wire.WriteConfig{}), wire.NewBuilder(s)
+		const batches, valueSize = 400, 8 << 10
+		values := [][]byte{make([]byte, valueSize), make([]byte, valueSize)}
+		for i := range batches {
+			values[0][0], values[0][1], values[1][2] = byte(i%100), byte(i/100), 1
+			b.Column(0).Dictionary().SetBytes(values)
+			b.Column(0).SetBuffers(2, 0, 0, nil, bytesOf[int64](0x01_00000100))
+			if index == wire.Int32 {
+				wire.SetValues(b.Column(0), []int32{0, 1})
+			}
+			fixture.Must(t, keepRows(a, w, built(t, b, 2), []int{0}))
+			if held := a.Size() + a.DictionarySize(); held > 1<<20+2*valueSize {
+				t.Fatalf("%v: holds %d bytes", index, held)
+			}
+		}
+		fixture.Must(t, w.Write(a.Batch()))
+		if out < batches*valueSize || out > batches*valueSize*101/100 {
+			t.Errorf("%v: wrote %d bytes", index, out)
+		}
+	}
+}
+
+func TestClearReplacedKeepsTheDictionariesThatStay(t *testing.T) {
+	s := schemaOf(t, encodedField(wire.Int8), encodedField(wire.Int8))
+	b, a := wire.NewBuilder(s), wire.NewAccumulator(s)
+	b.Column(0).Dictionary().SetStrings([]string{"stays"})
+	wire.SetValues(b.Column(0), []int8{0})
+	wire.SetValues(b.Column(1), []int8{0})
+	generations := map[uint64]bool{}
+	for _, value := range []string{"a", "b", "c"} {
+		b.Column(1).Dictionary().SetStrings([]string{value})
+		batch := built(t, b, 1)
+		a.ClearReplaced(batch)
+		fixture.Must(t, a.Add(batch))
+		wantEqual(t, "values", textOf(a.Batch().Column(0), a.Batch().Column(1).Dictionary()), "stays "+value)
+		generations[a.Batch().Column(0).Dictionary().Generation()] = true
+	}
+	wantEqual(t, "states of the first", len(generations), 1)
+	a.ClearReplaced(nil)
+	wantEqual(t, "size without a batch", a.DictionarySize(), 0)
+
+	b, batch := nestedBatch(t)
+	a.Reset(b.Schema())
+	fixture.Must(t, a.Add(batch))
+	b.Column(0).Dictionary().Child(0).Dictionary().SetStrings([]string{"p", "q", "r"})
+	batch = built(t, b, 2)
+	a.ClearReplaced(batch)
+	fixture.Must(t, a.Add(batch))
+	wantEqual(t, "nested rows", valuesOf(a.Batch()), valuesOf(batch))
+	wantEqual(t, "nested values", textOf(a.Batch().Column(0).Dictionary().Child(0).Dictionary()), "p q r")
+}
+
+// An entry that no row uses is changed in place, which shows only if all are read again.
+func TestSourcesThatTakeTurnsAreEachReadOnce(t *testing.T) {
+	var sources [3]*wire.Builder
+	var texts [3][]byte
+	for i := range sources {
+		sources[i], texts[i] = borrowingBuilder(t, wire.String)
+		wire.SetValues(sources[i].Column(0), []int32{0})
+	}
+	copy(texts[0], "distinct") // and the other two are twins
+	a := wire.NewAccumulator(sources[0].Schema())
+	for i := range 9 {
+		fixture.Must(t, a.Add(built(t, sources[i%3], 1)))
+		copy(texts[i%3][8:], "changed!")
+	}
+	wantEqual(t, "values", a.Batch().Column(0).Dictionary().Len(), 10_000)
+	wantEqual(t, "rows", textOf(a.Batch().Column(0).Slice(6, 9)), "distinct original original")
+}
+
+func TestWhatFitsASchemaIsJoinedAndWritten(t *testing.T) {
+	tensor := func(nullable bool, name, shape string) *wire.Batch {
+		f := wire.Field{Name: "m", Kind: wire.Int8, Nullable: nullable, Metadata: []wire.KeyValue{
+			{Key: "note", Value: shape}, {Key: "ARROW:extension:name", Value: name}, {Key: "ARROW:extension:metadata", Value: shape},
+		}}
+		b := wire.NewBuilder(schemaOf(t, f))
+		wire.SetValues(b.Column(0), []int8{1})
+		return built(t, b, 1)
+	}
+	s := tensor(true, "tensor", "2x3").Schema()
+	for _, take := range []func(*wire.Batch) error{
+		func(b *wire.Batch) error { return s.Check(b.Schema()) },
+		wire.NewAccumulator(s).Add,
+		wire.NewWriter(io.Discard, s, wire.WriteConfig{}).Write,
+	} {
+		fixture.Must(t, take(tensor(false, "tensor", "2x3")))
+		wantError(t, take(tensor(true, "tensor", "3x2")), wire.ErrInvalid, `ARROW:extension:metadata is "3x2", not "2x3"`)
+		wantError(t, take(tensor(true, "", "2x3")), wire.ErrInvalid, `ARROW:extension:name is "", not "tensor"`)
+	}
+	wantEqual(t, "Matches", s.Matches(tensor(true, "tensor", "3x2").Schema()), false)
+	fixture.Must(t, tensor(true, "", "a").Schema().Check(tensor(true, "", "b").Schema()))
 }

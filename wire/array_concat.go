@@ -18,16 +18,9 @@ type concatenation struct {
 	plan   *plan
 	arrays []growingArray // one for each step
 
-	// indexes, unless nil, copies dictionary indexes in place of a plain copy.
-	indexes indexCopier
 	// bitmapBytes counts those of the validity bitmaps that have been appended.
 	bitmapBytes int64
 	text        rowSet // scratch: the bytes of the binary values being appended
-}
-
-// indexCopier fills dst with the indexes of some rows of c, for the array of step s.
-type indexCopier interface {
-	copyIndexes(dst []byte, s *step, c Column, rows rowSet) *Error
 }
 
 type growingArray struct {
@@ -38,7 +31,10 @@ type growingArray struct {
 	picked    rowSet // scratch: the rows of this array that its parent is appending
 }
 
-type counts struct{ length, nulls int }
+type counts struct {
+	length, nulls int
+	translated    int // the indexes that an accumulator has pointed into its own dictionary
+}
 
 func (a *growingArray) buffers() [3]*growingBuffer {
 	return [...]*growingBuffer{&a.validity, &a.values, &a.data}
@@ -160,21 +156,29 @@ func (g *concatenation) publishArray(t *table, i int) {
 	}
 }
 
-// extend appends more to the one column of t, and points t at the result. The first
-// call after a free takes in t's own rows. After an error g needs a free.
+// extend appends more to the one column of t, and points t at the result. After an error
+// g needs a rollback or a free.
 func (g *concatenation) extend(t *table, more Column) *Error {
-	if g.plan == nil {
-		g.use(t.plan)
-		if err := g.appendColumn(0, t.arrays[0].column()); err != nil {
-			return err
-		}
-	}
-	if err := g.appendColumn(0, more); err != nil {
+	if err := g.stage(t, more); err != nil {
 		return err
 	}
 	g.commit()
 	g.publish(t)
 	return nil
+}
+
+// stage is extend without the commit, and leaves t as it is. The first call after a free
+// takes in t's own rows.
+func (g *concatenation) stage(t *table, more Column) *Error {
+	if g.plan == nil {
+		g.use(t.plan)
+		if err := g.appendColumn(0, t.arrays[0].column()); err != nil {
+			g.free()
+			return err
+		}
+		g.commit()
+	}
+	return g.appendColumn(0, more)
 }
 
 // appendColumn is append for all rows of c.

@@ -15,10 +15,8 @@ func (g *concatenation) appendValues(to *growingArray, s *step, c Column, rows r
 	case layoutBool:
 		_, err := g.appendBits(&to.values, to.length, c.a.values, c.offset, rows)
 		return err
-	case layoutFixed:
+	case layoutFixed, layoutDictionary:
 		return g.appendEntries(&to.values, c.slots(), s.width, rows)
-	case layoutDictionary:
-		return g.appendIndexes(to, s, c, rows)
 	case layoutBinary:
 		return g.appendBinary(to, s, c, rows)
 	case layoutView:
@@ -49,17 +47,6 @@ func (g *concatenation) pick(s *step, k int) *rowSet {
 // appendPicked adds what was picked of child k.
 func (g *concatenation) appendPicked(s *step, k int, c Column) *Error {
 	return g.append(s.firstChild+k, c.a.children[k].column(), g.arrays[s.firstChild+k].picked)
-}
-
-func (g *concatenation) appendIndexes(to *growingArray, s *step, c Column, rows rowSet) *Error {
-	if g.indexes == nil {
-		return g.appendEntries(&to.values, c.slots(), s.width, rows)
-	}
-	dst, err := g.reserve(&to.values, rows.rows, s.width)
-	if err != nil {
-		return err
-	}
-	return g.indexes.copyIndexes(dst, s, c, rows)
 }
 
 func (g *concatenation) appendBinary(to *growingArray, s *step, c Column, rows rowSet) *Error {

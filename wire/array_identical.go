@@ -13,14 +13,15 @@ import (
 // These compare bytes, where array_equal.go compares values. That is faster, and safe
 // on a table whose bounds have not been checked.
 
-// sameShape reports whether two tables of one type have the same lengths throughout.
-func sameShape(t, u *table) bool {
-	sameLength := func(a, b []byte) bool { return len(a) == len(b) }
+// covers reports whether u, which is of t's type, has all of the rows and bytes that t has,
+// so that t's offsets can be followed in it.
+func covers(u, t *table) bool {
+	noShorter := func(a, b []byte) bool { return len(b) >= len(a) }
 	for i := range t.arrays {
 		a, b := &t.arrays[i], &u.arrays[i]
-		if a.length != b.length || a.offset != b.offset || a.nulls != b.nulls ||
-			!sameLength(a.values, b.values) || !sameLength(a.data, b.data) ||
-			!sameLength(a.validity, b.validity) || !slices.EqualFunc(a.variadic, b.variadic, sameLength) {
+		sameKindOfRows := a.offset == b.offset && (a.nulls == 0) == (b.nulls == 0)
+		if !sameKindOfRows || b.length < a.length || len(b.values) < len(a.values) || len(b.data) < len(a.data) ||
+			len(b.variadic) < len(a.variadic) || !slices.EqualFunc(a.variadic, b.variadic[:len(a.variadic)], noShorter) {
 			return false
 		}
 	}
@@ -29,12 +30,10 @@ func sameShape(t, u *table) bool {
 
 // identical reports whether two tables of one type hold the very same bytes.
 func identical(t, u *table) bool {
-	if !sameShape(t, u) {
-		return false
-	}
 	for i := range t.arrays {
 		a, b := &t.arrays[i], &u.arrays[i]
-		if !bytes.Equal(a.values, b.values) || !bytes.Equal(a.data, b.data) ||
+		if a.length != b.length || a.offset != b.offset || a.nulls != b.nulls ||
+			!bytes.Equal(a.values, b.values) || !bytes.Equal(a.data, b.data) ||
 			!bytes.Equal(a.validity, b.validity) || !slices.EqualFunc(a.variadic, b.variadic, bytes.Equal) {
 			return false
 		}
@@ -43,7 +42,7 @@ func identical(t, u *table) bool {
 }
 
 // identicalRows reports whether the rows of known have the very same bytes in other,
-// which has the same shape. Only known's offsets are followed.
+// which covers it. Only known's offsets are followed.
 func (c *comparison) identicalRows(known Column, other *array) bool {
 	a, twin := known.a, Column{a: other, offset: known.offset, n: known.n}
 	if known.n == 0 || a.step.layout == layoutNull {

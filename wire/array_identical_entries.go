@@ -9,11 +9,12 @@ import "github.com/arrowwire/arrowwire/internal/mem"
 // cache misses overlap.
 const entriesAtOnce = 128
 
-// identicalEntries is identicalRows for the rows that indexes point to, if they all exist.
+// identicalEntries is identicalRows for the rows of known that indexes point to. It is false
+// if an index lies beyond other.
 func (c *comparison) identicalEntries(known Column, other *array, indexes Column) bool {
 	var room [entriesAtOnce]int
 	for from := 0; from < indexes.n; from += entriesAtOnce {
-		rows, ok := indexes.Slice(from, min(from+entriesAtOnce, indexes.n)).appendIndexes(room[:0], known.n)
+		rows, ok := indexes.Slice(from, min(from+entriesAtOnce, indexes.n)).appendIndexes(room[:0], known.n, other.length)
 		if !ok || len(rows) > 0 && !c.identicalAt(known, other, rows) {
 			return false
 		}
@@ -21,20 +22,20 @@ func (c *comparison) identicalEntries(known Column, other *array, indexes Column
 	return true
 }
 
-// appendIndexes appends those that are not null, if all are below limit.
-func (c Column) appendIndexes(dst []int, limit int) ([]int, bool) {
+// appendIndexes appends those that are not null and are below known, if all are below limit.
+func (c Column) appendIndexes(dst []int, known, limit int) ([]int, bool) {
 	switch c.a.step.width {
 	case 1:
-		return appendIndexes[uint8](dst, c, limit)
+		return appendIndexes[uint8](dst, c, known, limit)
 	case 2:
-		return appendIndexes[uint16](dst, c, limit)
+		return appendIndexes[uint16](dst, c, known, limit)
 	case 4:
-		return appendIndexes[uint32](dst, c, limit)
+		return appendIndexes[uint32](dst, c, known, limit)
 	}
-	return appendIndexes[uint64](dst, c, limit)
+	return appendIndexes[uint64](dst, c, known, limit)
 }
 
-func appendIndexes[T uint8 | uint16 | uint32 | uint64](dst []int, c Column, limit int) ([]int, bool) {
+func appendIndexes[T uint8 | uint16 | uint32 | uint64](dst []int, c Column, known, limit int) ([]int, bool) {
 	end := min(uint64(limit), c.a.step.indexCount())
 	for i, index := range mem.Cast[T](c.slots()) {
 		if c.IsNull(i) {
@@ -43,7 +44,9 @@ func appendIndexes[T uint8 | uint16 | uint32 | uint64](dst []int, c Column, limi
 		if uint64(index) >= end {
 			return nil, false
 		}
-		dst = append(dst, int(index))
+		if int(index) < known {
+			dst = append(dst, int(index))
+		}
 	}
 	return dst, true
 }

@@ -137,7 +137,7 @@ func (e *Encoder) MaxSize(b *Batch) (int64, error) {
 // commit returns what encode made, and counts it as sent.
 func (e *Encoder) commit() []Payload {
 	for _, d := range e.changed {
-		d.keep(d.source)
+		d.commit()
 	}
 	return e.payloads
 }

@@ -12,7 +12,17 @@ type sentDictionary struct {
 	round       uint64
 	source      *table
 	comparedAll bool // all of source has been compared, not just the entries that a column uses
+	grewInPlace bool // source's new values are staged, and only the used ones of the others were compared
 	replaced    bool
+}
+
+// commit counts what was encoded of the source as sent.
+func (d *sentDictionary) commit() {
+	if d.grewInPlace {
+		d.keepStaged(d.source)
+	} else {
+		d.keep(d.source)
+	}
 }
 
 // dictionaries encodes those that t uses and the stream lacks, each after any that are
@@ -26,6 +36,7 @@ func (e *Encoder) dictionaries(p *plan, t *table, indexes []Column) (replaced bo
 			d.round = e.round
 			d.source = source
 			d.comparedAll = false
+			d.grewInPlace = false
 			d.replaced = false
 		} else if d.source != source && !identical(d.source, source) {
 			return false, invalid("columns share dictionary id %d, and have different dictionaries", s.field.Dictionary.ID).in(s)
@@ -54,23 +65,31 @@ func (e *Encoder) dictionary(d *sentDictionary, s *step, used *Column) *Error {
 	if err != nil {
 		return err
 	}
-	if !stale && used != nil && d.holdsUsed(d.source, *used, []extent{{to: used.n}}) {
+	if !stale && used != nil && d.holdsUsed(d.source, *used) {
 		return nil
 	}
 	d.comparedAll = true
+	values, sent := d.source.arrays[0].column(), d.values != nil
 	grew := false
-	if !stale {
-		if d.holds(d.source) {
-			return nil
+	switch {
+	case stale || !sent:
+	case d.holds(d.source):
+		return nil
+	case values.n < d.rows() && d.source.cloned: // which may be of an earlier state
+		if alike, err := d.startsAlike(d.source); alike || err != nil {
+			return err
 		}
-		grew, err = d.startOf(d.source)
-		if err != nil {
+	case values.n > d.rows() && used != nil && !p.shared && e.sendsDelta(d, p) &&
+		d.agreesWhereUsed(d.source, *used) && d.stage(d.source):
+		d.grewInPlace = true
+		grew = true
+	default:
+		if grew, err = d.startOf(d.source); err != nil {
 			return err
 		}
 	}
 
 	e.changed = append(e.changed, d)
-	values, sent := d.source.arrays[0].column(), d.values != nil
 	switch {
 	case grew && d.rows() == values.n: // the same values, laid out otherwise
 		return nil

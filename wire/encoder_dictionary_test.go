@@ -154,3 +154,43 @@ func TestBatchesOfTwoReadersTakeTurnsInOneWriter(t *testing.T) {
 	}
 	wantEqual(t, "rows", textIn(t, out.Bytes()), "left right left right")
 }
+
+func TestAnEarlierCloneNeedsNoDictionary(t *testing.T) {
+	for _, promised := range []bool{true, false} {
+		b, text := borrowingBuilder(t, wire.FixedSizeBinary)
+		if promised {
+			b.PromiseGrowingDictionaries()
+		}
+		copy(text, "first...second..third...")
+		var clones []*wire.Batch
+		for n := range 3 {
+			b.Column(0).Dictionary().SetBuffers(n+1, 0, 0, nil, text)
+			wire.SetValues(b.Column(0), []int32{int32(n)})
+			clones = append(clones, built(t, b, 1).Clone())
+		}
+		clones[0], clones[1] = clones[1], clones[0]
+		wantEqual(t, "dictionaries", dictionaryMessagesIn(written(t, wire.WriteConfig{DictionaryDeltas: true}, clones...)), "2 +1")
+		wantEqual(t, "rows", textIn(t, written(t, wire.WriteConfig{File: true}, clones...)), "second.. first... third...")
+	}
+}
+
+// An entry that no row uses is changed, which shows only if all are compared.
+func TestADictionaryThatGrowsInPlaceIsComparedWhereUsed(t *testing.T) {
+	b, text := borrowingBuilder(t, wire.FixedSizeBinary)
+	var out bytes.Buffer
+	w := wire.NewWriter(&out, b.Schema(), wire.WriteConfig{DictionaryDeltas: true})
+	write := func(values int, indexes ...int32) {
+		b.Column(0).Dictionary().SetBuffers(values, 0, 0, nil, text[:8*values])
+		wire.SetValues(b.Column(0), indexes)
+		fixture.Must(t, w.Write(built(t, b, len(indexes))))
+	}
+	write(9000, 0)
+	copy(text[8:], "changed!")
+	copy(text[8*9001:], "appended")
+	write(9002, 0, 9001)
+	write(9002, 9001)
+	write(9005, 2)
+	write(9009, 1)
+	wantEqual(t, "dictionaries", dictionaryMessagesIn(out.Bytes()), "9000 +2 +3 9009")
+	wantEqual(t, "rows", textIn(t, out.Bytes()), "original original appended appended original changed!")
+}

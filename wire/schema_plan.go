@@ -52,6 +52,7 @@ type step struct {
 	valueBits, extraBits, dataWidth, maxRows uint64
 
 	width      int
+	place      int // among the plan's steps
 	firstChild int
 	children   int
 	dictionary int        // index into Schema.dictionaries
@@ -61,7 +62,8 @@ type step struct {
 }
 
 type dictionaryPlan struct {
-	id int64
+	id     int64
+	shared bool // by several fields
 	plan
 }
 
@@ -206,6 +208,7 @@ func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *step, at
 	st := &p.steps[i]
 	st.describe(f, values)
 	st.position = *at
+	st.place = i
 	st.parent = parent
 	st.hint = st.valuesHint()
 	at.pass(st)
@@ -256,6 +259,7 @@ func (s *Schema) addDictionary(indexes *step) *Error {
 			return invalid("dictionary id %d is shared by fields of different types", f.Dictionary.ID).in(indexes)
 		}
 		indexes.dictionary = i
+		s.dictionaries[i].shared = true
 		return nil
 	}
 	if s.byID == nil {

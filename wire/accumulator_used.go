@@ -1,0 +1,159 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// usedEntries remembers where single entries of the sources' dictionaries are in a merged
+// one. Unlike a mapping, it costs nothing for the entries that no row uses. It stays right
+// because a lineage only grows, and so does the merged dictionary.
+type usedEntries struct {
+	slots   columnar.Slots
+	entries []usedEntry
+
+	// The rest is scratch for one call.
+	known   int          // the entries that have their places
+	highest uint32       // of the places that rows were given
+	waiting []waitingRow // for the other entries
+	unknown rowSet       // those, in the source
+	copies  gatherer     // their values
+	mapping mapping      // their places
+}
+
+type usedEntry struct {
+	lineage, index uint64
+	place          uint32
+}
+
+type waitingRow struct{ row, entry int }
+
+// Entries of lineages that have ended pile up, so all are dropped when they outnumber the
+// merged values by this much. That leaves room for a few sources of the same values.
+const (
+	entriesForEachValue = 4
+	spareEntries        = 1024
+)
+
+func (u *usedEntries) forget() {
+	u.slots.Truncate(0)
+	u.entries = u.entries[:0]
+}
+
+// mergeUsed takes in the values of source that the indexes use, and points those at the result.
+func (d *mergedDictionary) mergeUsed(all *merger, source *table, indexes Column) *Error {
+	u, s := &d.used, indexes.a.step
+	if (len(u.entries)-spareEntries)/entriesForEachValue > d.values().n {
+		u.forget()
+	}
+	lineage := source.lineage
+	if lineage == 0 { // a caller may change the values before the next call
+		lineage = all.versions.next()
+	}
+	if err := u.translateKnown(indexes, lineage, source.arrays[0].length); err != nil {
+		return err
+	}
+	if u.unknown.rows > 0 {
+		if err := d.placeUnknown(all, s, source); err != nil {
+			return err
+		}
+	}
+	slots := indexes.slots()
+	for _, w := range u.waiting {
+		place := u.entries[w.entry].place
+		u.highest = max(u.highest, place)
+		columnar.PutInteger(slots, s.width, w.row, int64(place))
+	}
+	if uint64(u.highest) >= s.indexCount() {
+		return errIndexOverflow(s, d.values().n)
+	}
+	return nil
+}
+
+// translateKnown rewrites the indexes of the entries that have a place, and lists the others.
+func (u *usedEntries) translateKnown(indexes Column, lineage uint64, length int) *Error {
+	u.known = len(u.entries)
+	u.highest = 0
+	u.waiting = u.waiting[:0]
+	u.unknown.clear()
+	s := indexes.a.step
+	limit := min(uint64(length), s.indexCount())
+	switch s.width {
+	case 1:
+		return translateKnown[uint8](u, indexes, lineage, limit)
+	case 2:
+		return translateKnown[uint16](u, indexes, lineage, limit)
+	case 4:
+		return translateKnown[uint32](u, indexes, lineage, limit)
+	}
+	return translateKnown[uint64](u, indexes, lineage, limit)
+}
+
+func translateKnown[T uint8 | uint16 | uint32 | uint64](u *usedEntries, c Column, lineage, limit uint64) *Error {
+	indexes := mem.Cast[T](c.slots())
+	for row := range indexes {
+		index := uint64(indexes[row])
+		if c.IsNull(row) {
+			indexes[row] = 0
+			continue
+		}
+		if index >= limit {
+			return errIndex(c, row)
+		}
+		hash := uint32((lineage*goldenRatio + index) * goldenRatio >> 32)
+		at := u.slots.Find(hash, func(i int) bool { return u.entries[i].index == index && u.entries[i].lineage == lineage })
+		if at < 0 {
+			at = len(u.entries)
+			u.slots.Add(hash, at)
+			u.entries = append(u.entries, usedEntry{lineage: lineage, index: index})
+			u.unknown.add(int(index), int(index)+1)
+		}
+		if at >= u.known {
+			u.waiting = append(u.waiting, waitingRow{row: row, entry: at})
+			continue
+		}
+		indexes[row] = T(u.entries[at].place)
+		u.highest = max(u.highest, u.entries[at].place)
+	}
+	return nil
+}
+
+// placeUnknown merges the values of the entries that have no place yet. It works on a copy of
+// just those, so that checking them does not cost what the source holds.
+func (d *mergedDictionary) placeUnknown(all *merger, s *step, source *table) *Error {
+	u := &d.used
+	g, copies := &u.copies.joined, &u.copies.table
+	g.use(d.table.plan)
+	copies.use(d.table.plan)
+	defer u.dropCopies()
+	if err := g.append(0, source.arrays[0].column(), u.unknown); err != nil {
+		return err
+	}
+	g.publish(copies)
+	for _, i := range copies.plan.encoded {
+		copies.arrays[i].dictionary = source.arrays[i].dictionary
+	}
+	if err := copies.checkComparable(); err != nil {
+		return err
+	}
+	u.mapping.restart(u.mapping.places)
+	if err := d.lookUp(&u.mapping, s, copies); err != nil {
+		return err
+	}
+	for i, place := range u.mapping.places {
+		u.entries[u.known+i].place = place
+	}
+	return d.appendFresh(all, copies)
+}
+
+func (u *usedEntries) dropCopies() {
+	copies := &u.copies.table
+	for _, i := range copies.plan.encoded {
+		copies.arrays[i].dictionary = nil
+	}
+	copies.empty()
+	u.copies.joined.free()
+}
