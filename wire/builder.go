@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Builder makes batches from Go slices. A column keeps what it was last given,
@@ -25,17 +26,35 @@ type builderTable struct {
 	table
 	dictionaryHistory
 	slots []builderSlot // one for each array
+	masks bool          // SetValid has been called since the last Clear
 }
 
 // builderSlot is what a builder keeps beside an array.
 type builderSlot struct {
-	err                    *Error // from the last setter of values
-	validRows              int    // that SetValid was given, or 0
-	countsNulls            bool   // for each batch, as SetBuffers was given -1
-	borrowed               bool   // the array points into the caller's slices
-	validity, values, data []byte // for setters that must convert
-	variadic               [][]byte
+	err         *Error // from the last setter of values
+	validRows   int    // that SetValid was given, or 0
+	countsNulls bool   // for each batch, as SetBuffers was given -1
+	source      slotSource
+
+	validity []byte
+	own      ownBuffers // for setters that must convert, and for misaligned buffers
+	variadic [][]byte
+	given    *[2][]byte  // the caller's values and data, if those are misaligned
+	masked   *maskedText // once a null has hidden text
 }
+
+// slotSource says where an array's values come from.
+type slotSource uint8
+
+const (
+	converted  slotSource = iota // or there are none
+	copiedText                   // in own, or in masked if nulls hide some
+	borrowed                     // the array points into the caller's slices
+	misaligned                   // the caller's slices, which each batch copies to own
+)
+
+// ownBuffers is memory of the builder's for an array's values and data.
+type ownBuffers struct{ values, data []byte }
 
 // NewBuilder returns a builder whose columns have no rows.
 func NewBuilder(s *Schema) *Builder {
@@ -83,15 +102,26 @@ func (b *Builder) Clear() {
 	for _, t := range b.tables {
 		t.empty()
 		t.touched = true
+		t.masks = false
 		for k := range t.slots {
 			slot := &t.slots[k]
 			slot.err = nil
 			slot.validRows = 0
 			slot.countsNulls = false
-			slot.borrowed = false
+			if slot.source == misaligned {
+				slot.own = ownBuffers{} // or an idle adapter would hold a copy of its last batch
+			}
+			slot.setSource(converted)
 			clear(slot.variadic)
 		}
 	}
+}
+
+func (s *builderSlot) setSource(source slotSource) {
+	if s.source == misaligned {
+		*s.given = [2][]byte{}
+	}
+	s.source = source
 }
 
 // Schema returns the schema of the batches, or nil for a zero Builder.
@@ -121,7 +151,7 @@ func (b *Builder) Batch(rows int, level Check) (*Batch, error) {
 			return nil, err
 		}
 	}
-	if err := last.checkStructure(rows); err != nil {
+	if err := last.complete(rows); err != nil {
 		return nil, err
 	}
 	if level != CheckStructure {
@@ -136,24 +166,28 @@ func (b *Builder) Batch(rows int, level Check) (*Batch, error) {
 	return &b.batch, nil
 }
 
-// checkStructure verifies lengths and sizes, and completes the null counts.
-func (t *builderTable) checkStructure(rows int) *Error {
+// complete makes the arrays what a batch shows, and verifies their lengths and sizes.
+func (t *builderTable) complete(rows int) *Error {
 	for i := range t.arrays {
 		a, slot := &t.arrays[i], &t.slots[i]
-		s, end := a.step, uint64(a.offset)+uint64(a.length)
 		if slot.countsNulls {
 			a.nulls = -1
 		}
+		if slot.source == misaligned {
+			slot.realign(a)
+		}
+		s, end := a.step, uint64(a.offset)+uint64(a.length)
+		masked := slot.validRows != 0
 		switch {
 		case slot.err != nil:
 			return slot.err
-		case a.length < 0 || a.offset < 0 || end > s.maxRows || a.nulls > a.length && slot.validRows == 0:
+		case a.length < 0 || a.offset < 0 || end > s.maxRows || a.nulls > a.length && !masked:
 			return invalid("impossible length %d, offset %d or null count %d", a.length, a.offset, a.nulls).in(s)
-		case slot.validRows != 0 && slot.validRows != a.length:
+		case masked && slot.validRows != a.length:
 			return invalid("column has %d rows, and validity for %d", a.length, slot.validRows).in(s)
-		case slot.validRows != 0 && a.offset != 0:
+		case masked && a.offset != 0:
 			return invalid("SetValid cannot follow SetBuffers with an offset; give that the bitmap").in(s)
-		case slot.validRows != 0 && a.nulls > 0 && !s.hasValidity && s.layout != layoutNull:
+		case masked && a.nulls > 0 && !s.hasValidity && s.layout != layoutNull:
 			return invalid("%v column has no nulls of its own; set those of its children", s.kind).in(s)
 		case s.layout == layoutNull:
 			a.nulls = a.length
@@ -168,7 +202,25 @@ func (t *builderTable) checkStructure(rows int) *Error {
 			a.nulls = a.length - bitmap.Count(a.validity, a.offset, a.length)
 		}
 	}
-	return t.checkShape(int64(rows))
+	if err := t.checkShape(int64(rows)); err != nil {
+		return err
+	}
+	if t.masks && (t.touched || t.borrows()) {
+		t.hideText()
+	}
+	return nil
+}
+
+// realign points a at aligned copies of the caller's buffers, as they are now.
+func (s *builderSlot) realign(a *array) {
+	s.own.values = resize(s.own.values, len(s.given[0]))
+	mem.Copy(s.own.values, s.given[0])
+	a.values = s.own.values
+	if a.step.dataWidth != 0 {
+		s.own.data = resize(s.own.data, len(s.given[1]))
+		mem.Copy(s.own.data, s.given[1])
+		a.data = s.own.data
+	}
 }
 
 func (t *builderTable) checkNullable() *Error {

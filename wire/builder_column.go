@@ -4,8 +4,6 @@
 package wire
 
 import (
-	"math"
-
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
@@ -41,7 +39,7 @@ func (c ColumnBuilder) begin(n int) {
 	a.values, a.data, a.variadic = nil, nil, nil
 	c.slot.err = nil
 	c.slot.countsNulls = false
-	c.slot.borrowed = false
+	c.slot.setSource(converted)
 	c.t.touched = true
 	if c.slot.validRows == 0 {
 		a.validity, a.nulls = nil, 0
@@ -62,7 +60,7 @@ func SetValues[T Number](c ColumnBuilder, values []T) {
 		return
 	}
 	c.a.values = mem.Bytes(values)
-	c.slot.borrowed = true
+	c.slot.source = borrowed
 }
 
 // SetOffsets sets the rows of a list or map to the n+1 offsets into its child,
@@ -74,7 +72,7 @@ func SetOffsets[T int32 | int64](c ColumnBuilder, offsets []T) {
 		return
 	}
 	c.a.values = mem.Bytes(offsets)
-	c.slot.borrowed = true
+	c.slot.source = borrowed
 }
 
 // SetLen sets the number of rows of a null, struct, fixed-size list or run-end
@@ -93,24 +91,28 @@ func (c ColumnBuilder) SetBools(values []bool) {
 		c.refuse("booleans")
 		return
 	}
-	c.slot.values = packBits(c.slot.values, values)
-	c.a.values = c.slot.values
+	c.slot.own.values = packBits(c.slot.own.values, values)
+	c.a.values = c.slot.own.values
 }
 
 // SetValid marks as null the rows for which valid is false, in this batch and
-// later ones. After SetValid(nil), none is null.
+// later ones. After SetValid(nil), none is null. A batch holds nothing of what
+// SetStrings or SetBytes gave for those rows, before or after this call, in this
+// column or in the fields and items under it. Slices that are not copied, such as
+// those of [SetValues], are written as they are.
 func (c ColumnBuilder) SetValid(valid []bool) {
 	c.slot.validRows = len(valid)
 	c.slot.validity = packBits(c.slot.validity, valid)
 	c.slot.countsNulls = false
 	c.t.touched = true
+	c.t.masks = true
 	c.a.validity = c.slot.validity
 	c.a.nulls = len(valid) - bitmap.Count(c.slot.validity, 0, len(valid))
 }
 
 func packBits(dst []byte, values []bool) []byte {
 	dst = resize(dst, bitmap.Size(len(values)))
-	clear(dst)
+	mem.Clear(dst)
 	for i, v := range values {
 		if v {
 			dst[i>>3] |= 1 << (i & 7)
@@ -119,69 +121,17 @@ func packBits(dst []byte, values []bool) []byte {
 	return dst
 }
 
-// SetStrings sets the rows to a copy of values. The column is a binary or string
-// one of any layout, or holds fixed-width values of just their size.
-func (c ColumnBuilder) SetStrings(values []string) { setText(c, values) }
-
-// SetBytes is [ColumnBuilder.SetStrings] for byte slices.
-func (c ColumnBuilder) SetBytes(values [][]byte) { setText(c, values) }
-
-func setText[T string | []byte](c ColumnBuilder, values []T) {
-	s, slot := c.a.step, c.slot
-	var total int64
-	suits := s.layout == layoutBinary || s.layout == layoutView || s.layout == layoutFixed
-	for _, v := range values {
-		total += int64(len(v))
-		suits = suits && (s.layout != layoutFixed || len(v) == s.width)
-	}
-	c.begin(len(values))
-	if !suits {
-		c.refuse("strings or bytes that do not fit it")
-		return
-	}
-	if total > maxSize || total > math.MaxInt32 && s.width != 8 && s.layout != layoutFixed {
-		slot.err = invalid("%v column cannot address %d bytes", s.kind, total).in(s)
-		return
-	}
-	data := resize(slot.data, int(total))[:0]
-	switch s.layout {
-	case layoutBinary:
-		slot.values = resize(slot.values, (len(values)+1)*s.width)
-		putInteger(slot.values, s.width, 0, 0)
-		for i, v := range values {
-			data = append(data, v...)
-			putInteger(slot.values, s.width, i+1, int64(len(data)))
-		}
-		c.a.values, c.a.data = slot.values, data
-	case layoutView:
-		slot.values = resize(slot.values, len(values)*viewSize)
-		for i, v := range values {
-			putView((*viewEntry)(slot.values[i*viewSize:]), v, len(data))
-			if len(v) > inlineSize {
-				data = append(data, v...)
-			}
-		}
-		slot.variadic = append(slot.variadic[:0], data)
-		c.a.values, c.a.variadic = slot.values, slot.variadic
-	default:
-		for _, v := range values {
-			data = append(data, v...)
-		}
-		c.a.values = data
-	}
-	slot.data = data
-}
-
 // SetBuffers sets n rows of any kind from buffers in Arrow's own layout, without
 // a copy. They are as [Column.Buffer] numbers them, with any that are left out
 // empty, and hold offset rows before the first. nulls may be -1 to have them
-// counted for each batch.
+// counted for each batch. A buffer that is not aligned for its values is copied for
+// each batch.
 func (c ColumnBuilder) SetBuffers(n, offset, nulls int, buffers ...[]byte) {
 	a, s := c.a, c.a.step
 	c.slot.validRows = 0
 	c.begin(n)
 	c.slot.countsNulls = nulls < 0
-	c.slot.borrowed = true
+	c.slot.source = borrowed
 	a.offset, a.nulls = offset, nulls
 	if s.hasValidity && len(buffers) > 0 {
 		a.validity = buffers[0]
@@ -196,4 +146,21 @@ func (c ColumnBuilder) SetBuffers(n, offset, nulls int, buffers ...[]byte) {
 		c.slot.variadic = append(c.slot.variadic[:0], buffers[2:]...)
 		a.variadic = c.slot.variadic
 	}
+	if !a.aligned() {
+		if c.slot.given == nil {
+			c.slot.given = new([2][]byte)
+		}
+		*c.slot.given = [2][]byte{a.values, a.data}
+		c.slot.source = misaligned
+	}
+}
+
+// aligned reports whether the entries of each buffer can be read as numbers, of their own width
+// or of 8 bytes.
+func (a *array) aligned() bool {
+	isAligned := func(buffer []byte, width uintptr) bool {
+		alignment := min(width&-width, 8) // the largest power of two that divides the width
+		return alignment == 0 || mem.Address(buffer)&(alignment-1) == 0
+	}
+	return isAligned(a.values, uintptr(a.step.width)) && isAligned(a.data, uintptr(a.step.dataWidth))
 }

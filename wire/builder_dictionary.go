@@ -3,6 +3,9 @@
 
 package wire
 
+// A builder's dictionaries stay from batch to batch. It keeps track of how they change, so that
+// neither its own checks nor a writer's comparisons cost what a dictionary holds each time.
+
 // dictionaryHistory is what a builder knows of a dictionary from its earlier batches.
 type dictionaryHistory struct {
 	touched bool // by a setter, since the last batch
@@ -26,7 +29,7 @@ func (b *Builder) PromiseGrowingDictionaries() {
 // checkDictionary verifies what may have changed in t, and gives it its version.
 func (b *Builder) checkDictionary(t *builderTable, level Check) *Error {
 	rows := t.arrays[0].length
-	if err := t.checkStructure(rows); err != nil {
+	if err := t.complete(rows); err != nil {
 		return err
 	}
 	b.advance(t, rows)
@@ -66,7 +69,7 @@ func (b *Builder) advance(t *builderTable, rows int) {
 
 func (t *builderTable) borrows() bool {
 	for i := range t.slots {
-		if t.slots[i].borrowed {
+		if source := t.slots[i].source; source == borrowed || source == misaligned {
 			return true
 		}
 	}

@@ -125,3 +125,25 @@ func TestNullsAreCountedAgainForEachBatch(t *testing.T) {
 		wantEqual(t, "row 0 is null", c.IsNull(0), valid&1 == 0)
 	}
 }
+
+func TestMisalignedBuffersAreCopiedForEachBatch(t *testing.T) {
+	misaligned := func(b []byte) []byte { return append(mem.Aligned(1 + len(b))[:1], b...)[1:] }
+	b := wire.NewBuilder(schemaOf(t, fieldOf("n", wire.Int64), fieldOf("lists", wire.ListView, fieldOf("item", wire.String))))
+	numbers, starts, sizes := misaligned(bytesOf[int64](1, 2)), bytesOf[int32](1, 0), misaligned(bytesOf[int32](1, 1))
+	b.Column(1).Child(0).SetStrings([]string{"a", "b"})
+	var batch *wire.Batch
+	fill := func() {
+		b.Column(0).SetBuffers(2, 0, 0, nil, numbers)
+		b.Column(1).SetBuffers(2, 0, 0, nil, starts, sizes)
+		batch = built(t, b, 2)
+	}
+	fixture.AtMost(t, 0, "building", fill)
+	wantEqual(t, "misalignment", mem.Address(batch.Column(0).Buffer(1))%8+mem.Address(batch.Column(1).Buffer(2))%4, 0)
+	wantEqual(t, "items", textOf(batch.Column(1).List(0), batch.Column(1).List(1)), "b a")
+
+	numbers[8] = 7
+	wantEqual(t, "a number changed in place", wire.Values[int64](built(t, b, 2).Column(0))[1], 7)
+	aligned := []int64{3, 4}
+	wire.SetValues(b.Column(0), aligned)
+	wantEqual(t, "an aligned slice", &wire.Values[int64](built(t, b, 2).Column(0))[0], &aligned[0])
+}
