@@ -94,7 +94,8 @@ func (t *table) copyFrom(src *table, take func(int) []byte) {
 	free := take(src.size())
 	keep := func(b []byte) []byte {
 		kept := free[:len(b):len(b)]
-		free = free[mem.Pad8(copy(kept, b)):]
+		mem.Copy(kept, b)
+		free = free[mem.Pad8(len(b)):]
 		return kept
 	}
 	t.use(src.plan)

@@ -111,22 +111,8 @@ func (g *concatenation) appendViews(to *growingArray, s *step, c Column, rows ro
 
 	p := newPacker()
 	defer p.free()
-	at := 0
-	for _, e := range rows.extents {
-		for row := e.from; row < e.to; row++ {
-			v := (*viewEntry)(views[at*viewSize:])
-			if c.IsNull(row) {
-				*v = viewEntry{}
-			} else if viewedSize(v) > inlineSize {
-				value, ok := c.a.viewed(v)
-				if !ok {
-					return errView(row).in(s)
-				}
-				buffer, start := viewedPlace(v)
-				p.add(at, itemsIn(buffer, start, len(value)))
-			}
-			at++
-		}
+	if err := p.addViews(views, c, rows.extents); err != nil {
+		return err
 	}
 
 	base, size := len(to.data.bytes), p.pack()
@@ -139,7 +125,8 @@ func (g *concatenation) appendViews(to *growingArray, s *step, c Column, rows ro
 	}
 	for _, used := range p.used {
 		buffer, text := used.split()
-		data = data[copy(data, c.a.variadic[buffer][text.from:text.to]):]
+		mem.Copy(data, c.a.variadic[buffer][text.from:text.to])
+		data = data[text.len():]
 	}
 	for _, use := range p.uses {
 		placeView((*viewEntry)(views[use.row*viewSize:]), 0, base+int(use.from))
@@ -156,8 +143,8 @@ func (g *concatenation) appendListViews(to *growingArray, s *step, c Column, row
 	if err != nil {
 		return err
 	}
-	clear(offsets)
-	clear(sizes)
+	mem.Clear(offsets)
+	mem.Clear(sizes)
 
 	p := newPacker()
 	defer p.free()

@@ -11,6 +11,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// The buffers of a concatenation grow at their ends. One that is full moves to larger memory,
+// and leaves its old bytes to whoever still reads them.
+
 // growingMemory provides the buffers of a concatenation.
 type growingMemory struct {
 	// allocator, unless nil, stands in for the pools. What was published may then stay
@@ -18,6 +21,13 @@ type growingMemory struct {
 	allocator Allocator
 	// epoch is for the user of an allocator to raise whenever others have seen the buffers.
 	epoch int
+
+	// headroom, unless zero, is for memory that counts against a limit. It is the room that a
+	// buffer gets to spare when it moves, as a share of its length. At zero, buffers double.
+	headroom float64
+	// leanAbove, unless zero, is the largest buffer to take from the pools. Larger ones have just
+	// their capacity, and are left to the collector once outgrown.
+	leanAbove int
 
 	moved   bool    // some buffer has a new owner
 	retired []Owner // of buffers that have moved, and that the rows being appended may lie in
@@ -34,19 +44,22 @@ type growingBuffer struct {
 // move gives b new memory of the given capacity, and leaves the old to its users.
 func (g *growingMemory) move(b *growingBuffer, capacity int) *Error {
 	moved := growingBuffer{committed: b.committed, epoch: g.epoch}
-	if g.allocator == nil {
-		block := mem.Get(capacity)
-		moved.bytes = block.Bytes
-		moved.owner = block
-	} else {
+	switch {
+	case g.allocator != nil:
 		var err *Error
 		moved.bytes, err = allocate(g.allocator, nil, capacity, &moved.owner)
 		if err != nil {
 			return err
 		}
+	case g.leanAbove != 0 && capacity > g.leanAbove:
+		moved.bytes = mem.Aligned(capacity)
+	default:
+		block := mem.Get(capacity)
+		moved.bytes = block.Bytes
+		moved.owner = block
 	}
 	moved.bytes = slices.Clip(moved.bytes)[:len(b.bytes)]
-	copy(moved.bytes, b.bytes)
+	mem.Copy(moved.bytes, b.bytes)
 	if b.owner != nil {
 		g.retired = append(g.retired, b.owner)
 	}
@@ -69,12 +82,58 @@ func (g *growingMemory) reserve(b *growingBuffer, n, width int) ([]byte, *Error)
 		if size > int64(maxSize-used) {
 			return nil, unsupported("the joined rows are too large for this host's address space")
 		}
-		if err := g.move(b, mem.Pad64(min(max(2*used, used+int(size)), maxSize))); err != nil {
+		if err := g.move(b, g.capacityFor(used, used+int(size))); err != nil {
 			return nil, err
 		}
 	}
 	b.bytes = b.bytes[:used+int(size)]
 	return b.bytes[used:], nil
+}
+
+// capacityFor returns the capacity for a buffer that has outgrown its memory.
+func (g *growingMemory) capacityFor(used, needed int) int {
+	capacity := max(2*used, needed)
+	if g.headroom != 0 {
+		capacity = needed + int(g.headroom*float64(needed))
+	}
+	return mem.Pad64(min(capacity, maxSize))
+}
+
+// snugShare says how much room a snug buffer has to spare: a sixteenth of its length.
+const snugShare = 16
+
+// snugCapacity also allows a few bytes, which pools round up to.
+func (b *growingBuffer) snugCapacity() int {
+	const rounding = 256
+	return mem.Pad64(len(b.bytes) + len(b.bytes)/snugShare + rounding)
+}
+
+// excess returns how much memory tighten would give up.
+func (g *concatenation) excess() (size int64) {
+	for i := range g.arrays {
+		for _, b := range g.arrays[i].buffers() {
+			size += int64(max(0, cap(b.bytes)-b.snugCapacity()))
+		}
+	}
+	return size
+}
+
+// tighten moves each buffer that is not snug, and points t at the result.
+func (g *concatenation) tighten(t *table) *Error {
+	g.leanAbove = 1 // as the pools would round up again
+	for i := range g.arrays {
+		for _, b := range g.arrays[i].buffers() {
+			if cap(b.bytes) <= b.snugCapacity() {
+				continue
+			}
+			if err := g.move(b, b.snugCapacity()); err != nil {
+				return err
+			}
+		}
+	}
+	g.commit()
+	g.publish(t)
+	return nil
 }
 
 // appendEntries adds some entries of src, which have the given width, to b.
@@ -88,7 +147,8 @@ func (g *growingMemory) appendEntries(b *growingBuffer, src []byte, width int, r
 
 // gather fills dst with some entries of src.
 func gather(dst, src []byte, width int, rows rowSet) {
-	switch scattered := rows.scattered(); {
+	scattered := rows.scattered()
+	switch {
 	case scattered && width == 8:
 		gatherEach(mem.Cast[uint64](dst), mem.Cast[uint64](src), rows)
 	case scattered && width == 4:
@@ -99,7 +159,9 @@ func gather(dst, src []byte, width int, rows rowSet) {
 		gatherEach(dst, src, rows)
 	default:
 		for _, e := range rows.extents {
-			dst = dst[copy(dst, src[e.from*width:e.to*width]):]
+			entries := src[e.from*width : e.to*width]
+			mem.Copy(dst, entries)
+			dst = dst[len(entries):]
 		}
 	}
 }
@@ -128,7 +190,8 @@ func gatherEach[T mem.Scalar](dst, src []T, rows rowSet) {
 func (g *growingMemory) appendBits(b *growingBuffer, have int, src []byte, offset int, rows rowSet) (zeros int, err *Error) {
 	size := bitmap.Size(have + rows.rows)
 	seen := g.allocator != nil && len(b.bytes) > 0 && b.epoch != g.epoch
-	if seen && src != nil && startsWithZero(src, offset, rows, -have&7) {
+	spareBits := -have & 7
+	if seen && src != nil && startsWithZero(src, offset, rows, spareBits) {
 		if err := g.move(b, mem.Pad64(size)); err != nil {
 			return 0, err
 		}

@@ -4,9 +4,8 @@
 package wire
 
 import (
-	"bytes"
-
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // comparison holds the work that is left for comparing rows. Views, list views and
@@ -26,7 +25,7 @@ func (c *comparison) spend(n int) bool {
 	return c.left >= 0
 }
 
-func (c *comparison) sameBytes(a, b []byte) bool { return c.spend(len(a)) && bytes.Equal(a, b) }
+func (c *comparison) sameBytes(a, b []byte) bool { return c.spend(len(a)) && mem.Equal(a, b) }
 
 // sameRows reports whether two columns of one type hold the same values, bit for
 // bit, however they are laid out and whatever lies under their nulls. Both have

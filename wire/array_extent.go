@@ -5,6 +5,7 @@ package wire
 
 import (
 	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/scan"
 )
 
 // extent is some rows that lie side by side, or the part of a child or of the data
@@ -47,23 +48,42 @@ func (c Column) fixedListExtent() extent {
 	return extent{from: c.offset * size, to: (c.offset + c.n) * size}
 }
 
-// maxMembers is the most children that a union can have.
-const maxMembers = 128
+// usedMembers has, for each tag of a dense union, the rows of its child that are used.
+type usedMembers [256]struct{ from, to int32 }
 
-// unionExtents fills in one extent for each child of a dense union. They are of no
-// use if the rows leave gaps in a child, or are out of order.
-func (c Column) unionExtents(used *[maxMembers]extent) (gaps bool, err *Error) {
-	rows, childOfTag, children := mem.Cast[int32](c.entries(c.a.data, 4)), c.a.step.childOfTag, c.a.children
-	for i, tag := range c.slots() {
-		child, row := int(childOfTag[tag]), int(rows[i])
-		if child == noChild || uint(row) >= uint(children[child].length) {
-			return false, c.a.errMember(c.offset + i).in(c.a.step)
+func (u *usedMembers) extent(tag int8) extent {
+	return extent{from: int(u[tag].from), to: int(u[tag].to)}
+}
+
+// shiftOrdered fills u, and fills out with the offsets that the rows of c have in those parts of
+// its children. It fails if the rows leave gaps in a child, are out of order or are out of range.
+func (u *usedMembers) shiftOrdered(out []byte, c Column) bool {
+	tags := c.slots()
+	rows := mem.Cast[int32](c.entries(c.a.data, 4))[:len(tags)]
+	shifted := mem.Cast[int32](out)[:len(tags)]
+	for i, tag := range tags {
+		row, used := rows[i], &u[tag]
+		switch {
+		case row == used.to:
+			used.to = row + 1
+		case used.from == used.to:
+			used.from = row
+			used.to = row + 1
+		case row < used.from || row > used.to:
+			return false
 		}
-		if !used[child].take(row, row+1) {
-			return true, nil
+		shifted[i] = row - used.from
+	}
+	for tag, used := range u[:int(scan.Max8(tags))+1] {
+		if used.from == used.to {
+			continue
+		}
+		child := c.a.step.childOfTag[tag]
+		if child == noChild || used.from < 0 || used.from > used.to || int(used.to) > c.a.children[child].length {
+			return false
 		}
 	}
-	return false, nil
+	return true
 }
 
 // take widens e, which may be empty, by the items from from up to to, unless they start
@@ -93,7 +113,7 @@ func (c Column) runExtent() (extent, *Error) {
 func shiftOffsets(dst, src []byte, width, shift int) {
 	switch {
 	case shift == 0:
-		copy(dst, src)
+		mem.Copy(dst, src[:len(dst)])
 	case width == 2:
 		shiftEach(mem.Cast[int16](dst), mem.Cast[int16](src), int16(shift))
 	case width == 4:
@@ -127,18 +147,6 @@ func shiftOrderedListViews[T int32 | int64](out []byte, c Column) (used extent, 
 		dst[i] = T(start - int64(used.from))
 	}
 	return used, true
-}
-
-// shiftMembers fills dst with a dense union's offsets into the used parts of its children.
-func (c Column) shiftMembers(dst []byte, used *[maxMembers]extent) {
-	var firstOfTag [256]int32
-	for child, tag := range c.a.step.field.TypeIDs {
-		firstOfTag[tag] = int32(used[child].from)
-	}
-	shifted, offsets := mem.Cast[int32](dst), mem.Cast[int32](c.entries(c.a.data, 4))
-	for i, tag := range c.slots() {
-		shifted[i] = offsets[i] - firstOfTag[tag]
-	}
 }
 
 // shiftRuns fills dst with the ends of the used runs, for rows that start at base.

@@ -4,10 +4,10 @@
 package wire
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // These compare bytes, where array_equal.go compares values. That is faster, and safe
@@ -33,8 +33,8 @@ func identical(t, u *table) bool {
 	for i := range t.arrays {
 		a, b := &t.arrays[i], &u.arrays[i]
 		if a.length != b.length || a.offset != b.offset || a.nulls != b.nulls ||
-			!bytes.Equal(a.values, b.values) || !bytes.Equal(a.data, b.data) ||
-			!bytes.Equal(a.validity, b.validity) || !slices.EqualFunc(a.variadic, b.variadic, bytes.Equal) {
+			!mem.Equal(a.values, b.values) || !mem.Equal(a.data, b.data) ||
+			!mem.Equal(a.validity, b.validity) || !slices.EqualFunc(a.variadic, b.variadic, mem.Equal) {
 			return false
 		}
 	}

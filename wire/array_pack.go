@@ -6,7 +6,8 @@ package wire
 import (
 	"cmp"
 	"slices"
-	"sync"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // packer serves the layouts whose rows point anywhere: views, list views and dense
@@ -43,15 +44,22 @@ type itemUse struct {
 }
 
 // packers hold only numbers, and each is emptied before use.
-var packers = sync.Pool{New: func() any { return new(packer) }}
+var packers mem.Pool[packer]
+
+// manyUses take about 100 KiB. A packer with room for more must not outlast a collection, as a
+// reader's limit does not count it.
+const manyUses = 4 << 10
 
 func newPacker() *packer {
-	p := packers.Get().(*packer)
+	p := packers.Get()
+	if p == nil {
+		return new(packer)
+	}
 	p.clear()
 	return p
 }
 
-func (p *packer) free() { packers.Put(p) }
+func (p *packer) free() { packers.Put(p, cap(p.uses) > manyUses) }
 
 func (p *packer) clear() {
 	p.uses = p.uses[:0]
@@ -64,6 +72,29 @@ func (p *packer) add(row int, items itemRange) {
 		p.shuffled = true
 	}
 	p.uses = append(p.uses, itemUse{itemRange: items, row: row})
+}
+
+// addViews notes the text of some rows of c, whose views have been copied to views. It empties
+// the copies of those that are null.
+func (p *packer) addViews(views []byte, c Column, rows []extent) *Error {
+	at := 0
+	for _, e := range rows {
+		for row := e.from; row < e.to; row++ {
+			v := (*viewEntry)(views[at*viewSize:])
+			if c.IsNull(row) {
+				*v = viewEntry{}
+			} else if viewedSize(v) > inlineSize {
+				value, ok := c.a.viewed(v)
+				if !ok {
+					return errView(row).in(c.a.step)
+				}
+				buffer, start := viewedPlace(v)
+				p.add(at, itemsIn(buffer, start, len(value)))
+			}
+			at++
+		}
+	}
+	return nil
 }
 
 // pack fills p.used, moves the start of each of p.uses to its packed place, and
@@ -88,7 +119,7 @@ func (p *packer) pack() (total int64) {
 
 // sort orders the uses by their start. A radix sort keeps that linear in the rows.
 func (p *packer) sort() {
-	const few = 48
+	const few = 48 // below which clearing and summing 256 counts costs more than comparing
 	if len(p.uses) < few {
 		slices.SortFunc(p.uses, func(a, b itemUse) int { return cmp.Compare(a.from, b.from) })
 		return

@@ -161,8 +161,8 @@ type WriteConfig struct {
 	// all of it again. Files always do, as they cannot replace a dictionary.
 	DictionaryDeltas bool
 
-	// Compact writes just the data that the rows use of a view or list view column that
-	// uses under half of its own, as a filter leaves it. A slice is always written so.
+	// Compact leaves out all data of a view, list view or dense union column that its rows
+	// do not use, such as that of the rows that a filter dropped. A slice is always written so.
 	Compact bool
 
 	// File selects the file format, whose footer gives random access.

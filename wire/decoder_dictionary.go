@@ -3,11 +3,19 @@
 
 package wire
 
+import "github.com/arrowwire/arrowwire/internal/mem"
+
+// A reader keeps the values of each dictionary from the message that brings them until one that
+// replaces them. Deltas are appended to a copy, whose buffers have room to spare. All of that
+// memory stays within a quarter over Limits.DictionarySize: buffers get less room as the limit
+// nears, and give it up if other dictionaries come to need it.
+
 // dictionary is the current values under one ID.
 type dictionary struct {
 	table
 	loaded bool
-	size   int64
+	size   int64 // that counts against the limit
+	excess int64 // of grown, as last counted
 	// needed holds, for each nested dictionary-encoded array, how many values its
 	// dictionary must have. That one can change, and this spares a new scan.
 	needed []uint64
@@ -20,7 +28,14 @@ type dictionary struct {
 func (d *dictionary) free() {
 	d.grown.free()
 	d.clones.forget()
-	if d.scratch.Cap() > 1<<10 {
+	d.freeScratch()
+	d.size = 0
+	d.excess = 0
+}
+
+func (d *dictionary) freeScratch() {
+	const kept = 1 << 10
+	if d.scratch.Cap() > kept {
 		d.scratch.Free()
 	}
 }
@@ -28,7 +43,8 @@ func (d *dictionary) free() {
 // dictionarySet is the dictionaries of one stream, in the order of its schema's.
 type dictionarySet struct {
 	all       []*dictionary
-	held      int64
+	held      int64 // the sum of their sizes
+	excess    int64 // and of their excess
 	versions  versions
 	unsettled bool // a change has come since the last batch
 	delta     table
@@ -37,7 +53,8 @@ type dictionarySet struct {
 func (ds *dictionarySet) use(s *Schema) {
 	// Those beyond the length stay for a later schema, unless they are many.
 	n := len(s.dictionaries)
-	if cap(ds.all) < n || cap(ds.all) > 1024+16*n {
+	oversized := cap(ds.all) > 1024+16*n
+	if cap(ds.all) < n || oversized {
 		ds.all = append(make([]*dictionary, 0, n), ds.all[:min(n, cap(ds.all))]...)
 	}
 	ds.all = ds.all[:n]
@@ -56,11 +73,11 @@ func (ds *dictionarySet) reset() {
 		d.empty()
 		d.free()
 		d.loaded = false
-		d.size = 0
 		d.needed = d.needed[:0]
 	}
 	ds.delta.empty()
 	ds.held = 0
+	ds.excess = 0
 }
 
 func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
@@ -89,6 +106,9 @@ func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
 	default:
 		err = d.replaceDictionary(dict, m)
 	}
+	if err == nil {
+		err = ds.makeRoom(d.cfg.Limits.DictionarySize)
+	}
 	if err != nil {
 		return err.about("dictionary id %d", m.DictionaryID)
 	}
@@ -99,8 +119,10 @@ func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
 
 func (d *Decoder) replaceDictionary(dict *dictionary, m *Message) *Error {
 	ds := &d.dictionaries
-	dict.free()
 	ds.held -= dict.size
+	ds.excess -= dict.excess
+	dict.free()
+	dict.scratch.LeanAbove = mem.LeanAbove(d.cfg.Limits.DictionarySize, ds.held)
 	size, err := d.loader.load(&dict.table, m, loadOptions{cfg: &d.cfg, swap: d.schema.swap, outlivesMessage: true, otherDictionaries: ds.held})
 	if err != nil {
 		return err
@@ -127,8 +149,10 @@ func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
 			}
 		}
 	}
+	limit := cfg.Limits.DictionarySize
 	ds.delta.use(dict.plan)
-	defer release(&ds.delta.owner)
+	ds.delta.scratch.LeanAbove = mem.LeanAbove(limit, ds.held)
+	defer ds.dropDelta()
 	size, err := d.loader.load(&ds.delta, m, loadOptions{cfg: &cfg, swap: d.schema.swap, otherDictionaries: ds.held})
 	if err != nil {
 		return err
@@ -136,26 +160,72 @@ func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
 	dict.size += int64(size)
 	ds.held += int64(size)
 	dict.noteIndexes(&ds.delta)
-	ds.versions.grown(&dict.table)
-	return dict.extend(ds.delta.arrays[0].column(), d.cfg.Allocator, d.batches)
-}
 
-// extend adds a delta's values, after the given number of batches. With an allocator
-// those may be in use on other goroutines, and keep the values that they came with.
-func (d *dictionary) extend(delta Column, allocator Allocator, batches int) *Error {
-	d.grown.allocator = allocator
-	d.grown.epoch = batches
-	d.grown.moved = d.grown.plan == nil // out of the first message
-	if err := d.grown.extend(&d.table, delta); err != nil {
+	// With an allocator, the batches so far may be in use on other goroutines, and keep
+	// the values that they came with.
+	g := &dict.grown
+	g.allocator = d.cfg.Allocator
+	g.epoch = d.batches
+	g.headroom = ds.headroom(limit)
+	g.leanAbove = mem.LeanAbove(limit, ds.held)
+	g.moved = g.plan == nil // out of the first message
+	if err := g.extend(&dict.table, ds.delta.arrays[0].column()); err != nil {
 		return err.about("adding a delta")
 	}
-	if d.grown.moved {
-		release(&d.owner)
-		d.scratch.Trim()
-		d.lasting = allocator != nil
-		if allocator != nil {
-			d.owner = d.grown.owners()
+	ds.noteGrown(dict)
+	return loadOptions{cfg: &cfg, otherDictionaries: ds.held}.checkDictionarySize(0)
+}
+
+// dropDelta lets go of a delta that has been copied.
+func (ds *dictionarySet) dropDelta() {
+	ds.delta.empty()
+	ds.delta.scratch.Trim()
+}
+
+// headroom lets buffers double for as long as all of them could, and then shares out what is
+// left. That is measured up to a little past the limit, or they would move ever more often.
+func (ds *dictionarySet) headroom(limit int64) float64 {
+	left := limit + limit/snugShare - ds.held
+	return min(1, float64(left)/float64(max(1, ds.held)))
+}
+
+// noteGrown brings all else up to date with d.grown, which has just been published.
+func (ds *dictionarySet) noteGrown(d *dictionary) {
+	ds.versions.grown(&d.table)
+	// Joined values can outweigh their messages, which may share bytes or lack a bitmap.
+	if uncounted := int64(d.grown.size()) - d.size; uncounted > 0 {
+		d.size += uncounted
+		ds.held += uncounted
+	}
+	ds.excess -= d.excess
+	d.excess = d.grown.excess()
+	ds.excess += d.excess
+	if !d.grown.moved {
+		return
+	}
+	release(&d.owner)
+	d.freeScratch()
+	clear(d.variadic[len(d.variadic):cap(d.variadic)]) // or the first message would stay alive
+	d.lasting = d.grown.allocator != nil
+	if d.lasting {
+		d.owner = d.grown.owners()
+	}
+}
+
+// makeRoom takes back the room that buffers have to spare, once values have come that the
+// limit could not hold beside it.
+func (ds *dictionarySet) makeRoom(limit int64) *Error {
+	if ds.held+ds.excess <= limit+limit/snugShare {
+		return nil
+	}
+	for _, d := range ds.all {
+		if d.excess == 0 {
+			continue
 		}
+		if err := d.grown.tighten(&d.table); err != nil {
+			return err
+		}
+		ds.noteGrown(d)
 	}
 	return nil
 }

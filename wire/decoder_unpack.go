@@ -64,6 +64,9 @@ func (l *loader) unpack(t *table, m *Message, how loadOptions) ([]byte, *Error) 
 			return nil, err
 		}
 	}
+	if how.otherDictionaries == notADictionary {
+		t.scratch.LeanAbove = mem.LeanAbove(how.cfg.Limits.BodySize, 0)
+	}
 	body, err := allocate(how.cfg.Allocator, &t.scratch, room, &t.owner)
 	if err != nil {
 		return nil, err

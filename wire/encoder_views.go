@@ -5,83 +5,102 @@ package wire
 
 import (
 	"math"
-	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// viewTrimmer points a slice's views into just the text that they use, without copying
-// that. The text must lie in order and with no gap within each buffer, but the views may
-// go back and forth between buffers, as arrow-go's builder fills the ends of earlier ones.
-type viewTrimmer struct {
-	used  []usedText // of each buffer
-	order []int      // the buffers that have text, as the rewritten views number them
+// Views are compacted in one of two ways. Text that lies in order stays where it is, and each
+// data buffer is trimmed to it. Any other is packed into a copy. Both empty the views of nulls,
+// which may hold text of their own.
+
+func (f *flattener) views(c Column) *Error {
+	if f.goesWhole(c, c.a.values, viewSize) {
+		f.wholeViews(c)
+		return nil
+	}
+	start := f.mark()
+	views := f.rewrite(c.n*viewSize, c.a.step.hint)
+	if f.trimmer.rewrite(views, c) {
+		if !f.rewindToWhole(start, c, f.trimmer.size()) {
+			f.addTrimmedText(c)
+		}
+		return nil
+	}
+
+	mem.Copy(views, c.slots())
+	p := newPacker()
+	defer p.free()
+	if err := p.addViews(views, c, []extent{{to: c.n}}); err != nil {
+		return err
+	}
+	size := p.pack()
+	if size > maxSize {
+		return unsupported("the text is too large for this host's address space").in(c.a.step)
+	}
+	if !f.rewindToWhole(start, c, size) {
+		f.addPackedText(c, p, views, f.arena.Take(int(size)))
+	}
+	return nil
 }
 
-// usedText is a part of a buffer. Nothing has checked that the buffer is that long.
-type usedText struct {
-	from, to uint64 // to is zero until a view has text here
-	shift    uint64 // turns a view's place into the new one
-}
-
-// A view's place is its second word: a buffer, and above that an offset.
-const nowhere = math.MaxUint64
-
-// rewrite fills dst with c's views, and empties those of nulls. It reports whether the
-// text is in order.
-func (t *viewTrimmer) rewrite(dst []byte, c Column) bool {
-	t.order = t.order[:0]
-	t.used = slices.Grow(t.used[:0], len(c.a.variadic))[:len(c.a.variadic)]
-	clear(t.used)
-	var beforeAny usedText
-	row := continueViews(dst, c, 0, nowhere, &beforeAny)
-	if beforeAny.to != nowhere>>32 {
-		return false // a view does point there
+// rewindToWhole adds c's own buffers in place of what was added since start, if its rows use all
+// of their text and there is nothing else to drop. That spares a copy, and gives arrow-go's bytes.
+func (f *flattener) rewindToWhole(start mark, c Column, used int64) bool {
+	var held int64
+	for _, b := range c.a.variadic {
+		held += int64(len(b))
 	}
-	for row < c.n {
-		v := c.a.viewAt(c.offset + row)
-		buffer, start := viewedPlace(v)
-		if uint(buffer) >= uint(len(t.used)) || viewedSize(v) > math.MaxInt32 || uint(start) > math.MaxInt32 {
-			return false
-		}
-		place, text := le.Uint64(v[8:]), &t.used[buffer]
-		switch {
-		case text.to == 0:
-			*text = usedText{from: uint64(start), shift: uint64(len(t.order)) - place}
-			t.order = append(t.order, buffer)
-		case uint64(start) < text.from || uint64(start) > text.to:
-			return false
-		}
-		row = continueViews(dst, c, row, place, text)
+	if used < held || f.compact && c.a.nulls > 0 {
+		return false
 	}
+	f.rewind(start)
+	f.wholeViews(c)
 	return true
 }
 
-// continueViews rewrites views from the given row on, for as long as each one's text starts
-// where the last one's ended, and the first at next. It returns the row where that stops.
-// Nulls and inline values fall at random, so it masks where it would otherwise branch.
-func continueViews(dst []byte, c Column, row int, next uint64, text *usedText) int {
-	src, validity, hasNulls := c.slots(), c.a.validity, c.a.nulls != 0
-	to, shift := next>>32, text.shift
-	for ; row < c.n; row++ {
-		v := (*viewEntry)(src[row*viewSize:])
-		head, place := le.Uint64(v[:]), le.Uint64(v[8:])
-		if hasNulls {
-			bit := c.offset + row
-			valid := -uint64(validity[bit>>3] >> (bit & 7) & 1)
-			head &= valid
-			place &= valid
-		}
-		size := uint64(uint32(head))
-		hasText := uint64(int64(inlineSize-size) >> 63)
-		if (place^next)&hasText != 0 {
-			break
-		}
-		size &= hasText
-		to += size
-		next += size << 32
-		out := (*viewEntry)(dst[row*viewSize:])
-		le.PutUint64(out[:], head)
-		le.PutUint64(out[8:], place+shift&hasText)
+func (f *flattener) wholeViews(c Column) {
+	f.addSlots(c, c.a.values, viewSize, mem.Pad8)
+	f.variadic = append(f.variadic, int64(len(c.a.variadic)))
+	for _, b := range c.a.variadic {
+		f.segments = append(f.segments, textSegment(b))
 	}
-	text.to = max(text.to, to)
-	return row
+}
+
+func textSegment(text []byte) segment {
+	return segment{bytes: text, size: len(text), hint: textHint, framed: true}
+}
+
+func (f *flattener) addTrimmedText(c Column) {
+	f.variadic = append(f.variadic, int64(len(f.trimmer.order)))
+	for _, buffer := range f.trimmer.order {
+		used := f.trimmer.used[buffer]
+		f.segments = append(f.segments, textSegment(c.a.variadic[buffer][used.from:used.to]))
+	}
+}
+
+// addPackedText copies what p has packed to text, and points the views there. It adds text as
+// one data buffer, or as several if a view could not reach all of it.
+func (f *flattener) addPackedText(c Column, p *packer, views, text []byte) {
+	uses := p.uses
+	buffers, start, end := 0, 0, 0
+	endBuffer := func() {
+		s := textSegment(text[start:end])
+		s.own = true
+		f.segments = append(f.segments, s)
+		buffers++
+		start = end
+	}
+	for _, used := range p.used {
+		source, part := used.split()
+		if part.len() > math.MaxInt32-(end-start) {
+			endBuffer()
+		}
+		mem.Copy(text[end:], c.a.variadic[source][part.from:part.to])
+		end += part.len()
+		for ; len(uses) > 0 && uses[0].from < int64(end); uses = uses[1:] {
+			placeView((*viewEntry)(views[uses[0].row*viewSize:]), buffers, int(uses[0].from)-start)
+		}
+	}
+	endBuffer()
+	f.variadic = append(f.variadic, int64(buffers))
 }

@@ -35,6 +35,8 @@ func (f *File) readMetadata(s *batchStore, block flatbuf.Block, kind MessageKind
 	if err := limits.checkBody(block.BodyLength); err != nil {
 		return err
 	}
+	s.metadata.LeanAbove = mem.LeanAbove(limits.MetadataSize, 0)
+	s.body.LeanAbove = mem.LeanAbove(limits.BodySize, 0)
 	framed, err := f.read("metadata", block.Offset, int(block.MetadataLength), &s.metadata)
 	if err != nil {
 		return err

@@ -66,8 +66,9 @@ const (
 // resize returns n aligned bytes of any content, and reuses b unless it is too
 // small or far too large.
 func resize(b []byte, n int) []byte {
-	if n > cap(b) || cap(b) > 1<<20+16*n {
-		b = mem.Aligned(n + n/4)
+	const keptAlways, oversized = 1 << 20, 16
+	if n > cap(b) || (cap(b)-keptAlways)/oversized > n {
+		b = mem.Aligned(n + n/4) // batches of like size then fit
 	}
 	return b[:n]
 }

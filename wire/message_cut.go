@@ -108,6 +108,8 @@ func (r *MessageReader) copyBody() (err *Error) {
 		return nil
 	}
 	m.Body, err = allocate(allocator, &r.body, len(body), &m.Owner)
-	copy(m.Body, body)
+	if err == nil {
+		mem.Copy(m.Body, body)
+	}
 	return err
 }

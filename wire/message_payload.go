@@ -56,7 +56,7 @@ func (p *Payload) AppendBody(dst []byte) []byte {
 		} else {
 			clear(piece[len(s.bytes):])
 		}
-		copy(piece, s.bytes)
+		mem.Copy(piece, s.bytes)
 		at += len(piece)
 	}
 	return dst

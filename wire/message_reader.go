@@ -41,6 +41,8 @@ type MessageReader struct {
 // copies just those to it.
 func (r *MessageReader) Configure(cfg ReadConfig) {
 	r.limits = cfg.Limits.resolved()
+	r.metadata.LeanAbove = mem.LeanAbove(r.limits.MetadataSize, 0)
+	r.body.LeanAbove = mem.LeanAbove(r.limits.BodySize, 0)
 	r.allocator = cfg.Allocator
 	r.projected = cfg.Columns != nil
 }
@@ -61,7 +63,7 @@ func (r *MessageReader) ResetBytes(data []byte) {
 	r.lender.endLoans()
 	release(&r.message.Owner)
 	if r.limits.Depth == 0 { // never configured
-		r.limits = Limits{}.resolved()
+		r.Configure(ReadConfig{})
 	}
 	r.src = nil
 	r.data = data
@@ -192,7 +194,7 @@ func (r *MessageReader) readDetached() *Error {
 	m := &r.message
 	size := len(m.Metadata)
 	start := mem.Pad64(size)
-	whole, err := r.read("body", start, int(m.BodySize), nil, r.allocator)
+	whole, err := r.read("body", start, int(m.BodySize), &r.body, r.allocator)
 	if err != nil {
 		return err
 	}
@@ -217,7 +219,7 @@ func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, all
 	}
 
 	// A size that is not believed yet must be earned, by bytes that arrive.
-	var staged mem.Scratch
+	staged := mem.Scratch{LeanAbove: scratch.LeanAbove}
 	defer staged.Free()
 	var head []byte
 	for n > trustedSize && n/trustRatio > max(len(head), r.proved) {
@@ -232,7 +234,8 @@ func (r *MessageReader) read(part string, skip, n int, scratch *mem.Scratch, all
 	if failed != nil {
 		return nil, failed
 	}
-	have := copy(data[skip:], head)
+	have := len(head)
+	mem.Copy(data[skip:], head)
 	got, err := r.readFull(data[skip+have:])
 	if err != nil {
 		return nil, readError(part, have+got, n, err)

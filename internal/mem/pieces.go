@@ -41,6 +41,9 @@ func Copy(dst, src []byte) {
 	}
 }
 
+// copyPieces stays out of line, so that Copy inlines.
+//
+//go:noinline
 func copyPieces(dst, src []byte) {
 	EachPiece(len(src), Piece, func(from, to int) bool {
 		copy(dst[from:to], src[from:to])
