@@ -8,7 +8,11 @@ import (
 	"fmt"
 
 	"github.com/arrowwire/arrowwire/internal/codec/lz4"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
+
+// A buffer may hold several LZ4 frames, and a message holds many buffers. This file joins
+// the frames of each, and feeds two buffers at a time to [lz4.DecodeBoth].
 
 func decompressLZ4(dst, src []byte) error {
 	var stream lz4Stream
@@ -76,7 +80,7 @@ func (l *lz4Lane) refill(q *Queue) bool {
 		case job == nil:
 			return false
 		case job.Stored:
-			copy(job.Dst, job.Src)
+			mem.Copy(job.Dst, job.Src)
 		default:
 			l.job = job
 			l.stream.start(job.Dst, job.Src)
@@ -136,6 +140,8 @@ func LZ4Irregularity(src []byte) string {
 		return "has padding after its frame"
 	case shape.LargestBlock > shape.BlockMax:
 		return fmt.Sprintf("has a block of %d bytes, over its frame's maximum of %d", shape.LargestBlock, shape.BlockMax)
+	case shape.LateMatch:
+		return "has a block that ends in a match, or too soon after one"
 	case shape.NamesDictionary:
 		return "names an outside dictionary"
 	}

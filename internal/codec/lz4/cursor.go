@@ -3,11 +3,24 @@
 
 package lz4
 
-// shortestKernelBlock is one vector, which the kernels load from a block's end.
-const shortestKernelBlock = 16
+// The runtime cannot interrupt assembly, so one long call would hold up every goroutine at
+// the next collection. A block may give a gigabyte. So a kernel decodes the sequences that
+// fit in a stride, and stops before the first that does not, or that it finds fault with.
+// Go decodes that one with every check, and calls the kernel again.
+//
+// gen reads this file alone, so it imports nothing and uses no name from another.
 
-// cursor is a kernel's place in a compressed block. gen/main.go argues why a
-// kernel stays in bounds, given that:
+const (
+	// stride is the most output that one call into assembly makes of a block. Two strides,
+	// or the input that gives them, are under 256 KiB. The usual block takes one call.
+	stride = 127 << 10
+
+	// shortestKernelBlock is one vector, which the kernels load from a block's end.
+	shortestKernelBlock = 16
+)
+
+// cursor is a place between two sequences of a compressed block. gen/main.go argues why
+// a kernel stays in bounds, given that:
 //
 //   - src has shortestKernelBlock bytes or more, and read <= len(src);
 //   - dst has Slack bytes of spare capacity, and written <= len(dst).
@@ -18,8 +31,4 @@ type cursor struct {
 	written int
 }
 
-// What a kernel returns: whose block it stopped at, and why.
-const (
-	stopSecond  = 1 << iota // the second cursor's, else the first's
-	stopCorrupt             // else it is decoded to its end
-)
+func (c *cursor) atEnd() bool { return c.read == len(c.src) }

@@ -6,8 +6,11 @@ package lz4
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	pierrec "github.com/pierrec/lz4/v4"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Slack is how many bytes past its output a [Decoder] may overwrite. What it
@@ -46,11 +49,10 @@ func (d *Decoder) Done() bool { return d.done }
 // a sequence of the other frame.
 func DecodeBoth(a, b *Decoder) {
 	for !a.done && !b.done {
-		stop := decodeTwoAVX2(&a.block, &b.block)
-		if stop&stopSecond == 0 {
-			a.endBlock(stop)
+		if stopped := decodeTwoAVX2(&a.block, &b.block); stopped == 0 {
+			a.resume()
 		} else {
-			b.endBlock(stop)
+			b.resume()
 		}
 	}
 }
@@ -59,7 +61,8 @@ func DecodeBoth(a, b *Decoder) {
 // follows the frame.
 func (d *Decoder) Finish() (size int, rest []byte, err error) {
 	for !d.done {
-		d.endBlock(decodeOneAVX2(&d.block))
+		decodeOneAVX2(&d.block)
+		d.resume()
 	}
 	return d.written, d.frame.rest, d.err
 }
@@ -83,11 +86,7 @@ func (d *Decoder) advance() {
 		case stored:
 			err = d.copyStored(block)
 		case useAVX2 && len(block) >= shortestKernelBlock:
-			history := d.historyStart()
-			d.block.src = block
-			d.block.dst = d.dst[history:]
-			d.block.read = 0
-			d.block.written = d.written - history
+			d.startBlock(block)
 			return
 		default:
 			err = d.decodePortably(block)
@@ -107,40 +106,55 @@ func (d *Decoder) historyStart() int {
 	return 0
 }
 
-// endBlock goes on from the block that a kernel stopped at.
-func (d *Decoder) endBlock(stop int) {
-	if stop&stopCorrupt != 0 {
+func (d *Decoder) startBlock(block []byte) {
+	history := d.historyStart()
+	d.block.src = block
+	d.block.dst = d.dst[history:]
+	d.block.read = 0
+	d.block.written = d.written - history
+}
+
+func (d *Decoder) endBlock() { d.written = d.historyStart() + d.block.written }
+
+// resume goes on from where a kernel stopped, up to where one can start again.
+func (d *Decoder) resume() {
+	if !d.block.atEnd() && !d.block.decodeSequence() {
 		d.stop(d.explain(d.block.src))
 		return
 	}
-	d.written = d.historyStart() + d.block.written
-	d.advance()
+	if d.block.atEnd() {
+		d.endBlock()
+		d.advance()
+	}
 }
 
 func (d *Decoder) copyStored(block []byte) error {
 	if len(block) > len(d.dst)-d.written {
 		return ErrTooLong
 	}
-	d.written += copy(d.dst[d.written:], block)
+	mem.Copy(d.dst[d.written:], block)
+	d.written += len(block)
 	return nil
 }
 
 func (d *Decoder) decodePortably(block []byte) error {
-	size, err := pierrec.UncompressBlockWithDict(block, d.dst[d.written:], d.dst[d.historyStart():d.written])
-	if err != nil {
+	d.startBlock(block)
+	if !d.block.decodeWith(pierrec.UncompressBlockWithDict) {
 		return d.explain(block)
 	}
-	d.written += size
+	d.endBlock()
 	return nil
 }
 
 // explain says why a block did not decode.
 func (d *Decoder) explain(block []byte) error {
-	size, ok := decodedSize(block)
+	whole := skim(block, math.MaxInt)
 	switch {
-	case ok && size > int64(len(d.dst)-d.written):
+	case whole.read < len(block):
+		return errCorrupt
+	case whole.written > len(d.dst)-d.written:
 		return ErrTooLong
-	case ok && d.frame.has(flagDictionary):
+	case d.frame.has(flagDictionary):
 		return errors.New("LZ4 frame needs an outside dictionary")
 	}
 	return errCorrupt

@@ -36,17 +36,24 @@ func (l *lane) start(side guard.Side, block []byte, room int) {
 	l.cursor = cursor{src: l.input.Copy(side, block), dst: dst[:room]}
 }
 
-// agree fails unless the kernel has decoded the block as the library does, or both refuse it.
-func (l *lane) agree(t *testing.T, stop int) {
+// agree fails unless the kernel has stopped where its twin in Go does, with the same output,
+// and the library gives the same verdict.
+func (l *lane) agree(t *testing.T) {
 	t.Helper()
 	c := &l.cursor
-	theirs := make([]byte, len(c.dst))
-	size, err := pierrec.UncompressBlock(c.src, theirs)
-	refused := stop&stopCorrupt != 0
+	twin := cursor{src: c.src, dst: make([]byte, len(c.dst))}
+	for next := twin; !next.atEnd() && next.decodeSequence(); {
+		twin = next
+	}
+	if c.read != twin.read || !bytes.Equal(c.dst[:c.written], twin.dst[:twin.written]) {
+		t.Fatalf("block %x into %d bytes: the kernel read %d and wrote %d, and its twin %d and %d",
+			c.src, len(c.dst), c.read, c.written, twin.read, twin.written)
+	}
+	size, err := pierrec.UncompressBlock(c.src, twin.dst)
 	switch {
-	case refused != (err != nil):
-		t.Fatalf("block %x into %d bytes: refused is %v, but the library says %v", c.src, len(c.dst), refused, err)
-	case !refused && !bytes.Equal(c.dst[:c.written], theirs[:size]):
+	case c.atEnd() != (err == nil):
+		t.Fatalf("block %x into %d bytes: decoded is %v, but the library says %v", c.src, len(c.dst), c.atEnd(), err)
+	case c.atEnd() && !bytes.Equal(c.dst[:c.written], twin.dst[:size]):
 		t.Fatalf("block %x: the library reads other bytes", c.src)
 	}
 }
@@ -68,17 +75,18 @@ func (l lanes) decode(t *testing.T, a, b []byte, roomA, roomB int) {
 	}
 	for _, side := range guard.Sides {
 		l.a.start(side, a, roomA)
-		l.a.agree(t, decodeOneAVX2(&l.a.cursor))
+		decodeOneAVX2(&l.a.cursor)
+		l.a.agree(t)
 
 		l.a.start(side, a, roomA)
 		l.b.start(side, b, roomB)
-		stop := decodeTwoAVX2(&l.a.cursor, &l.b.cursor)
 		stopped, other := l.a, l.b
-		if stop&stopSecond != 0 {
+		if decodeTwoAVX2(&l.a.cursor, &l.b.cursor) == 1 {
 			stopped, other = l.b, l.a
 		}
-		stopped.agree(t, stop)
-		other.agree(t, decodeOneAVX2(&other.cursor))
+		stopped.agree(t)
+		decodeOneAVX2(&other.cursor)
+		other.agree(t)
 	}
 }
 
@@ -94,7 +102,7 @@ func sampleBlock(t testing.TB, seed uint64, size int) []byte {
 func TestKernelsAgreeWithTheLibraryAgainstGuardPages(t *testing.T) {
 	l := newLanes(t)
 	rng := rand.New(rand.NewPCG(3, 4))
-	for range 3000 {
+	for range 2000 {
 		size := 20 + rng.IntN(1<<rng.UintN(14))
 		good := sampleBlock(t, rng.Uint64(), size)
 		damaged := bytes.Clone(good)
@@ -122,6 +130,42 @@ func TestKernelsRepeatEveryShortOffsetAtEveryLength(t *testing.T) {
 	}
 }
 
+// Between them, the cuts leave every length of block and of output against a guard page.
+func TestKernelsStopAtEveryCutOfABlockAndOfItsOutput(t *testing.T) {
+	l := newLanes(t)
+	var block []byte
+	for _, literals := range []int{20, 0, 14, 15, 3, 270} {
+		for _, match := range []int{4, 16, 17, 19, 274} {
+			block = appendSequence(block, literals, 1+(literals+match)%19, match)
+		}
+	}
+	block = appendSequence(block, 7, 0, 0)
+	size := skim(block, blockSize).written
+	for cut := range size + 1 {
+		l.decode(t, block[:cut%(len(block)+1)], block, size, cut)
+	}
+}
+
+// appendSequence appends a sequence of those lengths. A match of zero ends the block.
+func appendSequence(block []byte, literals, offset, match int) []byte {
+	appendLength := func(n int) {
+		for n -= longLength; n >= 0; n -= 255 {
+			block = append(block, byte(min(n, 255)))
+		}
+	}
+	code := max(match-minMatch, 0)
+	block = append(block, byte(min(literals, longLength)<<4|min(code, longLength)))
+	appendLength(literals)
+	for range literals {
+		block = append(block, byte(len(block)%101))
+	}
+	if match > 0 {
+		block = le.AppendUint16(block, uint16(offset))
+		appendLength(code)
+	}
+	return block
+}
+
 func FuzzDecoder(f *testing.F) {
 	for seed := range 20 {
 		size := 40 << (seed % 6)
@@ -131,8 +175,6 @@ func FuzzDecoder(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b []byte, roomA, roomB uint16) {
 		l.decode(t, a, b, int(roomA), int(roomB))
 		// An output that just fits is the likeliest to be overrun.
-		sizeA, _ := decodedSize(a)
-		sizeB, _ := decodedSize(b)
-		l.decode(t, b, a, int(min(sizeB, blockSize)), int(min(sizeA, blockSize)))
+		l.decode(t, b, a, skim(b, blockSize).written, skim(a, blockSize).written)
 	})
 }

@@ -22,11 +22,19 @@ const (
 
 const (
 	shortestHeader = len(magic) + 3
+	wordSize       = 4       // of a block's size, or a checksum
 	storedBit      = 1 << 31 // of a block's size
+	endMark        = 0       // in place of a block's size
 
-	minMatch = 4
+	minMatch   = 4
+	offsetSize = 2
 	// From longLength on, a length in a token goes on in bytes, up to one below 255.
 	longLength = 15
+
+	// A block that has a match ends in closingLiterals literals or more, and its last
+	// match starts at least lastMatchDistance bytes before its end.
+	closingLiterals   = 5
+	lastMatchDistance = 12
 )
 
 var le = binary.LittleEndian
@@ -58,7 +66,9 @@ func (f *frame) open(src []byte) error {
 		return errors.New("not an LZ4 frame")
 	}
 	flags, sizes := src[4], src[5]
-	if flags&0xC2 != 0x40 || sizes&0xCF != 0x40 {
+	isVersion1 := flags&0xC2 == 0x40  // with its reserved bit clear
+	isKnownSize := sizes&0xCF == 0x40 // 4 to 7, in the high half
+	if !isVersion1 || !isKnownSize {
 		return errors.New("LZ4 frame header is corrupt or of an unknown version")
 	}
 	f.flags = flags
@@ -86,7 +96,7 @@ func (f *frame) open(src []byte) error {
 // next returns the next block, or nil at the end mark.
 func (f *frame) next() (block []byte, stored bool, err error) {
 	word, err := f.word()
-	if err != nil || word == 0 {
+	if err != nil || word == endMark {
 		return nil, false, err
 	}
 	size := int(word &^ storedBit)
@@ -105,11 +115,11 @@ func (f *frame) next() (block []byte, stored bool, err error) {
 }
 
 func (f *frame) word() (uint32, error) {
-	if len(f.rest) < 4 {
+	if len(f.rest) < wordSize {
 		return 0, errCut
 	}
 	word := le.Uint32(f.rest)
-	f.rest = f.rest[4:]
+	f.rest = f.rest[wordSize:]
 	return word, nil
 }
 

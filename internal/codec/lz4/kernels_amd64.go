@@ -8,7 +8,7 @@
 package lz4
 
 //go:noescape
-func decodeOneAVX2(a *cursor) int
+func decodeOneAVX2(a *cursor)
 
 //go:noescape
-func decodeTwoAVX2(a *cursor, b *cursor) int
+func decodeTwoAVX2(a *cursor, b *cursor) (stopped int)

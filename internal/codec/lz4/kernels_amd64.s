@@ -81,9 +81,9 @@ DATA tables<>+560(SB)/8, $0x1716151413121110
 DATA tables<>+568(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL tables<>(SB), RODATA|NOPTR, $576
 
-// func decodeOneAVX2(a *cursor) int
+// func decodeOneAVX2(a *cursor)
 // Requires: AVX, CMOV
-TEXT ·decodeOneAVX2(SB), NOSPLIT, $32-16
+TEXT ·decodeOneAVX2(SB), NOSPLIT, $40-8
 	LEAQ    tables<>+0(SB), AX
 	MOVQ    a+0(FP), CX
 	MOVQ    (CX), DX
@@ -97,11 +97,14 @@ TEXT ·decodeOneAVX2(SB), NOSPLIT, $32-16
 	MOVQ    24(CX), BX
 	LEAQ    (BX), SI
 	MOVQ    SI, 16(SP)
-	MOVQ    32(CX), SI
-	LEAQ    (BX)(SI*1), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    56(CX), CX
-	ADDQ    CX, BX
+	MOVQ    56(CX), SI
+	MOVQ    32(CX), CX
+	LEAQ    130048(SI), DI
+	CMPQ    CX, DI
+	CMOVQLT CX, DI
+	LEAQ    (BX)(DI*1), CX
+	MOVQ    CX, 24(SP)
+	ADDQ    SI, BX
 	PCALIGN $0x40
 
 a_sequence:
@@ -120,59 +123,66 @@ a_sequence:
 	ADDQ    CX, BX
 
 a_match:
-	MOVQ    BX, CX
-	SUBQ    DI, CX
-	CMPQ    CX, 16(SP)
-	JLT     a_corrupt
+	MOVQ    BX, R8
+	SUBQ    DI, R8
+	CMPQ    R8, 16(SP)
+	JLT     a_undo_literals
 	ANDL    $0x0f, SI
 	CMPL    SI, $0x0c
 	JA      a_long_match
-	MOVL    $0x00000010, R8
-	CMPL    DI, R8
-	CMOVLLT DI, R8
-	SHLL    $0x04, R8
-	JEQ     a_corrupt
-	VMOVDQU (CX), X0
-	VPSHUFB (AX)(R8*1), X0, X0
+	MOVL    $0x00000010, R9
+	CMPL    DI, R9
+	CMOVLLT DI, R9
+	SHLL    $0x04, R9
+	JEQ     a_undo_literals
+	VMOVDQU (R8), X0
+	VPSHUFB (AX)(R9*1), X0, X0
 	VMOVDQU X0, (BX)
 	ADDQ    $0x04, BX
 	ADDQ    SI, BX
 	CMPQ    BX, 24(SP)
-	JA      a_corrupt
+	JA      a_undo_match
 
 a_next:
 	JMP a_sequence
 
 a_near_end:
 	CMPQ    DX, 8(SP)
-	JAE     a_end
+	JAE     a_stop
 	MOVBLZX (DX), SI
 	MOVL    SI, CX
 	SHRL    $0x04, CX
 	CMPL    CX, $0x0f
 	JEQ     a_long_literals
-	INCQ    DX
+	LEAQ    1(DX), DI
 	JMP     a_check_literals
 
 a_long_literals:
-	INCQ DX
+	MOVQ DX, 32(SP)
+	LEAQ 1(DX), DI
 
 a_literals_length:
-	CMPQ    DX, 8(SP)
-	JAE     a_corrupt
-	MOVBLZX (DX), DI
-	INCQ    DX
-	ADDQ    DI, CX
-	CMPB    DI, $0xff
+	CMPQ    DI, 8(SP)
+	JAE     a_stop
+	MOVBLZX (DI), R8
+	INCQ    DI
+	ADDQ    R8, CX
+	CMPQ    CX, $0x0001fc00
+	JA      a_stop
+	CMPB    R8, $0xff
 	JEQ     a_literals_length
 
 a_check_literals:
-	LEAQ (DX)(CX*1), DI
-	CMPQ DI, 8(SP)
-	JA   a_corrupt
-	LEAQ (BX)(CX*1), CX
-	CMPQ CX, 24(SP)
-	JA   a_corrupt
+	LEAQ (DI)(CX*1), R8
+	MOVQ 8(SP), R9
+	SUBQ R8, R9
+	JB   a_stop
+	CMPQ R9, $0x01
+	JEQ  a_stop
+	LEAQ (BX)(CX*1), R9
+	CMPQ R9, 24(SP)
+	JA   a_stop
+	MOVQ DI, DX
 
 a_copy_literals:
 	CMPQ    DX, (SP)
@@ -181,69 +191,71 @@ a_copy_literals:
 	VMOVDQU X0, (BX)
 	ADDQ    $0x10, DX
 	ADDQ    $0x10, BX
-	CMPQ    DX, DI
+	CMPQ    DX, R8
 	JB      a_copy_literals
 	JMP     a_after_literals
 
 a_last_literals:
-	MOVQ    (SP), R8
-	VMOVDQU (R8), X0
-	SUBQ    R8, DX
+	MOVQ    (SP), DI
+	VMOVDQU (DI), X0
+	SUBQ    DI, DX
 	VPSHUFB 544(AX)(DX*1), X0, X0
 	VMOVDQU X0, (BX)
 
 a_after_literals:
-	MOVQ    DI, DX
-	MOVQ    CX, BX
+	MOVQ    R8, DX
+	MOVQ    R9, BX
 	CMPQ    DX, 8(SP)
-	JEQ     a_end
+	JEQ     a_stop
 	ADDQ    $0x02, DX
-	CMPQ    DX, 8(SP)
-	JA      a_corrupt
 	MOVWLZX -2(DX), DI
 	JMP     a_match
 
 a_long_match:
+	MOVQ DX, R9
 	CMPL SI, $0x0f
 	JNE  a_check_match
 
 a_match_length:
-	CMPQ    DX, 8(SP)
-	JAE     a_corrupt
-	MOVBLZX (DX), R8
-	INCQ    DX
-	ADDQ    R8, SI
-	CMPB    R8, $0xff
+	CMPQ    R9, 8(SP)
+	JAE     a_undo_literals
+	MOVBLZX (R9), R10
+	INCQ    R9
+	ADDQ    R10, SI
+	CMPQ    SI, $0x0001fc00
+	JA      a_undo_literals
+	CMPB    R10, $0xff
 	JEQ     a_match_length
 
 a_check_match:
 	LEAQ 4(BX)(SI*1), SI
 	CMPQ SI, 24(SP)
-	JA   a_corrupt
+	JA   a_undo_literals
 	CMPL DI, $0x10
 	JBE  a_near_match
 
 a_copy_match:
-	VMOVDQU (CX), X0
+	VMOVDQU (R8), X0
 	VMOVDQU X0, (BX)
-	VMOVDQU 16(CX), X0
+	VMOVDQU 16(R8), X0
 	VMOVDQU X0, 16(BX)
-	ADDQ    $0x20, CX
+	ADDQ    $0x20, R8
 	ADDQ    $0x20, BX
 	CMPQ    BX, SI
 	JB      a_copy_match
+	MOVQ    R9, DX
 	MOVQ    SI, BX
 	JMP     a_next
 
 a_near_match:
-	MOVL    $0x00000010, R8
-	CMPL    DI, R8
-	CMOVLLT DI, R8
-	SHLL    $0x04, R8
-	JEQ     a_corrupt
-	VMOVDQU (CX), X0
-	VPSHUFB (AX)(R8*1), X0, X0
-	MOVBLZX 272(AX)(R8*1), CX
+	MOVL    $0x00000010, R10
+	CMPL    DI, R10
+	CMOVLLT DI, R10
+	SHLL    $0x04, R10
+	JEQ     a_undo_literals
+	VMOVDQU (R8), X0
+	VPSHUFB (AX)(R10*1), X0, X0
+	MOVBLZX 272(AX)(R10*1), CX
 
 a_repeat_match:
 	VMOVDQU X0, (BX)
@@ -251,29 +263,33 @@ a_repeat_match:
 	LEAQ    (BX)(CX*2), BX
 	CMPQ    BX, SI
 	JB      a_repeat_match
+	MOVQ    R9, DX
 	MOVQ    SI, BX
 	JMP     a_next
 
-a_corrupt:
-	MOVQ $0x00000002, AX
-	JMP  stop
+a_undo_match:
+	SUBQ $0x04, BX
+	SUBQ SI, BX
 
-a_end:
-	MOVQ $0x00000000, AX
+a_undo_literals:
+	SUBQ    CX, BX
+	SUBQ    $0x03, DX
+	SUBQ    CX, DX
+	CMPQ    CX, $0x0f
+	CMOVQCC 32(SP), DX
 
-stop:
-	MOVQ a+0(FP), CX
-	MOVQ (CX), SI
-	SUBQ SI, DX
-	MOVQ DX, 48(CX)
+a_stop:
+	MOVQ a+0(FP), AX
+	MOVQ (AX), CX
+	SUBQ CX, DX
+	MOVQ DX, 48(AX)
 	SUBQ 16(SP), BX
-	MOVQ BX, 56(CX)
-	MOVQ AX, ret+8(FP)
+	MOVQ BX, 56(AX)
 	RET
 
-// func decodeTwoAVX2(a *cursor, b *cursor) int
+// func decodeTwoAVX2(a *cursor, b *cursor) (stopped int)
 // Requires: AVX, CMOV
-TEXT ·decodeTwoAVX2(SB), NOSPLIT, $64-24
+TEXT ·decodeTwoAVX2(SB), NOSPLIT, $80-24
 	LEAQ    tables<>+0(SB), AX
 	MOVQ    a+0(FP), CX
 	MOVQ    (CX), DX
@@ -287,28 +303,34 @@ TEXT ·decodeTwoAVX2(SB), NOSPLIT, $64-24
 	MOVQ    24(CX), BX
 	LEAQ    (BX), SI
 	MOVQ    SI, 16(SP)
-	MOVQ    32(CX), SI
-	LEAQ    (BX)(SI*1), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    56(CX), CX
-	ADDQ    CX, BX
+	MOVQ    56(CX), SI
+	MOVQ    32(CX), CX
+	LEAQ    130048(SI), DI
+	CMPQ    CX, DI
+	CMOVQLT CX, DI
+	LEAQ    (BX)(DI*1), CX
+	MOVQ    CX, 24(SP)
+	ADDQ    SI, BX
 	MOVQ    b+8(FP), CX
-	MOVQ    (CX), R8
+	MOVQ    (CX), R9
 	MOVQ    8(CX), SI
-	LEAQ    -16(R8)(SI*1), DI
-	MOVQ    DI, 32(SP)
-	LEAQ    (R8)(SI*1), SI
-	MOVQ    SI, 40(SP)
-	MOVQ    48(CX), SI
-	ADDQ    SI, R8
-	MOVQ    24(CX), R9
-	LEAQ    (R9), SI
-	MOVQ    SI, 48(SP)
-	MOVQ    32(CX), SI
+	LEAQ    -16(R9)(SI*1), DI
+	MOVQ    DI, 40(SP)
 	LEAQ    (R9)(SI*1), SI
+	MOVQ    SI, 48(SP)
+	MOVQ    48(CX), SI
+	ADDQ    SI, R9
+	MOVQ    24(CX), R10
+	LEAQ    (R10), SI
 	MOVQ    SI, 56(SP)
-	MOVQ    56(CX), CX
-	ADDQ    CX, R9
+	MOVQ    56(CX), SI
+	MOVQ    32(CX), CX
+	LEAQ    130048(SI), DI
+	CMPQ    CX, DI
+	CMOVQLT CX, DI
+	LEAQ    (R10)(DI*1), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    SI, R10
 	PCALIGN $0x40
 
 a_sequence:
@@ -327,95 +349,102 @@ a_sequence:
 	ADDQ    CX, BX
 
 a_match:
-	MOVQ    BX, CX
-	SUBQ    DI, CX
-	CMPQ    CX, 16(SP)
-	JLT     a_corrupt
+	MOVQ    BX, R8
+	SUBQ    DI, R8
+	CMPQ    R8, 16(SP)
+	JLT     a_undo_literals
 	ANDL    $0x0f, SI
 	CMPL    SI, $0x0c
 	JA      a_long_match
-	MOVL    $0x00000010, R10
-	CMPL    DI, R10
-	CMOVLLT DI, R10
-	SHLL    $0x04, R10
-	JEQ     a_corrupt
-	VMOVDQU (CX), X0
-	VPSHUFB (AX)(R10*1), X0, X0
+	MOVL    $0x00000010, R11
+	CMPL    DI, R11
+	CMOVLLT DI, R11
+	SHLL    $0x04, R11
+	JEQ     a_undo_literals
+	VMOVDQU (R8), X0
+	VPSHUFB (AX)(R11*1), X0, X0
 	VMOVDQU X0, (BX)
 	ADDQ    $0x04, BX
 	ADDQ    SI, BX
 	CMPQ    BX, 24(SP)
-	JA      a_corrupt
+	JA      a_undo_match
 
 a_next:
-	CMPQ    R8, 32(SP)
+	CMPQ    R9, 40(SP)
 	JAE     b_near_end
-	MOVBLZX (R8), SI
+	MOVBLZX (R9), SI
 	MOVL    SI, CX
 	SHRL    $0x04, CX
 	CMPL    CX, $0x0f
 	JEQ     b_long_literals
-	VMOVDQU 1(R8), X0
-	VMOVDQU X0, (R9)
-	MOVWLZX 1(R8)(CX*1), DI
-	ADDQ    $0x03, R8
-	ADDQ    CX, R8
+	VMOVDQU 1(R9), X0
+	VMOVDQU X0, (R10)
+	MOVWLZX 1(R9)(CX*1), DI
+	ADDQ    $0x03, R9
 	ADDQ    CX, R9
+	ADDQ    CX, R10
 
 b_match:
-	MOVQ    R9, CX
-	SUBQ    DI, CX
-	CMPQ    CX, 48(SP)
-	JLT     b_corrupt
+	MOVQ    R10, R8
+	SUBQ    DI, R8
+	CMPQ    R8, 56(SP)
+	JLT     b_undo_literals
 	ANDL    $0x0f, SI
 	CMPL    SI, $0x0c
 	JA      b_long_match
-	MOVL    $0x00000010, R10
-	CMPL    DI, R10
-	CMOVLLT DI, R10
-	SHLL    $0x04, R10
-	JEQ     b_corrupt
-	VMOVDQU (CX), X0
-	VPSHUFB (AX)(R10*1), X0, X0
-	VMOVDQU X0, (R9)
-	ADDQ    $0x04, R9
-	ADDQ    SI, R9
-	CMPQ    R9, 56(SP)
-	JA      b_corrupt
+	MOVL    $0x00000010, R11
+	CMPL    DI, R11
+	CMOVLLT DI, R11
+	SHLL    $0x04, R11
+	JEQ     b_undo_literals
+	VMOVDQU (R8), X0
+	VPSHUFB (AX)(R11*1), X0, X0
+	VMOVDQU X0, (R10)
+	ADDQ    $0x04, R10
+	ADDQ    SI, R10
+	CMPQ    R10, 64(SP)
+	JA      b_undo_match
 
 b_next:
 	JMP a_sequence
 
 a_near_end:
 	CMPQ    DX, 8(SP)
-	JAE     a_end
+	JAE     a_stop
 	MOVBLZX (DX), SI
 	MOVL    SI, CX
 	SHRL    $0x04, CX
 	CMPL    CX, $0x0f
 	JEQ     a_long_literals
-	INCQ    DX
+	LEAQ    1(DX), DI
 	JMP     a_check_literals
 
 a_long_literals:
-	INCQ DX
+	MOVQ DX, 32(SP)
+	LEAQ 1(DX), DI
 
 a_literals_length:
-	CMPQ    DX, 8(SP)
-	JAE     a_corrupt
-	MOVBLZX (DX), DI
-	INCQ    DX
-	ADDQ    DI, CX
-	CMPB    DI, $0xff
+	CMPQ    DI, 8(SP)
+	JAE     a_stop
+	MOVBLZX (DI), R8
+	INCQ    DI
+	ADDQ    R8, CX
+	CMPQ    CX, $0x0001fc00
+	JA      a_stop
+	CMPB    R8, $0xff
 	JEQ     a_literals_length
 
 a_check_literals:
-	LEAQ (DX)(CX*1), DI
-	CMPQ DI, 8(SP)
-	JA   a_corrupt
-	LEAQ (BX)(CX*1), CX
-	CMPQ CX, 24(SP)
-	JA   a_corrupt
+	LEAQ (DI)(CX*1), R8
+	MOVQ 8(SP), R11
+	SUBQ R8, R11
+	JB   a_stop
+	CMPQ R11, $0x01
+	JEQ  a_stop
+	LEAQ (BX)(CX*1), R11
+	CMPQ R11, 24(SP)
+	JA   a_stop
+	MOVQ DI, DX
 
 a_copy_literals:
 	CMPQ    DX, (SP)
@@ -424,69 +453,71 @@ a_copy_literals:
 	VMOVDQU X0, (BX)
 	ADDQ    $0x10, DX
 	ADDQ    $0x10, BX
-	CMPQ    DX, DI
+	CMPQ    DX, R8
 	JB      a_copy_literals
 	JMP     a_after_literals
 
 a_last_literals:
-	MOVQ    (SP), R10
-	VMOVDQU (R10), X0
-	SUBQ    R10, DX
+	MOVQ    (SP), DI
+	VMOVDQU (DI), X0
+	SUBQ    DI, DX
 	VPSHUFB 544(AX)(DX*1), X0, X0
 	VMOVDQU X0, (BX)
 
 a_after_literals:
-	MOVQ    DI, DX
-	MOVQ    CX, BX
+	MOVQ    R8, DX
+	MOVQ    R11, BX
 	CMPQ    DX, 8(SP)
-	JEQ     a_end
+	JEQ     a_stop
 	ADDQ    $0x02, DX
-	CMPQ    DX, 8(SP)
-	JA      a_corrupt
 	MOVWLZX -2(DX), DI
 	JMP     a_match
 
 a_long_match:
+	MOVQ DX, R11
 	CMPL SI, $0x0f
 	JNE  a_check_match
 
 a_match_length:
-	CMPQ    DX, 8(SP)
-	JAE     a_corrupt
-	MOVBLZX (DX), R10
-	INCQ    DX
-	ADDQ    R10, SI
-	CMPB    R10, $0xff
+	CMPQ    R11, 8(SP)
+	JAE     a_undo_literals
+	MOVBLZX (R11), R12
+	INCQ    R11
+	ADDQ    R12, SI
+	CMPQ    SI, $0x0001fc00
+	JA      a_undo_literals
+	CMPB    R12, $0xff
 	JEQ     a_match_length
 
 a_check_match:
 	LEAQ 4(BX)(SI*1), SI
 	CMPQ SI, 24(SP)
-	JA   a_corrupt
+	JA   a_undo_literals
 	CMPL DI, $0x10
 	JBE  a_near_match
 
 a_copy_match:
-	VMOVDQU (CX), X0
+	VMOVDQU (R8), X0
 	VMOVDQU X0, (BX)
-	VMOVDQU 16(CX), X0
+	VMOVDQU 16(R8), X0
 	VMOVDQU X0, 16(BX)
-	ADDQ    $0x20, CX
+	ADDQ    $0x20, R8
 	ADDQ    $0x20, BX
 	CMPQ    BX, SI
 	JB      a_copy_match
+	MOVQ    R11, DX
 	MOVQ    SI, BX
 	JMP     a_next
 
 a_near_match:
-	MOVL    $0x00000010, R10
-	CMPL    DI, R10
-	CMOVLLT DI, R10
-	SHLL    $0x04, R10
-	JEQ     a_corrupt
-	VMOVDQU (CX), X0
-	VPSHUFB (AX)(R10*1), X0, X0
-	MOVBLZX 272(AX)(R10*1), CX
+	MOVL    $0x00000010, R12
+	CMPL    DI, R12
+	CMOVLLT DI, R12
+	SHLL    $0x04, R12
+	JEQ     a_undo_literals
+	VMOVDQU (R8), X0
+	VPSHUFB (AX)(R12*1), X0, X0
+	MOVBLZX 272(AX)(R12*1), CX
 
 a_repeat_match:
 	VMOVDQU X0, (BX)
@@ -494,147 +525,173 @@ a_repeat_match:
 	LEAQ    (BX)(CX*2), BX
 	CMPQ    BX, SI
 	JB      a_repeat_match
+	MOVQ    R11, DX
 	MOVQ    SI, BX
 	JMP     a_next
 
-a_corrupt:
-	MOVQ $0x00000002, AX
-	JMP  stop
+a_undo_match:
+	SUBQ $0x04, BX
+	SUBQ SI, BX
 
-a_end:
+a_undo_literals:
+	SUBQ    CX, BX
+	SUBQ    $0x03, DX
+	SUBQ    CX, DX
+	CMPQ    CX, $0x0f
+	CMOVQCC 32(SP), DX
+
+a_stop:
 	MOVQ $0x00000000, AX
+	MOVQ AX, stopped+16(FP)
 	JMP  stop
 
 b_near_end:
-	CMPQ    R8, 40(SP)
-	JAE     b_end
-	MOVBLZX (R8), SI
+	CMPQ    R9, 48(SP)
+	JAE     b_stop
+	MOVBLZX (R9), SI
 	MOVL    SI, CX
 	SHRL    $0x04, CX
 	CMPL    CX, $0x0f
 	JEQ     b_long_literals
-	INCQ    R8
+	LEAQ    1(R9), DI
 	JMP     b_check_literals
 
 b_long_literals:
-	INCQ R8
+	MOVQ R9, 72(SP)
+	LEAQ 1(R9), DI
 
 b_literals_length:
-	CMPQ    R8, 40(SP)
-	JAE     b_corrupt
-	MOVBLZX (R8), DI
-	INCQ    R8
-	ADDQ    DI, CX
-	CMPB    DI, $0xff
+	CMPQ    DI, 48(SP)
+	JAE     b_stop
+	MOVBLZX (DI), R8
+	INCQ    DI
+	ADDQ    R8, CX
+	CMPQ    CX, $0x0001fc00
+	JA      b_stop
+	CMPB    R8, $0xff
 	JEQ     b_literals_length
 
 b_check_literals:
-	LEAQ (R8)(CX*1), DI
-	CMPQ DI, 40(SP)
-	JA   b_corrupt
-	LEAQ (R9)(CX*1), CX
-	CMPQ CX, 56(SP)
-	JA   b_corrupt
+	LEAQ (DI)(CX*1), R8
+	MOVQ 48(SP), R11
+	SUBQ R8, R11
+	JB   b_stop
+	CMPQ R11, $0x01
+	JEQ  b_stop
+	LEAQ (R10)(CX*1), R11
+	CMPQ R11, 64(SP)
+	JA   b_stop
+	MOVQ DI, R9
 
 b_copy_literals:
-	CMPQ    R8, 32(SP)
+	CMPQ    R9, 40(SP)
 	JA      b_last_literals
-	VMOVDQU (R8), X0
-	VMOVDQU X0, (R9)
-	ADDQ    $0x10, R8
+	VMOVDQU (R9), X0
+	VMOVDQU X0, (R10)
 	ADDQ    $0x10, R9
-	CMPQ    R8, DI
+	ADDQ    $0x10, R10
+	CMPQ    R9, R8
 	JB      b_copy_literals
 	JMP     b_after_literals
 
 b_last_literals:
-	MOVQ    32(SP), R10
-	VMOVDQU (R10), X0
-	SUBQ    R10, R8
-	VPSHUFB 544(AX)(R8*1), X0, X0
-	VMOVDQU X0, (R9)
+	MOVQ    40(SP), DI
+	VMOVDQU (DI), X0
+	SUBQ    DI, R9
+	VPSHUFB 544(AX)(R9*1), X0, X0
+	VMOVDQU X0, (R10)
 
 b_after_literals:
-	MOVQ    DI, R8
-	MOVQ    CX, R9
-	CMPQ    R8, 40(SP)
-	JEQ     b_end
-	ADDQ    $0x02, R8
-	CMPQ    R8, 40(SP)
-	JA      b_corrupt
-	MOVWLZX -2(R8), DI
+	MOVQ    R8, R9
+	MOVQ    R11, R10
+	CMPQ    R9, 48(SP)
+	JEQ     b_stop
+	ADDQ    $0x02, R9
+	MOVWLZX -2(R9), DI
 	JMP     b_match
 
 b_long_match:
+	MOVQ R9, R11
 	CMPL SI, $0x0f
 	JNE  b_check_match
 
 b_match_length:
-	CMPQ    R8, 40(SP)
-	JAE     b_corrupt
-	MOVBLZX (R8), R10
-	INCQ    R8
-	ADDQ    R10, SI
-	CMPB    R10, $0xff
+	CMPQ    R11, 48(SP)
+	JAE     b_undo_literals
+	MOVBLZX (R11), R12
+	INCQ    R11
+	ADDQ    R12, SI
+	CMPQ    SI, $0x0001fc00
+	JA      b_undo_literals
+	CMPB    R12, $0xff
 	JEQ     b_match_length
 
 b_check_match:
-	LEAQ 4(R9)(SI*1), SI
-	CMPQ SI, 56(SP)
-	JA   b_corrupt
+	LEAQ 4(R10)(SI*1), SI
+	CMPQ SI, 64(SP)
+	JA   b_undo_literals
 	CMPL DI, $0x10
 	JBE  b_near_match
 
 b_copy_match:
-	VMOVDQU (CX), X0
-	VMOVDQU X0, (R9)
-	VMOVDQU 16(CX), X0
-	VMOVDQU X0, 16(R9)
-	ADDQ    $0x20, CX
-	ADDQ    $0x20, R9
-	CMPQ    R9, SI
+	VMOVDQU (R8), X0
+	VMOVDQU X0, (R10)
+	VMOVDQU 16(R8), X0
+	VMOVDQU X0, 16(R10)
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, R10
+	CMPQ    R10, SI
 	JB      b_copy_match
-	MOVQ    SI, R9
+	MOVQ    R11, R9
+	MOVQ    SI, R10
 	JMP     b_next
 
 b_near_match:
-	MOVL    $0x00000010, R10
-	CMPL    DI, R10
-	CMOVLLT DI, R10
-	SHLL    $0x04, R10
-	JEQ     b_corrupt
-	VMOVDQU (CX), X0
-	VPSHUFB (AX)(R10*1), X0, X0
-	MOVBLZX 272(AX)(R10*1), CX
+	MOVL    $0x00000010, R12
+	CMPL    DI, R12
+	CMOVLLT DI, R12
+	SHLL    $0x04, R12
+	JEQ     b_undo_literals
+	VMOVDQU (R8), X0
+	VPSHUFB (AX)(R12*1), X0, X0
+	MOVBLZX 272(AX)(R12*1), CX
 
 b_repeat_match:
-	VMOVDQU X0, (R9)
-	VMOVDQU X0, (R9)(CX*1)
-	LEAQ    (R9)(CX*2), R9
-	CMPQ    R9, SI
+	VMOVDQU X0, (R10)
+	VMOVDQU X0, (R10)(CX*1)
+	LEAQ    (R10)(CX*2), R10
+	CMPQ    R10, SI
 	JB      b_repeat_match
-	MOVQ    SI, R9
+	MOVQ    R11, R9
+	MOVQ    SI, R10
 	JMP     b_next
 
-b_corrupt:
-	MOVQ $0x00000003, AX
-	JMP  stop
+b_undo_match:
+	SUBQ $0x04, R10
+	SUBQ SI, R10
 
-b_end:
+b_undo_literals:
+	SUBQ    CX, R10
+	SUBQ    $0x03, R9
+	SUBQ    CX, R9
+	CMPQ    CX, $0x0f
+	CMOVQCC 72(SP), R9
+
+b_stop:
 	MOVQ $0x00000001, AX
+	MOVQ AX, stopped+16(FP)
 
 stop:
-	MOVQ a+0(FP), CX
-	MOVQ (CX), SI
-	SUBQ SI, DX
-	MOVQ DX, 48(CX)
+	MOVQ a+0(FP), AX
+	MOVQ (AX), CX
+	SUBQ CX, DX
+	MOVQ DX, 48(AX)
 	SUBQ 16(SP), BX
-	MOVQ BX, 56(CX)
-	MOVQ b+8(FP), CX
-	MOVQ (CX), DX
-	SUBQ DX, R8
-	MOVQ R8, 48(CX)
-	SUBQ 48(SP), R9
-	MOVQ R9, 56(CX)
-	MOVQ AX, ret+16(FP)
+	MOVQ BX, 56(AX)
+	MOVQ b+8(FP), AX
+	MOVQ (AX), CX
+	SUBQ CX, R9
+	MOVQ R9, 48(AX)
+	SUBQ 56(SP), R10
+	MOVQ R10, 56(AX)
 	RET

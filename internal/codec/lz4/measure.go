@@ -3,12 +3,15 @@
 
 package lz4
 
+import "math"
+
 // Shape is what a frame's lengths tell, without decoding it.
 type Shape struct {
 	Size            int64 // of the content
-	LargestBlock    int64 // once decoded
-	BlockMax        int64 // as the header declares it
+	LargestBlock    int   // once decoded
+	BlockMax        int   // as the header declares it
 	NamesDictionary bool
+	LateMatch       bool // a block has a match nearer to its end than the format allows
 }
 
 // Measure returns the shape of the frame at the start of src, and what follows
@@ -18,7 +21,7 @@ func Measure(src []byte) (shape Shape, rest []byte, err error) {
 	if err := f.open(src); err != nil {
 		return Shape{}, nil, err
 	}
-	shape = Shape{BlockMax: int64(f.blockMax), NamesDictionary: f.has(flagDictionary)}
+	shape = Shape{BlockMax: f.blockMax, NamesDictionary: f.has(flagDictionary)}
 	for {
 		block, stored, err := f.next()
 		if err != nil {
@@ -27,43 +30,19 @@ func Measure(src []byte) (shape Shape, rest []byte, err error) {
 		if block == nil {
 			break
 		}
-		size, ok := int64(len(block)), true
+		whole := span{read: len(block), written: len(block)}
 		if !stored {
-			size, ok = decodedSize(block)
+			whole = skim(block, math.MaxInt)
 		}
-		if !ok {
+		if whole.read < len(block) {
 			return Shape{}, nil, errCorrupt
 		}
-		shape.Size += size
-		shape.LargestBlock = max(shape.LargestBlock, size)
+		shape.Size += int64(whole.written)
+		shape.LargestBlock = max(shape.LargestBlock, whole.written)
+		shape.LateMatch = shape.LateMatch || !whole.endsProperly()
 	}
 	if f.has(flagContentSum) {
 		_, err = f.word()
 	}
 	return shape, f.rest, err
-}
-
-// decodedSize sums the lengths of a block's literals and matches.
-func decodedSize(block []byte) (size int64, ok bool) {
-	at := 0
-	length := func(n int) int {
-		for more := n == longLength; more && at < len(block); at++ {
-			n += int(block[at])
-			more = block[at] == 255
-		}
-		return n
-	}
-	for at < len(block) {
-		token := int(block[at])
-		at++
-		literals := length(token >> 4)
-		size += int64(literals)
-		at += literals
-		if at >= len(block) {
-			break
-		}
-		at += 2 // the offset
-		size += int64(length(token&15)) + minMatch
-	}
-	return size, at == len(block)
 }

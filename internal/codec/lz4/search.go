@@ -27,9 +27,6 @@ const (
 	tableLog = 13
 	// hashFactor is odd, with its bits well mixed.
 	hashFactor = 0x9E3779B185EBCA87
-
-	// closingLiterals is how many bytes at the end of a block no match may cover.
-	closingLiterals = 5
 )
 
 // search finds the matches of one frame at a time.

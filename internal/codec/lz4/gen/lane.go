@@ -26,6 +26,7 @@ type lane struct {
 	srcEnd     operand.Mem
 	history    operand.Mem
 	dstEnd     operand.Mem
+	longToken  operand.Mem // where the last sequence with long literals starts
 
 	// Of the sequence at hand.
 	literals reg.GPVirtual
@@ -69,8 +70,13 @@ func loadLane(name string, tables reg.Register) *lane {
 
 	l.dst = load(cursor.Field("dst").Base())
 	l.history = local(at(l.dst, 0))
-	l.dstEnd = local(sum(l.dst, load(cursor.Field("dst").Len()), 0))
-	build.ADDQ(load(cursor.Field("written")), l.dst)
+	written, room, limit := load(cursor.Field("written")), load(cursor.Field("dst").Len()), build.GP64()
+	build.LEAQ(at(written, stride), limit)
+	build.CMPQ(room, limit)
+	build.CMOVQLT(room, limit)
+	l.dstEnd = local(sum(l.dst, limit, 0))
+	build.ADDQ(written, l.dst)
+	l.longToken = build.AllocLocal(8)
 	return l
 }
 
@@ -103,7 +109,7 @@ func (l *lane) shortSequence() {
 	build.MOVQ(l.dst, l.from)
 	build.SUBQ(l.offset, l.from)
 	build.CMPQ(l.from, l.history)
-	build.JLT(l.ref("corrupt"))
+	build.JLT(l.ref("undo_literals"))
 	build.ANDL(operand.U8(15), l.length.As32())
 	build.CMPL(l.length.As32(), operand.U8(vector-minMatch))
 	build.JA(l.ref("long_match"))
@@ -114,7 +120,7 @@ func (l *lane) shortSequence() {
 	build.ADDQ(operand.U8(minMatch), l.dst)
 	build.ADDQ(l.length, l.dst)
 	build.CMPQ(l.dst, l.dstEnd)
-	build.JA(l.ref("corrupt"))
+	build.JA(l.ref("undo_match"))
 	l.label("next")
 }
 
@@ -140,46 +146,57 @@ func (l *lane) loadPattern() (pattern reg.VecVirtual, row reg.GPVirtual) {
 	build.CMPL(l.offset.As32(), row.As32())
 	build.CMOVLLT(l.offset.As32(), row.As32())
 	build.SHLL(operand.U8(4), row.As32())
-	build.JEQ(l.ref("corrupt"))
+	build.JEQ(l.ref("undo_literals"))
 	build.VMOVDQU(at(l.from, 0), pattern)
 	build.VPSHUFB(sum(l.tables, row, repeatTable), pattern, pattern)
 	return pattern, row
 }
 
-// readLength adds the bytes at src to a length, and checks each against srcEnd.
-func (l *lane) readLength(loop string, length reg.Register) {
+// readLength adds the bytes at next to a length, and checks each against srcEnd. If they
+// run out, or add up to more than a stride, it jumps to fail.
+func (l *lane) readLength(loop string, next, length reg.Register, fail string) {
 	more := build.GP64()
 	l.label(loop)
-	build.CMPQ(l.src, l.srcEnd)
-	build.JAE(l.ref("corrupt"))
-	build.MOVBLZX(at(l.src, 0), more.As32())
-	build.INCQ(l.src)
+	build.CMPQ(next, l.srcEnd)
+	build.JAE(l.ref(fail))
+	build.MOVBLZX(at(next, 0), more.As32())
+	build.INCQ(next)
 	build.ADDQ(more, length)
+	build.CMPQ(length, operand.U32(stride))
+	build.JA(l.ref(fail))
 	build.CMPB(more.As8(), operand.U8(255))
 	build.JEQ(l.ref(loop))
 }
 
-// carefulLiterals emits the literals that are long, or near the block's end.
+// carefulLiterals emits the literals that are long, or near the block's end. It moves
+// src and dst only once it knows that they, and the offset after them, are whole.
 func (l *lane) carefulLiterals() {
+	next := build.GP64()
 	l.label("near_end")
 	build.CMPQ(l.src, l.srcEnd)
-	build.JAE(l.ref("end"))
+	build.JAE(l.ref("stop"))
 	l.readToken()
 	build.JEQ(l.ref("long_literals"))
-	build.INCQ(l.src)
+	build.LEAQ(at(l.src, 1), next)
 	build.JMP(l.ref("check_literals"))
 	l.label("long_literals")
-	build.INCQ(l.src)
-	l.readLength("literals_length", l.literals)
+	build.MOVQ(l.src, l.longToken)
+	build.LEAQ(at(l.src, 1), next)
+	l.readLength("literals_length", next, l.literals, "stop")
 
+	// The literals end the block, or leave two bytes or more of it.
 	l.label("check_literals")
-	srcAfter, dstAfter := build.GP64(), build.GP64()
-	build.LEAQ(sum(l.src, l.literals, 0), srcAfter)
-	build.CMPQ(srcAfter, l.srcEnd)
-	build.JA(l.ref("corrupt"))
+	srcAfter, dstAfter, left := build.GP64(), build.GP64(), build.GP64()
+	build.LEAQ(sum(next, l.literals, 0), srcAfter)
+	build.MOVQ(l.srcEnd, left)
+	build.SUBQ(srcAfter, left)
+	build.JB(l.ref("stop"))
+	build.CMPQ(left, operand.U8(1))
+	build.JEQ(l.ref("stop"))
 	build.LEAQ(sum(l.dst, l.literals, 0), dstAfter)
 	build.CMPQ(dstAfter, l.dstEnd)
-	build.JA(l.ref("corrupt"))
+	build.JA(l.ref("stop"))
+	build.MOVQ(next, l.src)
 
 	// Each load starts by lastVector, and each store by dstAfter.
 	l.label("copy_literals")
@@ -205,10 +222,8 @@ func (l *lane) carefulLiterals() {
 	build.MOVQ(srcAfter, l.src)
 	build.MOVQ(dstAfter, l.dst)
 	build.CMPQ(l.src, l.srcEnd)
-	build.JEQ(l.ref("end"))
+	build.JEQ(l.ref("stop"))
 	build.ADDQ(operand.U8(2), l.src)
-	build.CMPQ(l.src, l.srcEnd)
-	build.JA(l.ref("corrupt"))
 	build.MOVWLZX(at(l.src, -2), l.offset.As32())
 	build.JMP(l.ref("match"))
 }
@@ -216,15 +231,17 @@ func (l *lane) carefulLiterals() {
 // longMatch emits the matches of over one vector. Each round of its loops starts
 // before dstAfter, and covers two vectors at most.
 func (l *lane) longMatch() {
+	next := build.GP64()
 	l.label("long_match")
+	build.MOVQ(l.src, next)
 	build.CMPL(l.length.As32(), operand.U8(longLength))
 	build.JNE(l.ref("check_match"))
-	l.readLength("match_length", l.length)
+	l.readLength("match_length", next, l.length, "undo_literals")
 	l.label("check_match")
 	dstAfter := build.GP64()
 	build.LEAQ(sum(l.dst, l.length, minMatch), dstAfter)
 	build.CMPQ(dstAfter, l.dstEnd)
-	build.JA(l.ref("corrupt"))
+	build.JA(l.ref("undo_literals"))
 	build.CMPL(l.offset.As32(), operand.U8(vector))
 	build.JBE(l.ref("near_match"))
 
@@ -236,20 +253,36 @@ func (l *lane) longMatch() {
 	build.ADDQ(operand.U8(2*vector), l.dst)
 	build.CMPQ(l.dst, dstAfter)
 	build.JB(l.ref("copy_match"))
+	build.MOVQ(next, l.src)
 	build.MOVQ(dstAfter, l.dst)
 	build.JMP(l.ref("next"))
 
-	// The match repeats one vector, at a stride that keeps its phase.
+	// The match repeats one vector, at a step that keeps its phase.
 	l.label("near_match")
 	pattern, row := l.loadPattern()
-	stride := build.GP64()
-	build.MOVBLZX(sum(l.tables, row, strideTable), stride.As32())
+	step := build.GP64()
+	build.MOVBLZX(sum(l.tables, row, stepTable), step.As32())
 	l.label("repeat_match")
 	build.VMOVDQU(pattern, at(l.dst, 0))
-	build.VMOVDQU(pattern, sum(l.dst, stride, 0))
-	build.LEAQ(operand.Mem{Base: l.dst, Index: stride, Scale: 2}, l.dst)
+	build.VMOVDQU(pattern, sum(l.dst, step, 0))
+	build.LEAQ(operand.Mem{Base: l.dst, Index: step, Scale: 2}, l.dst)
 	build.CMPQ(l.dst, dstAfter)
 	build.JB(l.ref("repeat_match"))
+	build.MOVQ(next, l.src)
 	build.MOVQ(dstAfter, l.dst)
 	build.JMP(l.ref("next"))
+}
+
+// undo emits the way back to the start of a sequence: from the end of a short match, or
+// from the end of the literals, with src after the offset.
+func (l *lane) undo() {
+	l.label("undo_match")
+	build.SUBQ(operand.U8(minMatch), l.dst)
+	build.SUBQ(l.length, l.dst)
+	l.label("undo_literals")
+	build.SUBQ(l.literals, l.dst)
+	build.SUBQ(operand.U8(3), l.src)
+	build.SUBQ(l.literals, l.src)
+	build.CMPQ(l.literals, operand.U8(longLength))
+	build.CMOVQCC(l.longToken, l.src)
 }

@@ -10,8 +10,11 @@
 //
 // and each step in lane.go says why it keeps that, reads only the block and the
 // output, and writes nothing before dst or from dstEnd+32 on. No length can wrap
-// an address: a block of under 2^48 bytes adds at most 255 for each. A byte of
-// the block is checked after it is loaded, so one that changes does no harm.
+// an address, as none is read far past a stride. A byte of the block is checked
+// after it is loaded, so one that changes does no harm.
+//
+// dstEnd is the end of the output, or of one stride if that is nearer. A lane that
+// meets a sequence that does not fit, or is not sound, goes back to its start and stops.
 //
 // What a kernel stores, even past the end of a sequence, is made of the block's
 // bytes and of output that is already decoded, never of what dst held before.
@@ -29,11 +32,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// As in package lz4.
-const (
-	stopSecond = 1 << iota
-	stopCorrupt
-)
+const stride = 127 << 10 // as in package lz4
 
 const vector = 16 // bytes; wider copies are slower on the short matches of columns
 
@@ -65,8 +64,8 @@ func addLicence(path string) error {
 // one vector.
 const (
 	repeatTable = 0                               // a shuffle that repeats the first n bytes
-	strideTable = repeatTable + (vector+1)*vector // the largest multiple of n in a vector
-	rampTable   = strideTable + (vector+1)*vector // 0, 1, 2...: from byte n on, a shuffle that drops n bytes
+	stepTable   = repeatTable + (vector+1)*vector // the largest multiple of n in a vector
+	rampTable   = stepTable + (vector+1)*vector   // 0, 1, 2...: from byte n on, a shuffle that drops n bytes
 )
 
 func declareTables() operand.Mem {
@@ -75,7 +74,7 @@ func declareTables() operand.Mem {
 		for i := range vector {
 			data[repeatTable+n*vector+i] = byte(i % n)
 		}
-		data[strideTable+n*vector] = byte(vector / n * n)
+		data[stepTable+n*vector] = byte(vector / n * n)
 	}
 	for i := range 2 * vector {
 		data[rampTable+i] = byte(i)
@@ -87,10 +86,14 @@ func declareTables() operand.Mem {
 	return tables
 }
 
-// kernel emits a function that decodes a sequence for each cursor in turn, until
-// the block of one ends or proves corrupt.
+// kernel emits a function that decodes a sequence for each cursor in turn, until one
+// stops. If there are several, it returns the index of that one.
 func kernel(name string, tables operand.Mem, cursors ...string) {
-	build.TEXT(name, build.NOSPLIT, "func("+strings.Join(cursors, ", ")+" *cursor) int")
+	signature := "func(" + strings.Join(cursors, ", ") + " *cursor)"
+	if len(cursors) > 1 {
+		signature += " (stopped int)"
+	}
+	build.TEXT(name, build.NOSPLIT, signature)
 	build.Pragma("noescape")
 	base := build.GP64()
 	build.LEAQ(tables, base)
@@ -105,15 +108,16 @@ func kernel(name string, tables operand.Mem, cursors ...string) {
 	}
 	build.JMP(lanes[0].ref("sequence"))
 
-	stop := build.GP64()
 	for i, l := range lanes {
 		l.carefulLiterals()
 		l.longMatch()
-		l.label("corrupt")
-		build.MOVQ(operand.U32(i*stopSecond|stopCorrupt), stop)
-		build.JMP(operand.LabelRef("stop"))
-		l.label("end")
-		build.MOVQ(operand.U32(i*stopSecond), stop)
+		l.undo()
+		l.label("stop")
+		if len(lanes) > 1 {
+			stopped := build.GP64()
+			build.MOVQ(operand.U32(i), stopped)
+			build.Store(stopped, build.ReturnIndex(0))
+		}
 		build.JMP(operand.LabelRef("stop"))
 	}
 
@@ -121,6 +125,5 @@ func kernel(name string, tables operand.Mem, cursors ...string) {
 	for _, l := range lanes {
 		l.save()
 	}
-	build.Store(stop, build.ReturnIndex(0))
 	build.RET()
 }
