@@ -13,9 +13,9 @@
 // A sequence gives its literals, and then its match: a copy of the output that
 // starts offset bytes back. The last sequence of a block has only literals.
 //
-// The [Encoder] has its strategies in match_*.go, and reaches memory
-// through unchecked.go. The [Decoder] hands blocks to the kernels that gen
-// writes, or on other hosts to pierrec/lz4.
+// The [Encoder] has its strategies in match_*.go, picks among them in choose.go, and
+// reaches memory through unchecked.go. The [Decoder] hands blocks to the kernels that
+// gen writes, or on other hosts to pierrec/lz4, a stride at a time (cursor.go).
 package lz4
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg lz4

@@ -19,6 +19,7 @@ const (
 )
 
 const (
+	// blockSize is the format's smallest maximum, for which readers set least memory aside.
 	blockSize = 64 << 10
 	// smallestBlock is the size below which a block saves too little to try.
 	smallestBlock = 32
@@ -44,39 +45,41 @@ type Encoder struct {
 // Bound returns the room that [Encoder.Append] needs for n bytes. A frame is
 // never longer than its stored blocks, but a block must be tried in place.
 func Bound(n int) int {
-	const sizeWord, endMark, contentSum = 4, 4, 4
-	return shortestHeader + (n/blockSize+1)*sizeWord + n + blockGrowth(min(n, blockSize)) + endMark + contentSum
+	words := n/blockSize + 3 // the size of each block, the end mark and the checksum
+	return shortestHeader + words*wordSize + n + blockGrowth(min(n, blockSize))
 }
 
 // Append appends src to dst as one frame. dst must have room for
 // Bound(len(src)) more bytes, all of which may be overwritten.
 func (e *Encoder) Append(dst, src []byte, hint content.Hint, settings Settings) []byte {
 	dst = append(dst, header(len(src), settings)...)
-	s := &e.search
-	s.begin(len(src), hint)
+	e.search.begin(len(src), hint)
 	for start, end := 0, 0; start < len(src); start = end {
 		end = start + min(len(src)-start, blockSize)
-		block := src[start:end]
-		at := len(dst) + 4
-		size := len(block)
-		if size >= smallestBlock {
-			size = s.compress(dst[at:cap(dst)], src[:end], start)
-			if settings.Level >= firstHighLevel {
-				size = e.improve(dst[at:at+min(size, len(block))], block, settings.Level)
-			}
-		}
-		if size < len(block) {
-			dst = le.AppendUint32(dst, uint32(size))[:at+size]
-		} else {
-			dst = le.AppendUint32(dst, uint32(len(block))|storedBit)
-			dst = append(dst, block...)
-		}
+		dst = e.appendBlock(dst, src[:end], start, settings.Level)
 	}
-	dst = le.AppendUint32(dst, 0)
+	dst = le.AppendUint32(dst, endMark)
 	if settings.Checksum {
 		dst = le.AppendUint32(dst, xxh32(src))
 	}
 	return dst
+}
+
+// appendBlock appends src[start:] as a block, which is stored unless it shrinks.
+func (e *Encoder) appendBlock(dst, src []byte, start, level int) []byte {
+	block := src[start:]
+	if len(block) >= smallestBlock {
+		at := len(dst) + wordSize
+		size := e.search.compress(dst[at:cap(dst)], src, start)
+		if level >= firstHighLevel {
+			size = e.improve(dst[at:at+size], block, level)
+		}
+		if size < len(block) {
+			return le.AppendUint32(dst, uint32(size))[:at+size]
+		}
+	}
+	dst = le.AppendUint32(dst, uint32(len(block))|storedBit)
+	return append(dst, block...)
 }
 
 func header(size int, settings Settings) string {

@@ -9,12 +9,12 @@ import "math/bits"
 const skipLog = 6
 
 // matchBytes is the general search. It looks up the key at each position, and takes the
-// first match.
+// first match. The method, with its lengthening step, is that of liblz4's fast encoder.
 func (s *search) matchBytes(out output, in input, anchor, last int) (output, int) {
 	for at := anchor; ; anchor = at {
 		var offset int
 		var diff uint64
-		for misses := 1 << skipLog; ; misses++ {
+		for misses := s.firstStep << skipLog; ; misses++ {
 			if at > last {
 				return out, anchor
 			}
@@ -43,6 +43,7 @@ func (s *search) matchBytes(out output, in input, anchor, last int) (output, int
 			at += 8
 			diff = in.word(at) ^ in.word(at-offset)
 		}
+		// The added bit keeps the count under 8, and spares the processor a test for zero.
 		at += bits.TrailingZeros64(diff|1<<63) >> 3
 		if at > last {
 			at = min(at, last+margin-closingLiterals)

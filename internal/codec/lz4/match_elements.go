@@ -37,7 +37,7 @@ func (s *search) matchElements(out output, in input, anchor, last int) (output, 
 		}
 		to := at
 		if byte(diff) == 0 {
-			to += bits.TrailingZeros64(diff|1<<24) >> 3
+			to += bits.TrailingZeros64(diff|1<<24) >> 3 // at most 3 bytes
 		}
 		from = max(from, anchor)
 		isKnown := from == anchor && to == at
@@ -47,7 +47,7 @@ func (s *search) matchElements(out output, in input, anchor, last int) (output, 
 			out = out.sequence(in, anchor, from-anchor, offset, to-from)
 		}
 		anchor = to
-		if at&(s.width-1) != 0 { // the rest of a wide element is left as literals
+		if isMidElement := at&(s.width-1) != 0; isMidElement { // the rest is left as literals
 			s.misses--
 			at = (at + s.width - 1) & -s.width
 		} else if isKnown {
@@ -80,7 +80,7 @@ func (s *search) matchHighBytes(in input, at int) (from, offset int) {
 // whole elements that were seen before, with no literals between them. It returns at the
 // first that is not.
 func (s *search) matchKnownElements(out output, in input, at, last int) (output, int) {
-	const longestRun = 256
+	const longestRun = 256 // so that the match is short, as isShort has it
 	for at <= last {
 		word := in.word(at)
 		slot := s.slot(word * hashFactor)
@@ -94,7 +94,7 @@ func (s *search) matchKnownElements(out output, in input, at, last int) (output,
 			to += 8
 			diff = in.word(to) ^ in.word(to-offset)
 		}
-		if byte(diff) == 0 || to&(s.width-1) != 0 {
+		if endsWithElement := byte(diff) != 0 && to&(s.width-1) == 0; !endsWithElement {
 			break
 		}
 		*slot = uint16(at)

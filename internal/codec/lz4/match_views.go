@@ -8,6 +8,7 @@ import "math/bits"
 // matchViews looks up the size and the first four bytes of each view, once. The match goes
 // on as far as the text is equal, or up to its place. The next view to look at does not
 // depend on that, so the processor works on several at a time. It gives up when s.misses runs out.
+// Identifiers of 16 bytes, or of two such halves, are looked up in the same way.
 //
 //	[size "Nort" buffer 10 27 00 00][size "Nort" buffer 2B 27 00 00]
 //	 literals                        match               lit.  the next match
@@ -33,7 +34,7 @@ func (s *search) matchViews(out output, in input, anchor, last int) (output, int
 		diff := in.word(at+8) ^ in.word(at+8-offset)
 		to := at + 8 + bits.TrailingZeros64(diff)>>3
 		at += width
-		if diff|(in.word(at)^in.word(at-offset)) == 0 {
+		if runsIntoNext := diff|(in.word(at)^in.word(at-offset)) == 0; runsIntoNext {
 			to = in.matchEnd(at, offset, last)
 			at = (to + width - 1) & -width
 			s.reach = offset

@@ -13,7 +13,8 @@ const (
 	prime5 uint32 = 374761393
 )
 
-// xxh32 is xxHash-32 with seed 0, the checksum of LZ4 frames.
+// xxh32 is xxHash-32 with seed 0, the checksum of LZ4 frames. pierrec/lz4 does not export
+// its own. Being Go, it can be interrupted, and so takes a buffer of any size.
 func xxh32(b []byte) uint32 {
 	h, size := prime5, uint32(len(b))
 	if len(b) >= 16 {
