@@ -3,7 +3,18 @@
 
 package wire
 
-import "github.com/arrowwire/arrowwire/internal/codec"
+import (
+	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// Each buffer of a compressed body stands alone, after its size:
+//
+//	size before compression (8 bytes)  frame
+//	-1 (8 bytes)                       the buffer as it is
+//
+// The second form has no checksum, so it is used only when the caller set a minimum saving.
+// Otherwise a buffer that does not shrink goes in a frame of stored blocks.
 
 // frameSettings returns how the codec is to write each buffer.
 func (c *WriteConfig) frameSettings() codec.Settings {
@@ -44,7 +55,8 @@ func (e *Encoder) compress(segments []segment) {
 		out := job.Dst
 		if e.savesTooLittle(len(job.Src), len(out)-sizePrefix) {
 			putInteger(out, sizePrefix, 0, storedSize)
-			out = append(out[:sizePrefix], job.Src...)
+			out = out[:sizePrefix+len(job.Src)]
+			mem.Copy(out[sizePrefix:], job.Src)
 		}
 		segments[job.Tag] = segment{bytes: out, size: len(out), own: true}
 	}

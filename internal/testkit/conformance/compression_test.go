@@ -81,13 +81,19 @@ func streamOfSizes(t *testing.T, kind arrow.DataType, sizes []int) []byte {
 }
 
 // The types and the shapes of their values lead each codec through all its strategies.
+// The frames of the files have checksums, and those of the streams do not.
 func TestPeersReadFramesAroundEveryBlockBoundary(t *testing.T) {
 	p := fixture.NewPeers(t)
 	expect := func(name string, plain []byte) {
 		original := p.Save(t, name, plain)
-		for _, cfg := range []wire.WriteConfig{{Codec: wire.LZ4}, {Codec: wire.Zstd, Level: 1}, {Codec: wire.Zstd}} {
+		for _, cfg := range []wire.WriteConfig{
+			{Codec: wire.LZ4},
+			{Codec: wire.LZ4, File: true},
+			{Codec: wire.Zstd, Level: 1, Checksums: wire.ChecksumNone},
+			{Codec: wire.Zstd, File: true},
+		} {
 			ours := rewrite{cfg: cfg}.apply(t, plain)
-			p.Expect(original, p.Save(t, fmt.Sprint(name, cfg.Codec, cfg.Level), ours), fixture.AllPeers)
+			p.Expect(original, p.Save(t, fmt.Sprint(name, cfg.Codec, cfg.File), ours), fixture.AllPeers)
 		}
 	}
 	types := arrow.PrimitiveTypes
