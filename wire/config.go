@@ -66,8 +66,8 @@ type Limits struct {
 	// MetadataSize bounds one message's metadata, and a file's footer. The
 	// default is 64 MiB.
 	MetadataSize int64
-	// BodySize bounds one message's body, before and after decompression. The
-	// default is 2 GiB.
+	// BodySize bounds one message's body, before and after decompression, and all of a
+	// file that [ReadFile] holds in memory. The default is 2 GiB.
 	BodySize int64
 	// DictionarySize bounds all dictionaries held at once. The default is 2 GiB.
 	DictionarySize int64
@@ -117,6 +117,21 @@ type ReadConfig struct {
 	// share selects them all.
 	Columns []string
 
+	// Select, unless it is nil or Columns is set, picks the columns to read by their
+	// names, for an input whose schema is not known in advance. They keep their order.
+	// Its answers are remembered, so it must always give the same one for a name.
+	Select func(column string) bool
+
+	// RequireEnd makes a stream without its end marker an [ErrTruncated]. The format
+	// allows such a stream, but an upload that broke off between two batches is one too.
+	RequireEnd bool
+
+	// ReadAhead is the most ReadAt calls that a [File] has in flight, for a source such
+	// as an object store, where each one waits. A scan then holds up to as many batches
+	// as stored, and calls the Allocator from other goroutines. Below 2, a File starts
+	// no goroutine to read.
+	ReadAhead int
+
 	// Concurrency is the most goroutines that decompress one message, where it
 	// is large enough to gain. The default is 1.
 	Concurrency int
@@ -129,6 +144,8 @@ type ReadConfig struct {
 	// can then outlive the next call: see [Column.Owner].
 	Allocator Allocator
 }
+
+func (c *ReadConfig) selectsColumns() bool { return c.Columns != nil || c.Select != nil }
 
 // WriteConfig configures writing. The zero value writes an uncompressed stream.
 type WriteConfig struct {
@@ -158,7 +175,8 @@ type WriteConfig struct {
 	Concurrency int
 
 	// DictionaryDeltas sends only the new values of a dictionary that grew, and not
-	// all of it again. Files always do, as they cannot replace a dictionary.
+	// all of it again. Files always do, as they cannot replace a dictionary, and
+	// repeat it whole once at their end.
 	DictionaryDeltas bool
 
 	// Compact leaves out all data of a view, list view or dense union column that its rows

@@ -197,6 +197,11 @@ func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
 	if err != nil {
 		return err
 	}
+	if d.cfg.Select != nil && !d.selection.byName && (s != d.last || !d.selection.byMask) {
+		d.names = appendMask(d.names[:0], s.fields, d.cfg.Select)
+		d.selection.names = mem.String(d.names)
+		d.selection.byMask = true
+	}
 	d.last = s
 	s, err = loadProjection(s, d.selection, d.lastProjection)
 	if err != nil {

@@ -10,74 +10,95 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-// readBlock reads all of the ith message of a kind. A block lies inside the file,
-// so its size is no mere claim.
+// A block is the footer's entry for one message: where it starts, and how long its
+// metadata and its body are. It lies inside the file, so its size is no mere claim.
+
+// readBlock reads all of the ith message of a kind, in one call.
 func (f *File) readBlock(s *batchStore, block flatbuf.Block, kind MessageKind, i int) (*Message, *Error) {
-	if err := f.readMetadata(s, block, kind, i); err != nil {
+	if err := f.admitBlock(s, block, kind, i); err != nil {
 		return nil, err
 	}
-	return &s.message, f.readBody(s, bodyStart(block))
+	m, head := &s.message, int(block.MetadataLength)
+	if f.src == nil {
+		start := bodyStart(block)
+		err := f.parseBlock(m, f.data[block.Offset:start], block, kind, i)
+		m.Body = f.data[start : start+block.BodyLength : start+block.BodyLength]
+		m.Stable = true
+		m.inInput = true
+		return m, err
+	}
+
+	// No batch points into a compressed body. A wrong guess costs a copy, or an allocation.
+	allocator := f.decoder.cfg.Allocator
+	if f.compressed.Load() {
+		allocator = nil
+	}
+	bodyAt := mem.Pad64(head)
+	room, err := allocate(allocator, &s.body, bodyAt+int(block.BodyLength), &m.Owner)
+	if err == nil {
+		err = f.readInTurn(s, "block", room[bodyAt-head:], block.Offset)
+	}
+	if err != nil {
+		return nil, err
+	}
+	owner := m.Owner // which parsing forgets
+	err = f.parseBlock(m, room[bodyAt-head:bodyAt], block, kind, i)
+	m.Body = room[bodyAt:]
+	m.Stable = allocator != nil
+	m.Owner = owner
+	f.compressed.Store(m.Codec != Uncompressed)
+	return m, err
 }
 
 func bodyStart(block flatbuf.Block) int64 { return block.Offset + int64(block.MetadataLength) }
 
-// readMetadata makes s.message the ith of a kind, still without its body.
+// readMetadata makes s.message the ith of a kind, without its body.
 func (f *File) readMetadata(s *batchStore, block flatbuf.Block, kind MessageKind, i int) *Error {
-	m := &s.message
-	release(&m.Owner)
+	if err := f.admitBlock(s, block, kind, i); err != nil {
+		return err
+	}
+	if f.src == nil {
+		return f.parseBlock(&s.message, f.data[block.Offset:bodyStart(block)], block, kind, i)
+	}
+	framed := s.metadata.Take(int(block.MetadataLength))
+	if err := f.readInTurn(s, "metadata", framed, block.Offset); err != nil {
+		return err
+	}
+	return f.parseBlock(&s.message, framed, block, kind, i)
+}
+
+// admitBlock holds a block against the file and the limits, and readies s for it.
+func (f *File) admitBlock(s *batchStore, block flatbuf.Block, kind MessageKind, i int) *Error {
+	release(&s.message.Owner)
+	limits := &f.decoder.cfg.Limits
+	s.metadata.LeanAbove = mem.LeanAbove(limits.MetadataSize, 0)
+	s.body.LeanAbove = mem.LeanAbove(limits.BodySize, 0)
 	if !f.footer.holds(block) {
 		return invalid("corrupt %v block %d: it lies outside the file", kind, i)
 	}
-	limits := &f.decoder.cfg.Limits
 	if err := limits.checkMetadata(int64(block.MetadataLength) - prefixSize); err != nil {
 		return err
 	}
 	if err := limits.checkBody(block.BodyLength); err != nil {
 		return err
 	}
-	s.metadata.LeanAbove = mem.LeanAbove(limits.MetadataSize, 0)
-	s.body.LeanAbove = mem.LeanAbove(limits.BodySize, 0)
-	framed, err := f.read("metadata", block.Offset, int(block.MetadataLength), &s.metadata)
-	if err != nil {
-		return err
+	if int64(block.MetadataLength)+block.BodyLength > maxSize {
+		return unsupported("the message is too large for this host's address space")
 	}
-	if err := m.parseBlock(framed, block, kind); err != nil {
+	return nil
+}
+
+// parseBlock makes m the message of some framed metadata.
+func (f *File) parseBlock(m *Message, framed []byte, block flatbuf.Block, kind MessageKind, i int) *Error {
+	if err := m.parseFramed(framed, block, kind); err != nil {
 		return err.about("corrupt %v block %d", kind, i)
 	}
 	m.Offset = block.Offset
 	return f.decoder.admit(m)
 }
 
-// readBody gives s.message all of its body.
-func (f *File) readBody(s *batchStore, start int64) *Error {
-	m := &s.message
-	if f.src == nil {
-		end := start + m.BodySize
-		m.Body = f.data[start:end:end]
-		m.Stable = true
-		m.inInput = true
-		return nil
-	}
-	if err := s.allocateBody(int(m.BodySize), f.decoder.cfg.Allocator); err != nil {
-		return err
-	}
-	return f.readAt("body", m.Body, start)
-}
-
-// allocateBody gives s.message room for a body. That is scratch if there is no
-// allocator, or if the body is compressed, as no batch will then point into it.
-func (s *batchStore) allocateBody(size int, allocator Allocator) (err *Error) {
-	m := &s.message
-	if m.Codec != Uncompressed {
-		allocator = nil
-	}
-	m.Stable = allocator != nil
-	m.Body, err = allocate(allocator, &s.body, size, &m.Owner)
-	return err
-}
-
-// parseBlock parses framed metadata, which must be what the footer says it is.
-func (m *Message) parseBlock(framed []byte, block flatbuf.Block, kind MessageKind) *Error {
+// parseFramed parses framed metadata, which must be what the footer says it is.
+func (m *Message) parseFramed(framed []byte, block flatbuf.Block, kind MessageKind) *Error {
 	length, size := parsePrefix(framed)
 	metadata := framed[length:]
 	if size <= 0 || size > len(metadata) {

@@ -6,9 +6,11 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 const (
@@ -27,18 +29,20 @@ type FileLayout struct {
 	FooterOffset, FooterSize int64
 }
 
-// Layout reads what lies before and after the file's blocks. It refuses files that
-// are joined end to end, of which the other methods may see only the first.
+// Layout reads what lies before and after the file's blocks.
 func (f *File) Layout() (FileLayout, error) {
-	if err := f.refuseJoined(); err != nil {
+	schema, _, err := f.leadingSchema()
+	if err != nil && !isDamage(err) && !errors.Is(err, ErrLimit) {
 		return FileLayout{}, err
 	}
-	schema, _, _ := f.leadingSchema()
 	return FileLayout{Schema: schema, FooterOffset: f.footer.start, FooterSize: f.size - int64(trailerSize) - f.footer.start}, nil
 }
 
-// refuseJoined looks for the seam of two files after the last block. The last
-// footer of such an input points into the first file, and may well fit it.
+// refuseJoined refuses a file that was appended to something else. Its footer counts from
+// its own start, so it points into what came before, and may well fit that.
+//
+// The blocks then seem to end long before the footer, by just the offset of the file's own
+// start. One small read there finds it, and a sound file needs none.
 func (f *File) refuseJoined() *Error {
 	var listed int64
 	for _, blocks := range [...]flatbuf.BlockVector{f.footer.dictionaries, f.footer.batches} {
@@ -48,11 +52,30 @@ func (f *File) refuseJoined() *Error {
 			}
 		}
 	}
-	seam, err := f.search(fileMagic+fileHead, listed, f.footer.start)
-	if err != nil || seam < 0 {
+	gap, ownPart := f.footer.start-listed, int64(maxHeadSize+prefixSize) // padding, and the end marker
+	if gap <= prefixSize {
+		return nil
+	}
+	if listed == 0 { // so the schema message is in the gap too, and is about as long as the footer
+		ownPart += 2 * (f.size - f.footer.start)
+	}
+	from := max(0, gap-ownPart)
+	var scratch mem.Scratch
+	defer scratch.Free()
+	near, err := f.read("file", from, int(min(gap+prefixSize, f.footer.start)-from), &scratch)
+	if err != nil {
 		return err
 	}
-	return invalid("a file starts here, and only streams can be joined end to end").at(seam+int64(len(fileMagic)), -1)
+	at := bytes.LastIndex(near, []byte(fileHead))
+	if at < 0 || from+int64(at) == 0 {
+		return nil
+	}
+	// A name in a schema can look like the head of a file, but not like what is around it.
+	inSchema := listed == 0 && !bytes.HasSuffix(near[:at], []byte(fileMagic)) && !bytes.HasPrefix(near[at+len(fileHead):], []byte(continuationWord))
+	if inSchema {
+		return nil
+	}
+	return errJoinedFile().at(from+int64(at), -1)
 }
 
 // search returns the offset of the first match between from and to, or -1.

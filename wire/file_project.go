@@ -32,20 +32,25 @@ type bodyRange struct{ from, to, at int64 }
 
 func (r bodyRange) end() int64 { return r.at + r.to - r.from }
 
-// readSelected is readBlock for a message that is to be decoded. It leaves out of
-// the body what the projection skips.
-func (f *File) readSelected(s *batchStore, block flatbuf.Block, kind MessageKind, i int) (*Message, *Error) {
+// readSelected makes s.message the ith of a kind, to be decoded. It leaves out of the body
+// what a projection skips.
+func (f *File) readSelected(s *batchStore, kind MessageKind, i int) *Error {
+	blocks := f.footer.batches
+	if kind == DictionaryMessage {
+		blocks = f.footer.dictionaries
+	}
+	block, schema := blocks.At(i), f.decoder.schema
+	if f.src == nil || !schema.plan.skipsColumns() {
+		_, err := f.readBlock(s, block, kind, i)
+		return err
+	}
 	if err := f.readMetadata(s, block, kind, i); err != nil {
-		return nil, err
+		return err
 	}
-	m := &s.message
-	switch p := f.decoder.schema.planOf(m); {
-	case p == nil: // a skipped dictionary
-		return m, nil
-	case f.src != nil && p.skipsColumns():
-		return m, f.readRanges(s, p, bodyStart(block))
+	if p := schema.planOf(&s.message); p != nil { // or the dictionary is skipped
+		return f.readRanges(s, p, bodyStart(block))
 	}
-	return m, f.readBody(s, bodyStart(block))
+	return nil
 }
 
 // readRanges gives s.message a body of just the buffers that p needs.
@@ -59,20 +64,30 @@ func (f *File) readRanges(s *batchStore, p *plan, start int64) *Error {
 	m.buffers = s.selected.moved
 
 	// If the gaps hold more than padding, the decoder copies the buffers to the allocator.
+	// So it does if they are compressed.
 	m.onlySelected = size-needed <= mem.Alignment*int64(len(s.selected.indexes))
 	var allocator Allocator
-	if m.onlySelected {
+	if m.onlySelected && m.Codec == Uncompressed {
 		allocator = f.decoder.cfg.Allocator
 	}
-	if err := s.allocateBody(int(size), allocator); err != nil {
+	m.Stable = allocator != nil
+	if m.Body, err = allocate(allocator, &s.body, int(size), &m.Owner); err != nil {
 		return err
 	}
+	if f.calls != nil && len(s.selected.ranges) > 1 {
+		return f.readRangesAtOnce(s, start)
+	}
 	for _, r := range s.selected.ranges {
-		if err := f.readAt("body", m.Body[r.at:r.end()], start+r.from); err != nil {
+		if err := f.readRange(s, r, start); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readRange reads a part of the body that starts at start in the file.
+func (f *File) readRange(s *batchStore, r bodyRange, start int64) *Error {
+	return f.readInTurn(s, "body", s.message.Body[r.at:r.end()], start+r.from)
 }
 
 // find lists the buffers of m that p needs, and returns their total size.

@@ -75,6 +75,9 @@ func (m *Message) parse(metadata []byte) *Error {
 	case BatchMessage:
 		err = m.parseBatch(flatbuf.RecordBatch(header))
 	default:
+		if string(metadata) == abortMetadata {
+			return truncated("the output is incomplete: its writer failed, and aborted it")
+		}
 		ok = true
 	}
 	switch {

@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -12,7 +13,9 @@ import (
 )
 
 // MessageReader splits a stream into messages, and never reads past the one
-// that it returns. The zero value has the default limits, and awaits a Reset.
+// that it returns. After the end of a stream it goes on into any that follows, and its
+// offsets still count from the start of the input. The zero value has the default limits,
+// and awaits a Reset.
 type MessageReader struct {
 	// Detach is for adapters, such as package ipc. With an allocator and an
 	// [io.Reader], it puts all of each message in one allocation, so that a copy of
@@ -26,8 +29,12 @@ type MessageReader struct {
 	limits     Limits
 	allocator  Allocator
 	projected  bool // the configuration selects columns
-	proved     int  // the largest part that has arrived whole
-	oldFraming bool // the stream started without a continuation word
+	requireEnd bool
+	proved     int // the largest part that has arrived whole
+
+	start      int64 // of the stream at hand, which may follow others
+	endMarker  int64 // where the last call found one, or zero
+	oldFraming bool  // the stream started without a continuation word
 
 	message        Message
 	allocatorError *Error // on its way from oneMessageWriter to takeWhole
@@ -44,7 +51,8 @@ func (r *MessageReader) Configure(cfg ReadConfig) {
 	r.metadata.LeanAbove = mem.LeanAbove(r.limits.MetadataSize, 0)
 	r.body.LeanAbove = mem.LeanAbove(r.limits.BodySize, 0)
 	r.allocator = cfg.Allocator
-	r.projected = cfg.Columns != nil
+	r.projected = cfg.selectsColumns()
+	r.requireEnd = cfg.RequireEnd
 }
 
 // Reset starts on src. Reset(nil) lets go of the input and of large buffers.
@@ -69,16 +77,23 @@ func (r *MessageReader) ResetBytes(data []byte) {
 	r.data = data
 	r.offset = 0
 	r.proved = 0
+	r.start = 0
+	r.endMarker = 0
 	r.oldFraming = false
 }
 
 // Offset returns how many bytes have been consumed.
 func (r *MessageReader) Offset() int64 { return r.offset }
 
+// EndMarker returns the offset of the end marker for which Next has just returned
+// [io.EOF], or zero if the input ended without one.
+func (r *MessageReader) EndMarker() int64 { return r.endMarker }
+
 // Next returns the next message, which is valid until the next call. It returns
 // [io.EOF] at an end marker, and where the input ends between messages.
 func (r *MessageReader) Next() (*Message, error) {
 	start := r.offset
+	r.endMarker = 0
 	r.lender.endLoans()
 	release(&r.message.Owner)
 	found, err := r.takeWhole()
@@ -90,6 +105,11 @@ func (r *MessageReader) Next() (*Message, error) {
 		return nil, err.at(start, -1)
 	}
 	if !found {
+		if r.offset > start {
+			r.endMarker = start
+			r.start = r.offset
+			r.oldFraming = false
+		}
 		if r.projected && r.allocator != nil {
 			r.body.Trim() // the last trace of the skipped columns
 		}
@@ -120,14 +140,17 @@ func (r *MessageReader) readMessage() (found bool, err *Error) {
 
 // readPrefix returns the size of the metadata, or zero at the end.
 func (r *MessageReader) readPrefix() (int, *Error) {
-	first := r.offset == 0
+	first := r.offset == r.start
 	have, err := r.readFull(r.prefix[:oldPrefixSize])
 	if have == 0 && eof.IsBare(err) {
+		if r.requireEnd && !first {
+			return 0, truncated("the stream has no end marker, so it may have been cut between batches")
+		}
 		return 0, nil
 	}
 	length, size := parsePrefix(r.prefix[:have])
-	if length == oldPrefixSize {
-		if wrong := r.checkOldPrefix(r.prefix[:have], first, err); wrong != nil {
+	if length == oldPrefixSize && (err == nil || first && errors.Is(err, io.ErrUnexpectedEOF)) {
+		if wrong := r.checkOldPrefix(r.prefix[:have], first); wrong != nil {
 			return 0, wrong
 		}
 	} else if err == nil {
@@ -145,20 +168,59 @@ func (r *MessageReader) readPrefix() (int, *Error) {
 	return size, r.limits.checkMetadata(int64(size))
 }
 
-// checkOldPrefix tells the framing from before Arrow 0.15, which has no mark of
-// its own, from bytes that are no message at all. err came with the bytes.
-func (r *MessageReader) checkOldPrefix(prefix []byte, first bool, err error) *Error {
-	if first {
-		r.oldFraming = true
-		if err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nameWrongStream(prefix)
-		}
-	}
+// checkOldPrefix tells the framing from before Arrow 0.15, which has no mark of its own,
+// from bytes that are no message at all. Only a stream's first prefix may be cut short.
+func (r *MessageReader) checkOldPrefix(prefix []byte, first bool) *Error {
 	_, size := parsePrefix(prefix)
-	if !r.oldFraming && (size < 0 || int64(size) > r.limits.MetadataSize) {
+	switch {
+	case string(prefix) == fileMagic[:oldPrefixSize] && r.offset == oldPrefixSize:
+		return invalid("the input is an Arrow file, not a stream; open it with a file reader")
+	case string(prefix) == fileMagic[:oldPrefixSize]:
+		return errJoinedFile()
+	case size == 0 && len(prefix) == oldPrefixSize && !r.oldFraming:
+		return r.checkOldEndMarker()
+	case first:
+		r.oldFraming = true
+		wrong := nameForeign(prefix)
+		if wrong != nil && errors.Is(wrong, errText) {
+			return invalid("%v: %q", wrong.Err, r.readText(prefix))
+		}
+		return wrong
+	case isText(prefix):
+		return invalid("no message starts here: the bytes are %q", r.readText(prefix))
+	case !r.oldFraming && (size < 0 || int64(size) > r.limits.MetadataSize):
 		return invalid("no message starts here: the bytes are %q", prefix)
 	}
 	return nil
+}
+
+// checkOldEndMarker judges a zero word in a stream that has continuation words. Some
+// writers end a stream so, but a crash leaves zeros too. The word is an end only if the
+// input ends there, or another stream follows.
+func (r *MessageReader) checkOldEndMarker() *Error {
+	next, data := r.prefix[:1], r.data
+	_, err := r.readFull(next)
+	switch {
+	case eof.IsBare(err):
+		return nil
+	case err != nil:
+		return readError("message prefix", oldPrefixSize, prefixSize, err)
+	case next[0] != continuationWord[0]:
+		return errZeros()
+	}
+	if src, ok := r.src.(io.ByteScanner); r.src == nil || ok && src.UnreadByte() == nil {
+		r.data = data
+		r.offset--
+	}
+	return nil
+}
+
+// readText returns the text that starts with head, as a server sends its failure.
+func (r *MessageReader) readText(head []byte) []byte {
+	text := make([]byte, quotedSize)
+	have := copy(text, head)
+	more, _ := r.readFull(text[have:])
+	return bytes.TrimSpace(text[:have+more])
 }
 
 func (r *MessageReader) readBody() (err *Error) {

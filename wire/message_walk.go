@@ -78,7 +78,7 @@ func (w *messageWalk) lookAhead(m *Message) {
 	case trailingZeros(next) < len(next):
 	case len(next) > oldPrefixSize: // more than the old end marker
 		w.zeroed = trailingZeros(m.unpaddedBody())
-		w.failure = invalid("no message starts here: the bytes are zeros, as after a crash").at(w.offset(), -1)
+		w.failure = errZeros().at(w.offset(), -1)
 	default:
 		if n := trailingZeros(m.unpaddedBody()); n >= suspectZeros {
 			w.zeroed = n

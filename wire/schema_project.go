@@ -15,7 +15,8 @@ import (
 // be compared. The zero value asks for the schema as it is.
 type selection struct {
 	byName        bool   // only the named columns are wanted, even if they are none
-	names         string // as packNames gives them
+	byMask        bool   // only the columns that names marks are wanted
+	names         string // as packNames or appendMask gives them
 	keepByteOrder bool
 }
 
@@ -38,6 +39,26 @@ func unpackNames(packed []byte) []string {
 		packed = packed[end:]
 	}
 	return names
+}
+
+// appendMask appends a byte for each field, which is 1 if keep wants the field.
+func appendMask(dst []byte, fields []Field, keep func(string) bool) []byte {
+	for i := range fields {
+		dst = append(dst, 0)
+		if keep(fields[i].Name) {
+			dst[len(dst)-1] = 1
+		}
+	}
+	return dst
+}
+
+// Whole returns the schema of the input from which s selects columns. It returns s if
+// there is no other, or if a skipped column has a type that this package does not know.
+func (s *Schema) Whole() *Schema {
+	if s.whole == nil || len(s.whole.unknownTypes) > 0 {
+		return s
+	}
+	return s.whole
 }
 
 // project returns the schema that a reader with the selection presents. That keeps
@@ -79,11 +100,13 @@ func (s *Schema) positionsOf(sel selection) ([]int, *Error) {
 	if sel.byName {
 		return s.choose(unpackNames([]byte(sel.names)))
 	}
-	all := make([]int, len(s.fields))
-	for i := range all {
-		all[i] = i
+	chosen := make([]int, 0, len(s.fields))
+	for i := range s.fields {
+		if !sel.byMask || sel.names[i] == 1 {
+			chosen = append(chosen, i)
+		}
 	}
-	return all, nil
+	return chosen, nil
 }
 
 // choose returns the positions of the named columns.

@@ -5,7 +5,9 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"io"
+	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -18,23 +20,28 @@ const (
 	directSize = 32 << 10
 )
 
-// Writer writes batches as a stream, or as a file. It holds nothing back: when
-// Write returns, the destination has every byte, and the writer keeps nothing of the batch
-// but the values of its dictionaries. It is not safe for concurrent use.
+// Writer writes batches as a stream, or as a file. End the output with Close, or after a
+// failure with Abort. A writer holds nothing back: when Write returns, the destination has
+// every byte, and the writer keeps nothing of the batch but the values of its dictionaries.
+// It is not safe for concurrent use.
 type Writer struct {
 	dst     io.Writer
 	encoder Encoder
 	scratch mem.Scratch
 
 	progress
-	dictionaries, batches []flatbuf.Block
-	footerMetadata        []KeyValue
+	footerMetadata []KeyValue
+	batches        []flatbuf.Block
+	// dictionaries places each one of a file, in the order of the schema's. A block is
+	// zero while no single message holds all of the values.
+	dictionaries []flatbuf.Block
 }
 
 // progress is how far a writer has come with its output.
 type progress struct {
-	err             error // of the destination
+	err             error // of the destination, or of Abort
 	started, closed bool
+	torn            bool // the output may end inside a message
 	offset          int64
 	written         int // batches
 }
@@ -81,7 +88,7 @@ func (w *Writer) Write(b *Batch) error {
 	if err := w.encoder.encode(b); err != nil {
 		return err.at(-1, w.written)
 	}
-	w.send(w.encoder.commit(), "", nil)
+	w.send(w.encoder.commit())
 	w.written++
 	return w.err
 }
@@ -98,48 +105,100 @@ func (w *Writer) Close() error {
 	if w.err != nil || w.closed {
 		return w.err
 	}
-	s := w.encoder.schema
-	if s == nil {
+	if w.encoder.schema == nil {
 		return errNoSchema()
 	}
-	w.closed = true
-	var footer []byte
-	if w.encoder.cfg.File {
-		footer = w.encoder.builder.footer(s, w.dictionaries, w.batches, w.footerMetadata)
+	defer w.idle()
+	if err := w.encodeGrownDictionaries(); err != nil {
+		return err
 	}
-	w.send(nil, endMarker, footer)
-	w.scratch.Idle()
+	w.closed = true
+	w.send(w.encoder.payloads)
 	return w.err
 }
 
-// send writes the start of the output if that is due, the payloads, and the end.
-func (w *Writer) send(payloads []Payload, end string, footer []byte) {
-	var head string
+// Abort ends the output so that every reader fails on it, where a stream that merely stops
+// would pass for a whole one. Later calls to Write and Close fail. After Close it does
+// nothing, so defer it as soon as the writer is made. It does not close the destination.
+func (w *Writer) Abort() {
+	if w.closed && w.err == nil {
+		return
+	}
+	cause := cmp.Or(w.err, invalid("the writer was aborted").orNil())
+	// Readers fail on a torn message as it is, and more bytes could complete it.
+	if !w.torn {
+		out := w.scratch.Take(len(fileHead) + len(abortMarker))[:0]
+		if w.encoder.cfg.File && w.offset == 0 {
+			out = append(out, fileHead...)
+		}
+		w.err = nil
+		w.torn = true
+		w.flush(append(out, abortMarker...))
+	}
+	w.err = cause
+}
+
+// encodeGrownDictionaries encodes, whole, each dictionary that a file has had deltas of.
+// Deltas let the rows of a killed writer be salvaged, but polars refuses a footer that
+// lists one, and opening the file would take a read for each. So a file has both:
+//
+//	ARROW1  schema  dictionary  batch  delta  batch  end marker  whole dictionary  footer
+//	        '--------------- a valid stream ------------------'  '- the footer lists only this
+func (w *Writer) encodeGrownDictionaries() *Error {
+	e := &w.encoder
+	e.dropPayloads()
+	for i, block := range w.dictionaries {
+		if d := e.sent[i]; isUnplaced(block) && d.values != nil {
+			if err := e.dictionaryMessage(d, e.schema.dictionaries[i], d.values.arrays[0].column(), false); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func isUnplaced(block flatbuf.Block) bool { return block == flatbuf.Block{} }
+
+// send writes the start of the output if that is due, and then the payloads. Once the
+// writer is closed, they stand between the end marker and a file's footer.
+func (w *Writer) send(payloads []Payload) {
+	isFile := w.encoder.cfg.File
+	var head, end string
 	var schema Payload
-	size, bodies := int64(len(end)), int64(0)
+	var size, bodies int64
 	if !w.started {
 		schema = w.encoder.schema.Payload()
-		if w.encoder.cfg.File {
+		if isFile {
 			head = fileHead
 		}
 		size += int64(len(head)) + schema.Size()
 	}
+	if w.closed {
+		end = endMarker
+		size += int64(len(end))
+	}
 	for i := range payloads {
-		if w.encoder.cfg.File {
+		if isFile {
 			w.addBlock(&payloads[i], w.offset+size)
 		}
 		size += payloads[i].Size()
 		bodies += payloads[i].BodySize
 	}
-	if footer != nil {
+	var footer []byte
+	if isFile && w.closed {
+		w.dictionaries = slices.DeleteFunc(w.dictionaries, isUnplaced)
+		footer = w.encoder.builder.footer(w.encoder.schema, w.dictionaries, w.batches, w.footerMetadata)
 		size += int64(len(footer) + trailerSize)
 	}
 
+	start := w.offset
+	w.torn = true // in case the destination panics
 	out, whole := w.room(size, bodies)
 	if !w.started {
 		w.started = true
 		out = schema.AppendHead(append(out, head...))
 	}
+	out = append(out, end...)
 	for i := range payloads {
 		out = payloads[i].AppendHead(out)
 		if whole {
@@ -148,22 +207,32 @@ func (w *Writer) send(payloads []Payload, end string, footer []byte) {
 			out = w.sendBody(out, &payloads[i])
 		}
 	}
-	out = append(out, end...)
 	if footer != nil {
 		out = append(out, footer...)
 		out = le.AppendUint32(out, uint32(len(footer)))
 		out = append(out, fileMagic...)
 	}
 	w.flush(out)
+	w.torn = w.err != nil && w.offset > start
 }
 
+// addBlock notes for a file's footer where a payload will lie.
 func (w *Writer) addBlock(p *Payload, offset int64) {
 	block := flatbuf.Block{Offset: offset, MetadataLength: int32(p.headSize()), BodyLength: p.BodySize}
 	if p.Kind == BatchMessage {
 		w.batches = append(w.batches, block)
-	} else {
-		w.dictionaries = append(w.dictionaries, block)
+		return
 	}
+	var m Message
+	_ = m.parse(p.Metadata) // which is our own
+	if m.Delta {
+		block = flatbuf.Block{}
+	}
+	i, _ := w.encoder.schema.dictionaryIndex(m.DictionaryID)
+	for len(w.dictionaries) <= i {
+		w.dictionaries = append(w.dictionaries, flatbuf.Block{})
+	}
+	w.dictionaries[i] = block
 }
 
 // room returns where to gather size bytes, and whether the bodies among them fit.
