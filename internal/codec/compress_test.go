@@ -67,8 +67,8 @@ func TestFramesAreTheSameOnEveryHostAndAtAnyConcurrency(t *testing.T) {
 		level  int
 		digest string
 	}{
-		{format: Zstd, level: 1, digest: "89c6758f4af5094e"},
-		{format: Zstd, digest: "ab178d279f5a1e5a"},
+		{format: Zstd, level: 1, digest: "8aac42d7ac1bf64c"},
+		{format: Zstd, digest: "e9c62d20cce7e442"},
 	} {
 		for _, threads := range []int{1, 4} {
 			var q Queue

@@ -30,12 +30,12 @@ type zstdEncoders struct {
 
 // append appends src to dst as one frame.
 func (z *zstdEncoders) append(dst, src []byte, hint content.Hint, s Settings) []byte {
-	start := len(dst)
-	dst = z.appendWithoutChecksum(dst, src, hint, s.Level)
-	if s.Checksum {
-		dst = zstd.AddChecksum(dst, start, src)
+	if !s.Checksum {
+		return z.appendWithoutChecksum(dst, src, hint, s.Level)
 	}
-	return dst
+	// The hash goes first, as it reads in order and so brings src into the cache for less.
+	sum := zstd.Checksum(src)
+	return zstd.AddChecksum(z.appendWithoutChecksum(dst, src, hint, s.Level), len(dst), sum)
 }
 
 func (z *zstdEncoders) appendWithoutChecksum(dst, src []byte, hint content.Hint, level int) []byte {
@@ -56,7 +56,8 @@ func (z *zstdEncoders) appendWithoutChecksum(dst, src []byte, hint content.Hint,
 	defer scratch.Free()
 	frame := z.library(level).EncodeAll(src, scratch.Take(Bound(len(src)))[:0])
 	if len(frame) < len(dst)-start {
-		return append(dst[:start], frame...)
+		dst = dst[:start+len(frame)]
+		mem.Copy(dst[start:], frame)
 	}
 	return dst
 }

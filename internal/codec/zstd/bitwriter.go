@@ -3,6 +3,9 @@
 
 package zstd
 
+// Huffman and FSE streams share one way to write bits: gather them in a word, store all
+// of it, and step past the whole bytes. That takes no branch, and 8 bytes of room.
+
 // bitWriter packs bits from the low end of each byte. It is passed by value, which
 // keeps it in registers.
 type bitWriter struct {

@@ -157,6 +157,52 @@ func TestLiteralsAreCopiedUpToAGuardPage(t *testing.T) {
 	})
 }
 
+func TestLiteralsAreCountedAndCodedUpToAGuardPage(t *testing.T) {
+	e := newGuardedEncoder(t)
+	// Each literal takes the most bits that one can.
+	var code huffmanCode
+	for b := range code.entries {
+		code.entries[b] = newCodeEntry(uint64(b)<<3|5, maxCodeLength)
+	}
+	for _, first := range []int{0, minTallied, minSampled + sampleWindow - 20} {
+		for n := first; n < first+40; n++ {
+			for _, side := range guard.Sides {
+				literals := e.input.Copy(side, noise(n))
+				var want [256]uint32
+				for _, b := range literals {
+					want[b]++
+				}
+				h := &e.literals.histogram
+				if h.count(literals); h.counts != want {
+					t.Fatalf("%d literals are miscounted", n)
+				}
+				if n >= minSampled {
+					h.sample(literals)
+				}
+				var streams [][]byte
+				eachBuild(func() {
+					out := e.output.Slice(side, n*maxCodeLength/8+8)
+					end, ok := code.putStream(out, 0, literals)
+					streams = append(streams, bytes.Clone(out[:end]))
+					if !ok || end != n*maxCodeLength/8+1 || !bytes.Equal(out[:end], streams[0]) {
+						t.Fatalf("%d literals gave %d bytes, or not those of the kernel", n, end)
+					}
+				})
+			}
+		}
+	}
+}
+
+func TestAStreamIsRefusedTooLittleRoom(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("no panic")
+		}
+	}()
+	const n = 40
+	new(huffmanCode).putStream(make([]byte, n*maxCodeLength/8+7), 0, make([]byte, n))
+}
+
 func TestABlockOfAlmostOnlyLiteralsFitsTheirArray(t *testing.T) {
 	e := newGuardedEncoder(t)
 	src, block := noise(blockSize+2*copySize), span{from: 0, to: blockSize}
@@ -231,12 +277,12 @@ func TestNoCallOfAssemblyCoversMoreThan256KiB(t *testing.T) {
 	defer func() { watch = watcher{} }()
 
 	src := columns.New(4, size, 0)
-	frame := new(Encoder).Append(nil, src, content.Hint{}, Fast)
+	new(Encoder).Append(nil, src, content.Hint{}, Fast)
 	if hasKernels && total == 0 {
 		t.Error("no kernel was counted")
 	}
 	total = 0
-	AddChecksum(frame, 0, src)
+	Checksum(src)
 	if total != size || largest > most {
 		t.Errorf("hashed %d of %d bytes, and one call covered %d", total, size, largest)
 	}

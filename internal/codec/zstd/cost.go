@@ -5,6 +5,9 @@ package zstd
 
 import "math/bits"
 
+// Strategies and codes are compared by Shannon's entropy of their symbols, which a
+// Huffman or an FSE code comes close to, plus a guess at the table that describes them.
+
 // cost is an estimated size in fixed point, which unlike floating point is the same
 // on every host.
 type cost int64
@@ -12,6 +15,26 @@ type cost int64
 const (
 	oneBit  cost = 1 << 8
 	oneByte      = 8 * oneBit
+)
+
+// more returns c and one part in share of it.
+func (c cost) more(share cost) cost { return c + c/share }
+
+// less returns c without one part in share of it.
+func (c cost) less(share cost) cost { return c - c/share }
+
+// The description of a table costs about this much. A Huffman code's weights take more
+// bits each while they are few and far between, and few once FSE has many to code.
+const (
+	huffmanHeaderCost = 8 * oneByte // with the sizes of the streams
+	sparseWeightCost  = 5 * oneBit
+	denseWeightsCost  = 20 * oneByte
+	denseWeightCost   = oneBit
+
+	fseHeaderCost = 3 * oneByte // with the first state
+	fseShareCost  = 6 * oneBit
+
+	sequencesHeaderCost = 2 * oneByte
 )
 
 // ratio is the size of some data over that of its sample, in fixed point.
@@ -46,6 +69,21 @@ func log2(n uint32) cost {
 	return cost(smallLog2[n>>dropped]) + cost(dropped)*oneBit
 }
 
+// literalsCost estimates scale times as many literals as these, raw or under a code.
+func (h *histogram) literalsCost(literals []byte, scale ratio) cost {
+	raw := scale.of(cost(len(literals)) * oneByte)
+	switch {
+	case raw < minHuffman*oneByte:
+		return raw
+	case len(literals) >= minSampled:
+		h.sample(literals)
+		scale = scale * ratio(len(literals)) / ratio(h.total)
+	default:
+		h.count(literals)
+	}
+	return min(raw, h.huffmanCost(scale))
+}
+
 // huffmanCost estimates bytes of these counts under a Huffman code, with its table.
 func (h *histogram) huffmanCost(scale ratio) cost {
 	var sum cost
@@ -64,10 +102,10 @@ func (h *histogram) huffmanCost(scale ratio) cost {
 	}
 	distinct := cost(h.distinct)
 	if scale > whole {
-		// A sample fits its own counts too well, by about this much.
+		// A sample fits its own counts too well, by about this much (Miller and Madow).
 		coded += distinct * oneBit * cost(scale-whole) / cost(scale)
 	}
-	table := 8*oneByte + min(distinct*5*oneBit, 20*oneByte+distinct*oneBit)
+	table := huffmanHeaderCost + min(distinct*sparseWeightCost, denseWeightsCost+distinct*denseWeightCost)
 	return scale.of(coded) + table
 }
 
@@ -79,5 +117,5 @@ func (s *sequenceSection) cost(scale ratio) cost {
 	_, literalLength := literalLengthAlphabet.cheapestMode(&s.literalLength.counts, s.count, scale)
 	_, offset := offsetAlphabet.cheapestMode(&s.offset.counts, s.count, scale)
 	_, matchLength := matchLengthAlphabet.cheapestMode(&s.matchLength.counts, s.count, scale)
-	return 2*oneByte + literalLength + offset + matchLength
+	return sequencesHeaderCost + literalLength + offset + matchLength
 }

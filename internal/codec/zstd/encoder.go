@@ -15,6 +15,18 @@ const (
 	// minStrideBlock is the size from which a stride pays for a block to open it.
 	minStrideBlock = 1 << 10
 
+	// minUnhurried is the size of frame from which the fast effort can afford a trial.
+	minUnhurried = 1 << 10
+
+	// maxBarrenMatches is the most matches in a block that can be put down to chance.
+	// So few save a thousandth of it, and half or twice the number changes no size.
+	maxBarrenMatches = 16
+
+	// A table that starts within a frame takes every refillStep-th position of the
+	// refillSize bytes before. Half or twice that size moves no column by 1%.
+	refillStep = 4
+	refillSize = blockSize / 4
+
 	// maxEncoded bounds a compressed block, even one that is then dropped for having
 	// grown. A literal takes at most 11 bits. A sequence takes at most 26 bits of states
 	// and 23 of offset for the 3 or more bytes that it matches, and under one more bit for
@@ -57,8 +69,9 @@ type frameState struct {
 	hurried bool
 
 	strategy      strategy
-	blocksToTrial int // how many more blocks may use strategy without a trial
-	lastSize      int // of the block before, once compressed
+	blocksToTrial int  // how many more blocks may use strategy without a trial
+	lastSize      int  // of the block before, once compressed
+	isBarren      bool // the last general search of a block found next to nothing
 
 	tableKey int // the size of the keys that the table holds, or zero before it is started
 	decoderState
@@ -87,7 +100,7 @@ func (e *Encoder) Append(dst, src []byte, hint content.Hint, effort Effort) []by
 }
 
 func (e *Encoder) startFrame(size int, hint content.Hint, effort Effort) {
-	e.frameState = frameState{hint: hint, effort: effort, hurried: effort == Fast && size < 1<<10}
+	e.frameState = frameState{hint: hint, effort: effort, hurried: effort == Fast && size < minUnhurried}
 	e.recent = recentOffsets{first: 1, second: 4} // as the format starts them
 	e.repeats.reset(size, hint)
 }
@@ -99,7 +112,7 @@ func (e *Encoder) appendBlock(dst, src []byte, block span) []byte {
 	if len(data) < minCompressible {
 		return appendRawBlock(dst, data, last)
 	}
-	if matchEnd(src, block.from+1, 1, block.to) == block.to {
+	if isRun := matchEnd(src, block.from+1, 1, block.to) == block.to; isRun {
 		return append(appendBlockHeader(dst, runBlock, len(data), last), data[0])
 	}
 	repeats := e.repeats.find(src, block)
@@ -127,13 +140,14 @@ func (e *Encoder) dropBlock(before decoderState) {
 // compress writes a block to e.out under e.strategy, with its header, and returns the size.
 func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 	watch.attempt(block, &e.strategy)
-	if e.strategy.method == byStride && block.size() >= minStrideBlock && coversLittle(repeats, block) {
+	isOneStride := e.strategy.method == byStride && block.size() >= minStrideBlock && coversLittle(repeats, block)
+	if isOneStride {
 		if size, ok := e.compressStride(src, block, e.strategy.stride); ok {
 			return size
 		}
 	}
-	if e.strategy.usesTable() && (e.tableKey != e.strategy.key || !e.table.isBehind(block)) {
-		e.startTable(src, block)
+	if e.strategy.usesTable() {
+		e.readyTable(src, block)
 	}
 	e.list.count = 0
 	gap := block
@@ -147,14 +161,20 @@ func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 		gap.from = found.to
 	}
 	e.strategy.search(&e.list, &e.table, src, gap)
+	e.isBarren = e.strategy.method == byBytes && e.list.count <= maxBarrenMatches
 	return e.putMatches(0, src, block)
 }
 
-// startTable empties the table, and fills it from the end of the block before.
-func (e *Encoder) startTable(src []byte, block span) {
+// readyTable keeps the table of the blocks before, if it suits the strategy and no
+// dropped attempt has touched it. Otherwise it starts one from the end of the last block.
+func (e *Encoder) readyTable(src []byte, block span) {
+	e.table.maxSkip = e.maxSkip()
+	if e.tableKey == e.strategy.key && e.table.isBehind(block) {
+		return
+	}
 	e.tableKey = e.strategy.key
 	e.table.reset(e.tableLog(len(src)), e.tableKey)
-	e.table.insertEvery(4, src, span{from: max(0, block.from-blockSize/4), to: block.from})
+	e.table.insertEvery(refillStep, src, span{from: max(0, block.from-refillSize), to: block.from})
 }
 
 // putMatches writes a compressed block of the listed matches at e.out[at], and returns its end.

@@ -5,7 +5,10 @@ package zstd
 
 import (
 	"bytes"
+	"encoding/hex"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	klauspost "github.com/klauspost/compress/zstd"
@@ -75,6 +78,57 @@ func TestABlockThatWouldGrowIsStored(t *testing.T) {
 		const header = len(magic) + 1 + 4
 		if got, want := len(new(Encoder).Append(nil, src, hint, Thorough)), header+len(src)+3*blockHeaderSize; got != want {
 			t.Errorf("%v: %d bytes, want %d", hint, got, want)
+		}
+	}
+}
+
+// A block of hex digits is coded by a sample, which misses most single bytes.
+func TestALiteralThatTheSampleMissedReadsBack(t *testing.T) {
+	const size = minSampled + 3 // each stream has whole groups and a few literals more
+	src := []byte(hex.EncodeToString(noise(size)))[:size]
+	e := newGuardedEncoder(t)
+	eachBuild(func() {
+		missed := 0
+		for stream := range 4 {
+			for i := range 2 * groupSize {
+				odd := slices.Clone(src)
+				odd[stream*(size+3)/4+i] = 'x'
+				e.literals.histogram.sample(odd)
+				if e.literals.histogram.counts['x'] == 0 {
+					missed++
+				}
+				frame := e.Append(nil, odd, content.Hint{}, Fast)
+				e.checkFrame(t, frame, odd)
+				if len(frame) > size*52/100 {
+					t.Fatalf("%d digits took %d bytes", size, len(frame))
+				}
+			}
+		}
+		if missed < 2*groupSize {
+			t.Errorf("only %d were missed", missed)
+		}
+	})
+}
+
+func TestManyLiteralsAreCodedWithoutCountingThemAll(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	var floats []byte
+	for len(floats) < blockSize {
+		floats = le.AppendUint32(floats, math.Float32bits(float32(rng.NormFloat64())))
+	}
+	for _, tc := range []struct {
+		name        string
+		literals    []byte
+		mostPer1000 int
+	}{
+		{name: "noise", literals: noise(blockSize), mostPer1000: 1001},
+		{name: "floats", literals: floats, mostPer1000: 930},
+		{name: "hex digits", literals: []byte(hex.EncodeToString(noise(blockSize / 2))), mostPer1000: 502},
+	} {
+		e := new(Encoder)
+		size := e.putLiterals(0, tc.literals)
+		if !e.literals.histogram.isEstimate || size > blockSize*tc.mostPer1000/1000 {
+			t.Errorf("%s: %d bytes; by a sample: %t", tc.name, size, e.literals.histogram.isEstimate)
 		}
 	}
 }

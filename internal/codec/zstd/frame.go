@@ -5,6 +5,7 @@ package zstd
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -72,30 +73,29 @@ func appendRawBlock(dst, data []byte, last bool) []byte {
 	return append(appendBlockHeader(dst, rawBlock, len(data), last), data...)
 }
 
-// AddChecksum gives the checksum of src to its frame dst[start:], which has none. The
-// frame may be any encoder's.
-func AddChecksum(dst []byte, start int, src []byte) []byte {
+// AddChecksum gives a [Checksum] to the frame dst[start:], which has none. The frame may
+// be any encoder's.
+func AddChecksum(dst []byte, start int, sum uint32) []byte {
 	dst[start+len(magic)] |= checksumFlag
-	return le.AppendUint32(dst, uint32(xxh64(src)))
+	return le.AppendUint32(dst, sum)
 }
 
-// xxh64 hashes a block at a time, because the runtime cannot interrupt the library's assembly.
-func xxh64(src []byte) uint64 {
+// Checksum returns the content checksum of src: the low half of its XXH64.
+func Checksum(src []byte) uint32 {
 	if len(src) <= blockSize {
 		watch.assembly(len(src))
-		return xxhash.Sum64(src)
+		return uint32(xxhash.Sum64(src))
 	}
 	var digest xxhash.Digest
 	digest.Reset()
-	for len(src) > 0 {
-		n := min(len(src), blockSize)
-		hashBlock(&digest, src[:n])
-		src = src[n:]
+	for block := range slices.Chunk(src, blockSize) {
+		hashBlock(&digest, block)
 	}
-	return digest.Sum64()
+	return uint32(digest.Sum64())
 }
 
-// hashBlock is not inlined, so that the goroutine can yield on entering it.
+// hashBlock takes a block at a time, because the runtime cannot interrupt the library's
+// assembly. It is not inlined, so that the goroutine can yield on entering it.
 //
 //go:noinline
 func hashBlock(digest *xxhash.Digest, block []byte) {

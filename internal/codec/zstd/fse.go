@@ -7,6 +7,8 @@ import "math/bits"
 
 // Finite State Entropy (RFC 8878, 4.1) gives each symbol a share of 2^log states.
 // Coding a symbol writes a few low bits of the state, and the rest pick the next one.
+// It is Yann Collet's form of Jarek Duda's asymmetric numeral systems, and the two
+// biases that make coding free of branches are Collet's too.
 
 const (
 	maxSymbols = 64 // a power of two, above the size of every alphabet
@@ -42,7 +44,8 @@ func (t *fseTable) putFitted(out []byte, at int, counts []uint32, total, maxLog 
 	for _, n := range counts {
 		used += int(min(n, 1))
 	}
-	// Fewer states are quicker to build, for the decoder too, and shorter to describe.
+	// Fewer states are quicker to build, for the decoder too, and shorter to describe. So
+	// there are two for each symbol, or one for about every four that are coded.
 	log := max(minFSELog, bits.Len(uint(used))+1, bits.Len(uint(total))-2)
 	log = min(log, maxLog)
 	var room [maxSymbols]int16
@@ -136,7 +139,7 @@ func (t *fseTable) build(shares []int16, log int) {
 		first += int(share)
 	}
 
-	state, step := 0, size>>1+size>>3+3
+	state, step := 0, size>>1+size>>3+3 // as the format fixes it
 	for symbol, share := range shares {
 		for range share {
 			owners[state] = uint8(symbol)

@@ -5,69 +5,11 @@ package zstd
 
 import "slices"
 
+// A code is built by Huffman's method, with van Leeuwen's two queues in place of a heap.
+// It is then cut to the format's limit as zlib cuts its own, and given canonical values.
+
 // maxCodeLength is the format's limit, in bits.
 const maxCodeLength = 11
-
-// huffmanCode is the code of each byte. Only those of a length above zero are set.
-type huffmanCode struct {
-	values  [256]uint64
-	factors [256]uint64 // 2^length: on amd64 a multiplication is cheaper than a shift
-	lengths [256]uint8
-	longest uint8
-}
-
-// size returns the bytes that the counted ones take, if the code covers them all.
-func (c *huffmanCode) size(h *histogram) (size int, covers bool) {
-	total := 0
-	for _, symbol := range h.used() {
-		if c.lengths[symbol] == 0 {
-			return 0, false
-		}
-		total += int(h.counts[symbol]) * int(c.lengths[symbol])
-	}
-	return total/8 + 1, true
-}
-
-// putStreams writes the coded literals at out[at], and returns their end.
-func (c *huffmanCode) putStreams(out []byte, at int, literals []byte) int {
-	if len(literals) < minFourStreams {
-		return c.putStream(out, at, literals)
-	}
-	// A quarter of a block, at 11 bits a byte, has a size that fits in 16 bits.
-	quarter := (len(literals) + 3) / 4
-	sizes := out[at : at+6]
-	at += len(sizes)
-	for i := range 3 {
-		end := c.putStream(out, at, literals[i*quarter:][:quarter])
-		le.PutUint16(sizes[2*i:], uint16(end-at))
-		at = end
-	}
-	return c.putStream(out, at, literals[3*quarter:])
-}
-
-// putStream writes from the last literal to the first, as the decoder reads backwards.
-func (c *huffmanCode) putStream(out []byte, at int, literals []byte) int {
-	w := bitWriter{at: at}
-	i := len(literals)
-	for ; i >= 5; i -= 5 { // five codes and the pending bits fit in a word
-		group := (*[5]byte)(literals[i-5 : i])
-		value, n := c.values[group[0]], c.lengths[group[0]]
-		value, n = c.join(value, n, group[1])
-		value, n = c.join(value, n, group[2])
-		value, n = c.join(value, n, group[3])
-		value, n = c.join(value, n, group[4])
-		w = w.add(value, uint64(n)).flush(out)
-	}
-	for ; i > 0; i-- {
-		w = w.add(c.values[literals[i-1]], uint64(c.lengths[literals[i-1]]))
-	}
-	return w.finish(out)
-}
-
-// join puts the code of b below n bits of earlier codes.
-func (c *huffmanCode) join(value uint64, n, b uint8) (uint64, uint8) {
-	return value*c.factors[b] + c.values[b], n + c.lengths[b]
-}
 
 // huffmanBuilder is the working memory to make and describe a code.
 type huffmanBuilder struct {
@@ -101,8 +43,7 @@ func (b *huffmanBuilder) build(code *huffmanCode, h *histogram) {
 	code.longest = code.lengths[uint8(b.leaves[0])]
 	for _, symbol := range h.used() {
 		length := code.lengths[symbol]
-		code.values[symbol] = nextValue[length]
-		code.factors[symbol] = 1 << (length & 63)
+		code.entries[symbol] = newCodeEntry(nextValue[length], length)
 		nextValue[length]++
 	}
 }
@@ -184,7 +125,12 @@ func (counts *lengthCounts) shortenToFit() {
 // putCode describes a code at out[at] by the weight of each symbol but the last
 // (RFC 8878, 4.2.1), and returns the end. A few codes have no description.
 func (b *huffmanBuilder) putCode(out []byte, at int, code *huffmanCode, h *histogram) (end int, ok bool) {
-	const maxDirect, maxCodedSize = 128, 127
+	const (
+		maxDirect    = 128 // weights, at two to a byte
+		maxCodedSize = 127
+		// maxUntried is the direct size that FSE, with its own table, could barely beat.
+		maxUntried = 12
+	)
 	var weights [256]uint8
 	var counts [maxCodeLength + 1]uint32
 	n := int(h.symbols[h.distinct-1])
@@ -196,7 +142,8 @@ func (b *huffmanBuilder) putCode(out []byte, at int, code *huffmanCode, h *histo
 	counts[0] = uint32(n - (h.distinct - 1))
 
 	directSize := (n + 1) / 2
-	if directSize > 12 && !slices.Contains(counts[:], uint32(n)) { // FSE needs two symbols
+	allAlike := slices.Contains(counts[:], uint32(n)) // FSE needs two symbols
+	if directSize > maxUntried && !allAlike {
 		end = b.putCodedWeights(out, at+1, weights[:n], counts[:])
 		if size := end - at - 1; size <= maxCodedSize && (size < directSize || n > maxDirect) {
 			out[at] = byte(size)
@@ -215,13 +162,14 @@ func (b *huffmanBuilder) putCode(out []byte, at int, code *huffmanCode, h *histo
 
 // putCodedWeights writes an FSE table and a stream in which two states take turns.
 func (b *huffmanBuilder) putCodedWeights(out []byte, at int, weights []uint8, counts []uint32) int {
+	const weightsPerFlush = 8 // at up to 6 bits each
 	t, n := &b.weights, len(weights)
 	w := bitWriter{at: t.putFitted(out, at, counts, n, minFSELog)}
 	state, other := t.start(weights[n-1]), t.start(weights[n-2])
 	for i := n - 3; i >= 0; i-- {
 		state, w = t.encode(state, weights[i], w)
 		state, other = other, state
-		if i%8 == 0 {
+		if i%weightsPerFlush == 0 {
 			w = w.flush(out)
 		}
 	}

@@ -6,7 +6,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// These follow addMatches and encode in Go step by step. They take about half the
+// These follow addMatches, encode and putGroups in Go step by step. They take far fewer
 // instructions, as they keep every variable in a register and shift by any of them.
 // unchecked.go argues for their bounds.
 
@@ -210,3 +210,65 @@ hasRoom:
 makeRoom:
 	FLUSH
 	JMP hasRoom
+
+// JOIN is huffmanCode.join for one literal of the group. It subtracts the length, as
+// the shift that follows wants it negated.
+#define JOIN(index) \
+	MOVBLZX index(SI), AX; \
+	MOVQ    huffmanCode_entries(DI)(AX*8), AX; \
+	SHRXQ   AX, CX, CX; \
+	ORQ     AX, CX; \
+	SUBL    AX, BX
+
+// func putGroupsBMI2(c *huffmanCode, out *byte, literals []byte, stream *bitWriter) (ok bool)
+//
+//	DI  c           R8   pending bits                             CX  the group's codes
+//	SI  the group   R9   their count, and above it missingCodes   BX  minus their length
+//	DX  the first   R10  the output
+TEXT ·putGroupsBMI2(SB), NOSPLIT, $0-49
+	MOVQ c+0(FP), DI
+	MOVQ literals_base+16(FP), DX
+	MOVQ literals_len+24(FP), SI
+	ADDQ DX, SI
+	MOVQ stream+40(FP), R14
+	MOVQ bitWriter_pending(R14), R8
+	MOVQ bitWriter_count(R14), R9
+	MOVQ out+8(FP), R10
+	ADDQ bitWriter_at(R14), R10
+
+	PCALIGN $32
+
+next:
+	SUBQ    $const_groupSize, SI
+	MOVBLZX 4(SI), AX
+	MOVQ    huffmanCode_entries(DI)(AX*8), CX
+	MOVL    CX, BX
+	NEGL    BX
+	JOIN(3)
+	JOIN(2)
+	JOIN(1)
+	JOIN(0)
+	SHRXQ   BX, CX, CX
+	SHLXQ   R9, CX, CX
+	ORQ     CX, R8
+	SUBL    BX, R9
+
+	// bitWriter.flush, which leaves the missingCodes in the count.
+	MOVQ  R8, (R10)
+	MOVL  R9, BX
+	ANDL  $56, BX
+	ANDL  $-57, R9 // all but 56
+	SHRXQ BX, R8, R8
+	SHRL  $3, BX
+	ADDQ  BX, R10
+	CMPQ  SI, DX
+	JHI   next
+
+	CMPL  R9, $const_missingCode
+	SETCS ok+48(FP)
+	ANDL  $7, R9
+	SUBQ  out+8(FP), R10
+	MOVQ  R8, bitWriter_pending(R14)
+	MOVQ  R9, bitWriter_count(R14)
+	MOVQ  R10, bitWriter_at(R14)
+	RET

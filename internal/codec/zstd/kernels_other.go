@@ -10,3 +10,5 @@ var useKernels = false
 func collectBMI2(*sequenceSection, *byte, []match) { panic("unreachable") }
 
 func encodeBMI2(*sequenceSection, *byte, []sequence, *sequenceStream) { panic("unreachable") }
+
+func putGroupsBMI2(*huffmanCode, *byte, []byte, *bitWriter) bool { panic("unreachable") }

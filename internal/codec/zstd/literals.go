@@ -3,7 +3,8 @@
 
 package zstd
 
-// The literals section:
+// Literals are the bytes that no match covers. They go under a Huffman code where that
+// pays. Their section (RFC 8878, 3.1.1.3.1):
 //
 //	raw or run:  header (type, size)  the bytes, or the one byte
 //	Huffman:     header (type, size, coded size)  [code]  [3 stream sizes]  1 or 4 streams
@@ -24,44 +25,15 @@ const (
 	maxHurriedSymbols = 16
 	// minFourStreams is the number from which the decoder gets streams to run side by side.
 	minFourStreams = 256
+
+	// A code must save one part in leastHuffmanSaving, and its longer header. That is
+	// met by the exponents of random doubles, which save a 24th.
+	leastHuffmanSaving = 32
+	huffmanOverhead    = 4
+	// A new code must promise one part in leastNewCodeSaving over the last. The promise
+	// is the entropy, of which a real code falls short by up to half that.
+	leastNewCodeSaving = 64
 )
-
-// histogram counts bytes.
-type histogram struct {
-	counts          [256]uint32
-	symbols         [256]uint8
-	total, distinct int
-}
-
-// used returns the bytes that occur, rising.
-func (h *histogram) used() []uint8 { return h.symbols[:h.distinct] }
-
-func (h *histogram) count(data []byte) {
-	h.total = len(data)
-	clear(h.counts[:])
-	if len(data) >= 1<<10 {
-		// With one table, each byte of a run would wait for the count before it.
-		var more [3][256]uint32
-		for ; len(data) >= 4; data = data[4:] {
-			h.counts[data[0]]++
-			more[0][data[1]]++
-			more[1][data[2]]++
-			more[2][data[3]]++
-		}
-		for b := range h.counts {
-			h.counts[b] += more[0][b] + more[1][b] + more[2][b]
-		}
-	}
-	for _, b := range data {
-		h.counts[b]++
-	}
-	distinct := uint32(0)
-	for b := range h.counts {
-		h.symbols[uint8(distinct)] = uint8(b)
-		distinct += -h.counts[b] >> 31 // one unless the count is zero, with no branch
-	}
-	h.distinct = int(distinct)
-}
 
 type literalCoder struct {
 	histogram histogram
@@ -72,24 +44,41 @@ type literalCoder struct {
 
 // worthCoding returns the size under which n literals are worth a Huffman code, which
 // takes both ends longer than a copy does.
-func worthCoding(n int) int { return n - n/32 - 4 }
+func worthCoding(n int) int { return n - n/leastHuffmanSaving - huffmanOverhead }
 
 // putLiterals writes the section at e.out[at], and returns its end.
 func (e *Encoder) putLiterals(at int, literals []byte) int {
+	if end, ok := e.putShrunkLiterals(at, literals); ok {
+		return end
+	}
+	return len(append(appendPlainHeader(e.out[:at], rawLiterals, len(literals)), literals...))
+}
+
+// putShrunkLiterals is putLiterals in any form but the raw one, if that is worth it.
+func (e *Encoder) putShrunkLiterals(at int, literals []byte) (end int, ok bool) {
+	if len(literals) < minHuffman {
+		return 0, false
+	}
 	h := &e.literals.histogram
-	if len(literals) >= minHuffman {
-		h.count(literals)
-		switch {
-		case h.distinct == 1:
-			return len(append(appendPlainHeader(e.out[:at], runLiterals, len(literals)), literals[0]))
-		case e.hurried && h.distinct > maxHurriedSymbols:
-		default:
+	if len(literals) >= minSampled {
+		h.sample(literals)
+		if h.huffmanCost(sampleScale) >= cost(worthCoding(h.total*sampleShare))*oneByte {
+			return 0, false
+		}
+		if h.extrapolate() {
 			if end, ok := e.putHuffmanLiterals(at, literals); ok {
-				return end
+				return end, true
 			}
 		}
 	}
-	return len(append(appendPlainHeader(e.out[:at], rawLiterals, len(literals)), literals...))
+	h.count(literals)
+	switch {
+	case h.distinct == 1:
+		return len(append(appendPlainHeader(e.out[:at], runLiterals, len(literals)), literals[0])), true
+	case e.hurried && h.distinct > maxHurriedSymbols:
+		return 0, false
+	}
+	return e.putHuffmanLiterals(at, literals)
 }
 
 func appendPlainHeader(dst []byte, kind literalsType, n int) []byte {
@@ -116,38 +105,26 @@ func huffmanHeader(n int) (size int, format, sizeBits uint64) {
 	return 5, 3, 18
 }
 
-// putHuffmanLiterals is putLiterals with a code, if one is worth it. They are counted.
+// putHuffmanLiterals is putLiterals with a code for the histogram. It fails if no code
+// is worth it, or if the histogram is an estimate that left out one of the literals.
 func (e *Encoder) putHuffmanLiterals(at int, literals []byte) (end int, ok bool) {
 	c, out := &e.literals, e.out[:]
 	headerSize, format, sizeBits := huffmanHeader(len(literals))
 	body := at + headerSize
 
-	limit := worthCoding(len(literals))
-	kind, best, streams := rawLiterals, limit, body
-	if e.hasHuffman {
-		if size, covers := c.codes[c.sent].size(&c.histogram); covers && size < best {
-			kind, best = treelessLiterals, size
-		}
-	}
-	if c.histogram.huffmanCost(whole) < cost(best)*oneByte {
-		fresh := &c.codes[1-c.sent]
-		c.builder.build(fresh, &c.histogram)
-		codeEnd, described := c.builder.putCode(out, body, fresh, &c.histogram)
-		if size, _ := fresh.size(&c.histogram); described && codeEnd-body+size < best {
-			kind = huffmanLiterals
-			streams = codeEnd
-		}
-	}
+	kind, streams := e.chooseCode(body)
 	if kind == rawLiterals {
 		return 0, false
 	}
-
 	index := c.sent
 	if kind == huffmanLiterals {
 		index = 1 - c.sent
 	}
-	end = c.codes[index].putStreams(out, streams, literals)
-	if end-body >= len(literals) { // the header may have no room for such a size
+	if c.histogram.isEstimate {
+		c.codes[index].markMissing()
+	}
+	end, ok = c.codes[index].putStreams(out, streams, literals)
+	if !ok || end-body >= len(literals) { // the header may have no room for such a size
 		return 0, false
 	}
 	c.sent = index
@@ -157,4 +134,29 @@ func (e *Encoder) putHuffmanLiterals(at int, literals []byte) (end int, ok bool)
 	le.PutUint64(header[:], uint64(kind)|format<<2|uint64(len(literals))<<4|uint64(end-body)<<(4+sizeBits))
 	copy(out[at:body], header[:])
 	return end, true
+}
+
+// chooseCode picks the code that was sent last, a new one, or none. It describes a new
+// one at e.out[at], and returns where the streams start.
+func (e *Encoder) chooseCode(at int) (kind literalsType, streams int) {
+	c, h := &e.literals, &e.literals.histogram
+	kind, best := rawLiterals, worthCoding(h.total)
+	promised := h.huffmanCost(whole)
+	if e.hasHuffman {
+		if size, covers := c.codes[c.sent].size(h); covers && size < best {
+			kind = treelessLiterals
+			best = size
+			promised = promised.more(leastNewCodeSaving)
+		}
+	}
+	if promised >= cost(best)*oneByte {
+		return kind, at
+	}
+	fresh := &c.codes[1-c.sent]
+	c.builder.build(fresh, h)
+	codeEnd, described := c.builder.putCode(e.out[:], at, fresh, h)
+	if size, _ := fresh.size(h); described && codeEnd-at+size < best {
+		return huffmanLiterals, codeEnd
+	}
+	return kind, at
 }

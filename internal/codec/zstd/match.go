@@ -5,6 +5,9 @@ package zstd
 
 import "math/bits"
 
+// Every strategy lists its matches in the same form, and extends them a word at a time:
+// the XOR of two words shows, by its zeros, how many bytes agree.
+
 const (
 	// minMatch is the shortest match that the format can express.
 	minMatch = 3

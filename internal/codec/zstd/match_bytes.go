@@ -3,11 +3,25 @@
 
 package zstd
 
-// addByteMatches is the general search, which knows nothing of elements. It looks up
-// the key bytes at each position, and takes the first match of four or more.
+// The general search knows nothing of elements. It follows the method of the fast
+// encoders in Yann Collet's zstd and in klauspost/compress: one table, two positions
+// for each round, the latest offset tried first, and a step that grows while nothing
+// is found.
+
+const (
+	// skipLog lengthens the step by one for each 128 bytes without a match, as zstd does.
+	skipLog = 7
+
+	// The limits of that are odd, so that the probes meet every phase of a record.
+	// shortSkip still finds the first few keys that recur among random ones: longSkip
+	// makes such a column 11% larger at the thorough effort, but halves the time for noise.
+	shortSkip = 29
+	longSkip  = 253
+)
+
+// addByteMatches looks up the key bytes at each position, and takes the first match of
+// four or more.
 func (l *matchList) addByteMatches(table *hashTable, src []byte, gap span) {
-	// The search lengthens its step by one for each 128 bytes without a match.
-	const skipLog, maxSkip = 7, 29
 	table.enter(gap)
 	last := gap.to - 9 // so that i+1 can be loaded too
 	anchor := gap.from // the end of the last match
@@ -27,7 +41,7 @@ func (l *matchList) addByteMatches(table *hashTable, src []byte, gap span) {
 			table.recent.push(offset)
 			i++
 		default:
-			i += 2 + min((i-anchor)>>skipLog, maxSkip)
+			i += 2 + min((i-anchor)>>skipLog, table.maxSkip)
 			continue
 		}
 		from := wordsStart(src, i, offset, anchor)

@@ -5,6 +5,13 @@ package zstd
 
 import "math/bits"
 
+// Numbers recur whole, so a search by elements looks up each one once, and not at every
+// byte. A match of a single element is too short for the general search's key.
+
+// maxNulls is how many elements back a new value may look for the last new one. Farther
+// offsets are too rare to be cheap, and twice as far saves nothing.
+const maxNulls = 16
+
 // addElementMatches looks up each element of 4 or 8 bytes, once. One that is new still
 // takes its high bytes from the element before, if they are equal, or from the last new
 // one, if the zeros of a few nulls lie between.
@@ -12,7 +19,6 @@ import "math/bits"
 //	[a a a a][b b b b][a a a a][c|a a a]
 //	 literals          match    lit, and a match one element back
 func (l *matchList) addElementMatches(table *hashTable, src []byte, gap span, width int) {
-	const maxNulls = 16
 	table.enter(gap)
 	mask, last := lowBytesMask(width), gap.to-8
 	lastNew := 0
@@ -20,7 +26,7 @@ func (l *matchList) addElementMatches(table *hashTable, src []byte, gap span, wi
 		word := load64(src, i)
 		offset := table.exchange(word, i)
 		from := i
-		if (word^load64(src, i-offset))&mask != 0 || !inWindow(offset) {
+		if isNew := (word^load64(src, i-offset))&mask != 0 || !inWindow(offset); isNew {
 			offset = width
 			before := load64(src, i-width) & mask
 			differing := differingBytes(word&mask ^ before)

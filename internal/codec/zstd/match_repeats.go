@@ -9,6 +9,13 @@ import (
 	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
+// A repeat is a long copy of earlier bytes, such as a cycle of values or a duplicated
+// list. A sample would miss it, and a stride never looks for it.
+//
+// As in Bentley and McIlroy's method, only places at one step are indexed. Here the probes
+// are sparse too, at a step that is one element longer. So the two fall in phase before
+// long, whatever the distance between the copies.
+
 const (
 	// probeSize is how many bytes identify a repeat.
 	probeSize = 64
@@ -18,14 +25,22 @@ const (
 
 	minRepeat         = 8 * minChanges
 	minRepeatSource   = 1 << 10 // in less, the trial sees the repeats
-	maxRepeatTableLog = 14
+	maxRepeatTableLog = 14      // a slot for each place in 2 MiB of text
+
+	// The steps are as long as still brings the two in phase within one part in
+	// sureRepeatShare of a block, or twice that where the step is rounded up.
+	sureRepeatShare = 16
+	// minTextStep is longer than that for short text, where the general search finds
+	// most repeats by itself.
+	minTextStep = 128
+	// maxUnit is the widest element that a repeat is taken to be aligned to.
+	maxUnit = 32
+
+	// Repeats that cover less than this share of a block save less than a uniform stride does.
+	minCoveredShare = 32
 )
 
-// repeatFinder finds long copies of earlier bytes, such as a cycle of values or a
-// duplicated list. A sample would miss them, and a stride never looks for them.
-//
-// It indexes places at one step, and probes at a step that is one element longer. So the
-// two fall in phase before long, whatever the distance between the copies.
+// repeatFinder holds the places of a frame that it has indexed.
 type repeatFinder struct {
 	indexStep int // a power of two
 	step      int // between probes; zero if the source is too short to search
@@ -46,11 +61,11 @@ func (f *repeatFinder) reset(size int, hint content.Hint) {
 		return
 	}
 	width := max(1, int(hint.Width))
-	unit := min(width&-width, 32)
-	// A repeat is sure to be found once it is indexStep²/unit long: an eighth of a block or less.
-	f.indexStep = 1 << (bits.Len(uint(min(size, blockSize)*unit/16)) / 2)
+	unit := min(width&-width, maxUnit)
+	// The phases meet once in indexStep²/unit bytes.
+	f.indexStep = 1 << (bits.Len(uint(min(size, blockSize)*unit/sureRepeatShare)) / 2)
 	if hint.Kind == content.Bytes {
-		f.indexStep = max(f.indexStep, 128) // the general search finds most repeats by itself
+		f.indexStep = max(f.indexStep, minTextStep)
 	}
 	f.step = f.indexStep + unit
 	f.lag = max(width, 8)
@@ -61,11 +76,12 @@ func (f *repeatFinder) reset(size int, hint content.Hint) {
 
 // slot returns the slot and the check for the probeSize bytes at i.
 func (f *repeatFinder) slot(src []byte, i int) (*repeatSlot, uint32) {
+	// The turns are any that differ, so that the same words in another order hash apart.
 	word := func(n, turn int) uint64 { return bits.RotateLeft64(load64(src, i+8*n), turn) }
 	even := word(0, 0) + word(2, 17) + word(4, 31) + word(6, 47)
 	odd := word(1, 0) + word(3, 17) + word(5, 31) + word(7, 47)
 	hash := (bits.RotateLeft64(even*hashFactor, 29) + odd) * hashFactor
-	return &f.slots[hash>>(64-maxRepeatTableLog)&f.mask], uint32(hash >> 18)
+	return &f.slots[hash>>(64-maxRepeatTableLog)&f.mask], uint32(hash >> (32 - maxRepeatTableLog))
 }
 
 // find returns the repeats in the next block, in order. They are valid until the next call.
@@ -81,8 +97,9 @@ func (f *repeatFinder) find(src []byte, block span) []match {
 			slot, check := f.slot(src, indexed)
 			*slot = repeatSlot{position: uint32(indexed), check: check}
 		}
-		if word := load64(src, i); word == load64(src, i+32) && word == load64(src, i+56) {
-			i += min(f.step, block.to-i) // likely within a run
+		word := load64(src, i)
+		if isLikelyRun := word == load64(src, i+probeSize/2) && word == load64(src, i+probeSize-8); isLikelyRun {
+			i += min(f.step, block.to-i)
 			continue
 		}
 		offset := f.offset
@@ -123,7 +140,7 @@ func (f *repeatFinder) isVaried(src []byte, repeat span) bool {
 
 // coversLittle reports whether the repeats are too few to give up a uniform stride for.
 func coversLittle(repeats []match, block span) bool {
-	return coveredBytes(repeats) < block.size()/32
+	return coveredBytes(repeats) < block.size()/minCoveredShare
 }
 
 func coveredBytes(matches []match) (n int) {

@@ -3,7 +3,7 @@
 
 package zstd
 
-// stride is a pattern that needs no search. Of each element, the few bytes that vary
+// A stride is a pattern that needs no search. Of each element, the few bytes that vary
 // are literals, and the rest are a match at one fixed offset: the width, to copy them
 // from the element before, or 1, to spread the sign of a small number.
 //
@@ -14,6 +14,8 @@ package zstd
 //
 // An element that does not fit is all literals. So the sequences differ at most in
 // their literal lengths, and where all are alike they take no bits at all.
+
+// stride says which bytes of each element are kept, and where the rest come from.
 type stride struct {
 	width  int // 4, 8, 16 or 32
 	phase  int // where in an element the bytes that vary start; the stride's own elements start there
@@ -21,6 +23,7 @@ type stride struct {
 	offset int
 }
 
+// maxKept is a word, so that one mask tells the kept bytes from the matched ones.
 const maxKept = 8
 
 // first returns the first element at or after i that has offset bytes before it.

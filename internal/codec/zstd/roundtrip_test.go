@@ -85,7 +85,7 @@ func (e *guardedEncoder) roundTrip(t *testing.T, src []byte, hint content.Hint, 
 		useKernels = hasKernels && side == kernelSide
 		dst := e.output.Slice(side, Bound(len(src)))
 		placed := e.input.Copy(side, src)
-		frame := AddChecksum(e.Append(dst[:0], placed, hint, effort), 0, placed)
+		frame := AddChecksum(e.Append(dst[:0], placed, hint, effort), 0, Checksum(placed))
 		if &frame[0] != &dst[0] {
 			t.Fatalf("%d bytes outgrew their bound of %d", len(src), len(dst))
 		}
@@ -118,9 +118,23 @@ func TestColumnsOfOddSizesRoundTrip(t *testing.T) {
 	}
 }
 
+func TestChangingColumnsOfEveryWidthRoundTrip(t *testing.T) {
+	e := newGuardedEncoder(t)
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, hint := range columns.Hints {
+		for _, effort := range []Effort{Fast, Thorough} {
+			if testing.Short() && rng.IntN(8) > 0 {
+				continue
+			}
+			src := columns.Changing(rng.Uint64(), 2*blockSize+rng.IntN(2*blockSize), int(hint.Width))
+			e.roundTrip(t, src, hint, effort, guard.Side(rng.IntN(2)))
+		}
+	}
+}
+
 func FuzzZstdEncoder(f *testing.F) {
 	for i := range columns.Hints {
-		f.Add(uint64(i), uint32(997*i*i), uint8(i), uint8(i), uint8(i), []byte("abcabcabcabcabcabcabcabcabcabcabcabc"))
+		f.Add(uint64(i), uint32(997*i*i), uint8(i), uint8(i), uint8(5*i), []byte("abcabcabcabcabcabcabcabcabcabcabcabc"))
 	}
 	e := newGuardedEncoder(f)
 	f.Fuzz(func(t *testing.T, seed uint64, size uint32, shape, hint, options uint8, tail []byte) {
@@ -132,6 +146,10 @@ func FuzzZstdEncoder(f *testing.F) {
 			n >>= seed % 11
 		}
 		truth := columns.Hints[int(shape)%len(columns.Hints)]
+		if options&0b10000 == 0 {
+			// The most strategies compete for these, so they take the most turns.
+			truth = content.Hint{Kind: content.Integers, Width: 4 << (shape % 2)}
+		}
 		src := columns.Changing(seed, n, int(truth.Width))
 		src = append(src, tail[:min(len(tail), blockSize)]...)
 		told := truth

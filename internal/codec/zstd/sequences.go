@@ -5,8 +5,10 @@ package zstd
 
 import "math/bits"
 
-// A sequence copies some literals and then a match. Each of its three numbers is a
-// symbol and some extra bits.
+// The format does not list matches, but sequences: each copies some literals and then a
+// match. This file turns the one into the other, and counts symbols on the way.
+
+// sequence has each of its three numbers as a symbol and some extra bits.
 type sequence struct {
 	extra                              uint64 // in stream order
 	literalLength, matchLength, offset uint8  // symbols
@@ -116,6 +118,7 @@ func (s *sequenceSection) addLiterals(literals []byte) {
 func (s *sequenceSection) collect(src []byte, part span, matches []match) {
 	s.anchor = uint32(part.from)
 	if useKernels {
+		// The kernel would read past the source for the last few.
 		n := len(matches)
 		for n > 0 && matches[n-1].span(part).from > len(src)-copySize {
 			n--

@@ -5,7 +5,7 @@ package zstd
 
 import "slices"
 
-// The sequences section:
+// The sequences section (RFC 8878, 3.1.1.3.2) has three FSE states take turns in one stream:
 //
 //	count  modes  literal length table  offset table  match length table  bit stream
 //
@@ -55,7 +55,7 @@ func (s *sequenceSection) put(out []byte, at int) int {
 		matchLength:   s.matchLength.table.start(last.matchLength),
 	}
 	if useKernels && len(others) > 0 {
-		watch.assembly(len(others) * minMatch)
+		watch.assembly(len(others) * minMatch) // they are those of one block
 		encodeBMI2(s, &out[0], others, &stream)
 	} else {
 		s.encode(out, others, &stream)

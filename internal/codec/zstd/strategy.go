@@ -5,14 +5,17 @@ package zstd
 
 import "math/bits"
 
+// Each block has one strategy for the gaps between its long repeats. They are drawn in
+// docs/compression.md.
+
 // method is a way to find matches.
 type method uint8
 
 const (
 	noMatches  method = iota // every byte is a literal
-	byStride                 // stride.appendMatches
-	byElements               // appendElementMatches
-	byBytes                  // appendByteMatches
+	byStride                 // match_stride.go
+	byElements               // match_elements.go
+	byBytes                  // match_bytes.go
 )
 
 // strategy is a method with its settings.
@@ -47,13 +50,22 @@ func (s *strategy) search(list *matchList, table *hashTable, src []byte, gap spa
 func (e *Encoder) tableLog(n int) int {
 	most := maxTableLog
 	if e.effort == Fast {
-		most = 14
+		most = smallTableLog
 	}
 	return min(most, bits.Len(uint(n)))
 }
 
+// maxSkip keeps the general search patient only while that may pay.
+func (e *Encoder) maxSkip() int {
+	if e.effort == Fast || e.isBarren {
+		return longSkip
+	}
+	return shortSkip
+}
+
 // generalStrategy returns the general search for n bytes. The farther back a match
-// lies, the longer it must be to pay for its offset.
+// lies, the longer it must be to pay for its offset. The sizes and keys are those of
+// zstd's level 1.
 func generalStrategy(n int) strategy {
 	switch {
 	case n <= 16<<10:

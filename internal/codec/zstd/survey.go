@@ -5,8 +5,16 @@ package zstd
 
 import "slices"
 
-// survey counts, for each byte of an element, how often it differs from the byte at
-// some offset before it. That shows which strides may fit.
+// A survey counts, for each byte of an element, how often it differs from the byte at
+// some offset before it. That shows which strides may fit, without trying any.
+//
+//	changes  [64 61 2 0 0 0 0 0]  of 64 elements: keep two bytes, and match six
+
+// minRunsPer100 is how many elements must equal the one before for a search to be
+// tried. It takes a run as one match, where a stride spends literals on each element.
+const minRunsPer100 = 25
+
+// survey holds those counts for one offset.
 type survey struct {
 	width, offset int
 	elements      int
@@ -62,4 +70,6 @@ func (s *survey) stride(limit int) (stride, bool) {
 }
 
 // hasRuns reports whether a good share of the elements may equal the one before.
-func (s *survey) hasRuns() bool { return slices.Max(s.changes[:s.width]) <= s.elements*3/4 }
+func (s *survey) hasRuns() bool {
+	return slices.Max(s.changes[:s.width]) <= s.elements*(100-minRunsPer100)/100
+}

@@ -3,6 +3,9 @@
 
 package zstd
 
+// A sequence has three symbols: for its literals' length, its offset and its match's
+// length. For each, a block picks the cheapest of the format's ways to give an FSE table.
+
 // tableMode is how a block gives the table for one of a sequence's three symbols.
 type tableMode uint8
 
@@ -71,7 +74,7 @@ func (a *alphabet) cheapestMode(counts *[maxSymbols]uint32, total int, scale rat
 	mode, own := singleSymbol, oneByte
 	if used > 1 {
 		mode = describedTable
-		own = scale.of(cost(total)*log2(uint32(total))-sum) + 3*oneByte + cost(used)*6*oneBit
+		own = scale.of(cost(total)*log2(uint32(total))-sum) + fseHeaderCost + cost(used)*fseShareCost
 	}
 	if predefined <= own {
 		return predefinedTable, predefined + extra

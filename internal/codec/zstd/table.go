@@ -9,7 +9,10 @@ package zstd
 // all the others empties it. No order of strategies, trials and retries can break that.
 
 const (
+	// The thorough effort's table takes 256 KiB, and so fits in a second-level cache.
 	maxTableLog = 16
+	// smallTableLog is for the fast effort and for trials. It is zstd's at level 1.
+	smallTableLog = 14
 
 	// hashFactor is odd, and 2^64 over the golden ratio, as in Knuth's multiplicative hashing.
 	hashFactor = 0x9E3779B97F4A7C15
@@ -17,8 +20,9 @@ const (
 
 // hashTable holds the last position at which each key was seen, or another of its hash.
 type hashTable struct {
-	factor uint64
-	mask   uint64
+	factor  uint64
+	mask    uint64
+	maxSkip int // of the general search
 	// reached is the end of the last part entered. No position lies beyond it, and
 	// each recent offset is 1 or has matched before it.
 	reached   int

@@ -3,12 +3,33 @@
 
 package zstd
 
-import "github.com/arrowwire/arrowwire/internal/codec/content"
+// A trial estimates what a strategy would make of a block. It runs the real search over
+// a few stretches of the gaps between repeats, and adds up the entropy of what that lists.
+//
+//	block    |-----====---RRRRRRRRRR----====-------==RRRRR==---------====----|
+//	          gaps  stretch  a repeat               a stretch in two samples
 
 const (
-	maxSamples    = 64 // repeats may cut a few stretches into many
+	// minSampleSize is 64 elements of 8 bytes: enough to see which of their bytes vary.
 	minSampleSize = 512
-	maxResults    = 2*7 + 1 // two rounds of tryAll, and the block before
+	// maxStretches sees a block that changes on the way. Two made a column of times 17%
+	// larger, and eight saved nothing.
+	maxStretches = 4
+	maxSamples   = 64 // repeats may cut a few stretches into many
+
+	maxResults = 2*7 + 1 // two rounds of tryAll, and the block before
+
+	// The ends of a sample cut a match in two. That is made up for by cutMatchCost each,
+	// up to the share maxCutMatches of the estimate.
+	cutMatchCost  = oneByte
+	maxCutMatches = 8
+
+	// The general search's table gets every nearStep-th position before a sample. Beyond
+	// nearSize, every farStep-th is enough for elements: all that a search by elements
+	// would not find there is long matches.
+	nearStep = 4
+	nearSize = 1 << 10
+	farStep  = 32
 )
 
 // trial runs strategies on samples of a block, and keeps the one that promises best.
@@ -58,10 +79,10 @@ func (t *trial) gaps() int { return t.block.size() - coveredBytes(t.repeats) }
 // sample takes about size bytes in a few stretches, evenly from the gaps.
 func (t *trial) sample(size int) {
 	e, block, repeats, gaps := t.e, t.block, t.repeats, t.gaps()
-	count := min(max(size/minSampleSize, 1), 4)
+	count := min(max(size/minSampleSize, 1), maxStretches)
 	take := size / count
 	skip := (gaps - size) / count
-	if skip < take/2 {
+	if isMostOfIt := skip < take/2; isMostOfIt {
 		take = gaps
 		skip = 0
 	}
@@ -97,48 +118,12 @@ func (t *trial) sample(size int) {
 	}
 }
 
-// tryGeneral starts a contest, with the general search in the lead.
-func (t *trial) tryGeneral() {
-	t.best = t.general
-	t.bestSize, t.bestScore = t.score(t.general)
-	t.generalSize = t.bestSize
-}
-
-// try puts s in the lead if it scores lower. Speed buys no size above the general
-// search's, as that is what other writers would give.
-func (t *trial) try(s strategy) {
-	size, score := t.score(s)
-	limit := t.generalSize + t.generalSize/64
-	if s.method == byStride && t.e.hint.Kind == content.Floats {
-		limit -= limit / 8 // which of a float's bytes vary shifts with its exponent
-	}
-	if s.method == byElements && t.e.hint.Kind == content.Views && t.e.effort == Thorough {
-		limit -= limit / 8 // the general search finds more in a whole block than in a sample
-	}
-	if score < t.bestScore && size <= limit {
-		t.best = s
-		t.bestSize = size
-		t.bestScore = score
-	}
-}
-
-// score returns the estimated size under s, and that plus a price for the time of a search.
-func (t *trial) score(s strategy) (size, score cost) {
-	size = t.estimate(s)
-	t.note(s, size)
-	if !s.usesTable() {
-		return size, size
-	}
-	if t.e.effort == Thorough {
-		return size, size + size/24
-	}
-	return size, size + min(size/4, size/32+t.scale.of(cost(t.e.section.count)*2*oneBit))
-}
-
+// estimate returns the size of the gaps under s, going by the samples.
 func (t *trial) estimate(s strategy) cost {
 	e := t.e
 	if s.usesTable() {
-		e.trialTable.reset(min(14, e.tableLog(t.block.size())), s.key)
+		e.trialTable.reset(min(smallTableLog, e.tableLog(t.block.size())), s.key)
+		e.trialTable.maxSkip = e.maxSkip()
 	}
 	e.section.reset(recentOffsets{})
 	indexed := t.block.from
@@ -157,16 +142,9 @@ func (t *trial) estimate(s strategy) cost {
 		s.search(&e.list, &e.trialTable, t.src, sample)
 		e.section.collect(t.src, sample, e.list.all())
 	}
-	literals := e.section.literals()
-	literalCost := t.scale.of(cost(len(literals)) * oneByte)
-	if literalCost >= minHuffman*oneByte {
-		e.literals.histogram.count(literals)
-		literalCost = min(literalCost, e.literals.histogram.huffmanCost(t.scale))
-	}
-	size := literalCost + e.section.cost(t.scale)
+	size := e.literals.histogram.literalsCost(e.section.literals(), t.scale) + e.section.cost(t.scale)
 	if s.usesTable() && t.scale > whole {
-		// The ends of a sample cut a match in two.
-		size -= min(size/8, t.scale.of(cost(len(t.samples))*oneByte))
+		size -= min(size/maxCutMatches, t.scale.of(cost(len(t.samples))*cutMatchCost))
 	}
 	return size
 }
@@ -178,11 +156,10 @@ func (t *trial) index(part span, s strategy) {
 	case s.method == byElements:
 		table.insertEvery(s.width, t.src, part)
 	case t.hasElements():
-		// From far back, only long matches are left that a search by elements would not find.
-		near := max(part.from, part.to-1<<10)
-		table.insertEvery(32, t.src, span{from: part.from, to: near})
-		table.insertEvery(4, t.src, span{from: near, to: part.to})
+		near := max(part.from, part.to-nearSize)
+		table.insertEvery(farStep, t.src, span{from: part.from, to: near})
+		table.insertEvery(nearStep, t.src, span{from: near, to: part.to})
 	default:
-		table.insertEvery(4, t.src, part)
+		table.insertEvery(nearStep, t.src, part)
 	}
 }

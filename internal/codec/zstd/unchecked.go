@@ -20,9 +20,13 @@ import "unsafe"
 //     recent offsets alike (table.go). All else that it holds, the search has passed.
 //   - The repeatFinder is emptied for each frame, and passes over each block once.
 //
+// A tally loads only whole words of its slice. The kernel that copies literals gets only
+// the matches that start copySize bytes or more before the end of the source.
+//
 // Stores. The literals of a block number at most its size, and their array has
-// copySize bytes more, for the widest store. maxEncoded shows that no block can
-// overrun the output array. The caller's memory is only ever written by append.
+// copySize bytes more, for the widest store. The sequences number at most the matches,
+// whose list is checked and no longer than their array. maxEncoded shows that no block
+// can overrun the output array. The caller's memory is only ever written by append.
 
 func load32(b []byte, i int) uint32 {
 	return le.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))[:])

@@ -10,12 +10,12 @@ import "math/rand/v2"
 // the buffers of this file keep changing, at two scales:
 //
 //	era      |------ about a block or two ------|-------------------|---
-//	stretch  |aaaa|bb|copy|ccccc|copy|dd|eeeeeee|ffff|copy|ffffff|ff|ggg
+//	stretch  |aaaa|aa|copy|bbbbb|copy|aa|aaaaaaa|cccc|copy|cccccc|dd|eee
 //
 // A copy repeats bytes from anywhere before it, with a few of them edited.
 
-// longestEra is twice zstd's block, so that some blocks lie within one era and some do not.
-const longestEra = 256 << 10
+// blockSize is zstd's, and two of LZ4's.
+const blockSize = 128 << 10
 
 // Changing returns size bytes of elements of that width, or of text for a width of
 // zero, whose character changes within blocks and between them, with copies of earlier
@@ -24,8 +24,12 @@ func Changing(seed uint64, size, width int) []byte {
 	rng := rand.New(rand.NewPCG(seed, 1))
 	data := make([]byte, 0, size+2*width+16)
 	for len(data) < size {
-		length := 1 + rng.IntN(min(size, longestEra))
-		data = appendEra(rng, data, min(size, len(data)+length), width)
+		// An era that ends with a block gives the next one a clear best strategy.
+		end := (len(data)/blockSize + 1) * blockSize
+		if rng.UintN(3) == 0 {
+			end = len(data) + 1 + rng.IntN(min(size, 2*blockSize))
+		}
+		data = appendEra(rng, data, min(size, end), width)
 	}
 	return data[:size:size]
 }
@@ -33,47 +37,58 @@ func Changing(seed uint64, size, width int) []byte {
 // filler appends to data until it is at least end bytes long.
 type filler func(data []byte, end int) []byte
 
+// appendEra appends stretches of one character, among which may be copies, and guests
+// of another character that a sample can overlook or overrate.
 func appendEra(rng *rand.Rand, data []byte, end, width int) []byte {
-	longestStretch := 256 << rng.UintN(8)
+	longestStretch := max(256, (end-len(data))/4>>rng.UintN(7))
 	copiesPer100 := []uint{0, 5, 25, 25, 60}[rng.UintN(5)]
-	changesPer100 := []uint{0, 0, 10, 100}[rng.UintN(4)]
-	fill := newFiller(rng, width)
+	guestsPer100 := []uint{0, 0, 10, 30}[rng.UintN(4)]
+	host, guest := newFiller(rng, width), newFiller(rng, width)
 	for len(data) < end {
 		stretchEnd := min(end, len(data)+1+rng.IntN(longestStretch))
-		if len(data) > 0 && rng.UintN(100) < copiesPer100 {
+		switch {
+		case len(data) > 0 && rng.UintN(100) < copiesPer100:
 			data = appendEditedCopy(rng, data, stretchEnd, max(width, 1))
-			continue
+		case rng.UintN(100) < guestsPer100:
+			data = guest(data, stretchEnd)
+			if rng.UintN(8) == 0 {
+				guest = newFiller(rng, width)
+			}
+		default:
+			data = host(data, stretchEnd)
 		}
-		if rng.UintN(100) < changesPer100 {
-			fill = newFiller(rng, width)
-		}
-		data = fill(data, stretchEnd)
 	}
 	return data
 }
 
-// newFiller picks a character for the stretches to come.
+// newFiller picks a character. Each way to find matches has one that suits it best.
 func newFiller(rng *rand.Rand, width int) filler {
-	switch kind := rng.UintN(16); {
-	case kind == 0:
-		return func(data []byte, end int) []byte { return appendNoise(rng, data, end, max(width, 1), 256) }
-	case kind == 1 || kind < 5 && width == 0:
-		symbols := 1 + rng.UintN(1<<rng.UintN(9))
+	kind := rng.UintN(8)
+	switch {
+	case kind < 2:
+		symbols := 1 + rng.UintN(256>>rng.UintN(5))
 		return func(data []byte, end int) []byte { return appendNoise(rng, data, end, max(width, 1), symbols) }
 	case width == 0:
 		return newText(rng)
-	case kind < 7:
-		// Like the child of a list column, in which each list has its own range.
+	case kind < 4:
+		// Numbers of which only the low bytes vary.
+		base, span := rng.Uint64()<<16, uint64(256)<<(8*rng.UintN(uint(min(width/8, 1))+1))
+		return func(data []byte, end int) []byte { return appendRange(rng, data, end, width, base, span) }
+	case kind < 5:
+		// The child of a list column, in which each list has its own range.
 		return func(data []byte, end int) []byte {
 			span := uint64(2) << rng.UintN(30)
-			low := -rng.Uint64N(2) * (span / 2)
-			for len(data) < end {
-				data = appendElement(data, low+rng.Uint64N(span), width)
-			}
-			return data
+			return appendRange(rng, data, end, width, -rng.Uint64N(2)*(span/2), span)
 		}
 	}
 	return newElements(rng, width)
+}
+
+func appendRange(rng *rand.Rand, data []byte, end, width int, low, span uint64) []byte {
+	for len(data) < end {
+		data = appendElement(data, low+rng.Uint64N(span), width)
+	}
+	return data
 }
 
 // appendNoise appends whole elements of bytes below symbols, which no search can shrink.
@@ -94,7 +109,8 @@ func appendEditedCopy(rng *rand.Rand, data []byte, end, width int) []byte {
 	}
 	data = appendRepeat(data, (end+width-1)/width*width, start-source)
 	for range rng.UintN(4) {
-		data[start+rng.IntN(len(data)-start)]++
+		// Many edits leave a rest that is too short for a long repeat, but still a match.
+		data[len(data)-1-rng.IntN(len(data)-start)>>rng.UintN(8)]++
 	}
 	return data
 }
