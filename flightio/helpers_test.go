@@ -82,6 +82,7 @@ type ourWriter interface {
 	SetMaxMessageSize(int)
 	SetSplitSize(int)
 	WriteMetadata([]byte) error
+	Abort()
 }
 
 // viewWriter gives a WireWriter arrow-go's batches.

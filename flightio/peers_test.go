@@ -18,6 +18,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"github.com/arrowwire/arrowwire/flightio"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -179,6 +180,20 @@ func TestPyarrowAsTheServer(t *testing.T) {
 				client.visit(t, connection, name, all[name], codec, func(int) string { return "" })
 			}
 		}
+	}
+
+	// An upload that is aborted after all of its batches must not pass for a whole one.
+	name := corpusResults[0]
+	put := must(ourEnds[0].dial(t, "127.0.0.1:"+strings.TrimSpace(port)).DoPut(t.Context()))
+	w := flightio.NewRecordWriter(put)
+	w.SetFlightDescriptor(&flight.FlightDescriptor{Type: flight.DescriptorCMD, Cmd: request(name, wire.Uncompressed)})
+	for _, b := range all[name].batches {
+		fixture.Must(t, w.Write(b))
+	}
+	w.Abort()
+	_ = put.CloseSend()
+	if verdict, err := put.Recv(); err == nil {
+		t.Errorf("pyarrow read an aborted upload to its end, and said %s", verdict.AppMetadata)
 	}
 }
 

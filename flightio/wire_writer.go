@@ -116,3 +116,18 @@ func (w *WireWriter) Close() error {
 	w.err = w.sender.sendSchema()
 	return w.err
 }
+
+// Abort sends a message on which every reader fails, for a stream that would otherwise end
+// as if it were whole. Later calls to Write and Close fail. After Close it does nothing.
+// A server's handler does better to return an error, which reaches the client as a status.
+func (w *WireWriter) Abort() {
+	if w.closed {
+		return
+	}
+	w.closed = true
+	payload := wire.AbortPayload()
+	_ = w.sender.sendPayload(&payload, nil) // a stream that fails is as good as aborted
+	if w.err == nil {
+		w.err = refusal(wire.ErrInvalid, "the writer was aborted")
+	}
+}

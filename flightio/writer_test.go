@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
@@ -148,4 +149,28 @@ func TestDeserializedSchemasArePrivate(t *testing.T) {
 		}
 		kind.Ordered = true
 	}
+}
+
+func TestAnAbortedStreamFailsItsReaders(t *testing.T) {
+	eachWriter(t, func(t *testing.T, open openWriter) {
+		for _, closed := range []bool{false, true} {
+			var stream tape
+			w := open(&stream, wire.Uncompressed)
+			fixture.Must(t, w.WriteWithAppMetadata(stringBatch(memory.DefaultAllocator, 1), nil))
+			if closed {
+				fixture.Must(t, w.Close())
+			}
+			w.Abort()
+			forOurs, forStock := stream, stream
+			ours, stock := must(flightio.NewRecordReader(&forOurs)), must(flight.NewRecordReader(&forStock))
+			for name, r := range map[string]array.RecordReader{"ours": ours, "arrow-go's": stock} {
+				if !r.Next() || r.Next() || (r.Err() == nil) != closed {
+					t.Errorf("closed is %v, and %s gives %v", closed, name, r.Err())
+				}
+			}
+			if err := w.Close(); (err == nil) != closed {
+				t.Errorf("closed is %v, and Close gives %v", closed, err)
+			}
+		}
+	})
 }

@@ -27,6 +27,8 @@ type Config struct {
 	Columns               []string         // [WithColumns]
 	FooterOffset          int64            // [WithFooterOffset]
 	DecompressConcurrency int              // [WithDecompressConcurrency]
+	ReadAhead             int              // [WithReadAhead]
+	RequireEnd            bool             // [WithRequireEnd]
 	Check                 wire.Check       // [WithCheck]
 	Reuse                 bool             // [WithReuse]
 	SharedSchema          bool             // the opposite of [WithPrivateSchema]
@@ -85,6 +87,8 @@ func (c *Config) readConfig(a *allocator) wire.ReadConfig {
 		Limits:        c.Limits,
 		Columns:       c.Columns,
 		Concurrency:   c.DecompressConcurrency,
+		RequireEnd:    c.RequireEnd,
+		ReadAhead:     c.ReadAhead,
 		KeepByteOrder: c.KeepByteOrder,
 		Allocator:     a.choose(c),
 	}
@@ -140,6 +144,15 @@ func WithDelayReadSchema(v bool) Option { return func(c *Config) { c.DelayReadSc
 // WithEnsureNativeEndian converts big-endian input, and is true by default. Without
 // it, batches that hold offsets or dictionary indexes are refused.
 func WithEnsureNativeEndian(v bool) Option { return func(c *Config) { c.KeepByteOrder = !v } }
+
+// WithRequireEnd makes a stream without its end marker an error that matches
+// [wire.ErrTruncated]. The format allows such a stream, but an upload that broke off between
+// two batches is one too. Blobs and Flight have no markers, and ignore it.
+func WithRequireEnd(v bool) Option { return func(c *Config) { c.RequireEnd = v } }
+
+// WithReadAhead lets [FileReader.All] keep that many ReadAt calls in flight, for a source
+// such as an object store, where each one waits. See [wire.ReadConfig.ReadAhead].
+func WithReadAhead(calls int) Option { return func(c *Config) { c.ReadAhead = calls } }
 
 // WithFooterOffset says where a file ends, if that is before the end of its source.
 func WithFooterOffset(offset int64) Option { return func(c *Config) { c.FooterOffset = offset } }

@@ -19,7 +19,7 @@ type PayloadWriter interface {
 	Start() error
 	// WritePayload sends a message, which is valid only during the call.
 	WritePayload(Payload) error
-	// Close is called once, by the Writer's Close.
+	// Close is called once, by the Writer's Close or Abort.
 	Close() error
 }
 

@@ -49,6 +49,7 @@ func (c Config) NewDecoder(blob []byte) (*Decoder, error) {
 
 func (c Config) openDecoder(blob []byte) (*Decoder, error) {
 	c.DelayReadSchema = false
+	c.RequireEnd = false
 	d := &Decoder{reader: Reader{cfg: c.owned()}}
 	d.blob.Reset(blob)
 	if err := d.reader.Reset(&d.blob); err != nil {

@@ -104,7 +104,8 @@ func (f *FileReader) Version() MetadataVersion { return f.version }
 // NumRecords returns the number of record batches.
 func (f *FileReader) NumRecords() int { return f.file.NumBatches() }
 
-// NumDictionaries returns the number of dictionary messages, deltas included.
+// NumDictionaries returns the number of dictionary messages that the footer lists, deltas
+// included.
 func (f *FileReader) NumDictionaries() int { return f.file.NumDictionaries() }
 
 // Close releases the current batch and the dictionaries. It leaves the source
@@ -137,6 +138,11 @@ func (f *FileReader) RecordBatchAt(i int) (arrow.RecordBatch, error) {
 	if err := f.file.ReadBatch(i, b); err != nil {
 		return nil, err
 	}
+	return f.record(i, b)
+}
+
+// record returns b, which is batch i, with one reference.
+func (f *FileReader) record(i int, b *wire.Batch) (arrow.RecordBatch, error) {
 	if err := f.prepare(b); err != nil {
 		return nil, inBatch(i, err)
 	}
@@ -186,14 +192,25 @@ func (f *FileReader) Read() (arrow.RecordBatch, error) {
 }
 
 // All yields every batch in order, each valid for one turn of the loop unless it
-// is retained. If reading fails, the last pair is a nil batch and the error.
+// is retained. If reading fails, the last pair is a nil batch and the error. It reads
+// ahead as [WithReadAhead] allows.
 func (f *FileReader) All() iter.Seq2[arrow.RecordBatch, error] {
 	return func(yield func(arrow.RecordBatch, error) bool) {
-		for i := range f.NumRecords() {
-			batch, err := f.RecordBatch(i)
-			if !yield(batch, err) || err != nil {
+		i := 0
+		for b, err := range f.file.All() {
+			var batch arrow.RecordBatch
+			if err == nil {
+				batch, err = f.record(i, b)
+			}
+			if err != nil {
+				yield(nil, err)
 				return
 			}
+			f.setBatch(batch)
+			if !yield(batch, nil) {
+				return
+			}
+			i++
 		}
 	}
 }

@@ -139,8 +139,9 @@ func (w *Writer) writePayload(p wire.Payload) error {
 	return err
 }
 
-// Close ends the stream, which is just the schema if nothing was written. It does
-// not close an io.Writer. Calling it again repeats its result.
+// Close ends the stream, which is just the schema if nothing was written. If a Write has
+// failed, it aborts the stream to an io.Writer instead, as that lacks a batch. It does not
+// close an io.Writer. Calling it again repeats its result.
 func (w *Writer) Close() error {
 	if w.closed {
 		return w.err
@@ -152,17 +153,37 @@ func (w *Writer) Close() error {
 	if w.state == nil {
 		return w.err
 	}
-	var err error
-	if w.payloads != nil {
-		err = w.payloads.Close()
-	} else {
-		err = w.state.writer.Close()
+	defer w.free()
+	switch {
+	case w.payloads != nil:
+		w.closePayloads()
+	case w.err == nil:
+		w.err = w.state.writer.Close()
+	default:
+		w.state.writer.Abort()
 	}
-	w.free()
+	return w.err
+}
+
+func (w *Writer) closePayloads() {
+	err := w.payloads.Close()
 	if w.err == nil {
 		w.err = err
 	} else if err != nil && !errors.Is(w.err, err) {
 		w.err = errors.Join(w.err, err)
 	}
-	return w.err
+}
+
+// Abort ends the stream so that every reader fails on it, where one that merely stops would
+// pass for a whole one. Later calls to Write and Close fail. After Close it does nothing, so
+// defer it as soon as the writer is made.
+func (w *Writer) Abort() {
+	if w.payloads == nil {
+		w.abort()
+	} else if !w.closed {
+		w.markAborted()
+		_ = w.writePayload(wire.AbortPayload()) // a transport that fails is as good as aborted
+		w.closePayloads()
+		w.free()
+	}
 }

@@ -79,3 +79,7 @@ func (f *FileWriter) Close() error {
 	f.free()
 	return f.err
 }
+
+// Abort is [Writer.Abort] for a file. It gets no footer, and a reader that takes it for a
+// stream fails too.
+func (f *FileWriter) Abort() { f.abort() }

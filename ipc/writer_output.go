@@ -78,6 +78,27 @@ func (o *output) write(rec arrow.RecordBatch) error {
 	return nil
 }
 
+// abort ends the output to dst so that every reader fails on it, unless it has been closed.
+func (o *output) abort() {
+	if o.closed {
+		return
+	}
+	o.markAborted()
+	if o.state == nil {
+		wire.NewWriter(o.dst, nil, o.cfg).Abort()
+		return
+	}
+	o.state.writer.Abort()
+	o.free()
+}
+
+func (o *output) markAborted() {
+	o.closed = true
+	if o.err == nil {
+		o.err = invalidf("the writer was aborted")
+	}
+}
+
 func (o *output) free() {
 	if o.state != nil && !o.busy {
 		o.state.free()

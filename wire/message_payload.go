@@ -92,3 +92,7 @@ type segment struct {
 // Payload returns the schema's message, which a stream starts with. It is valid
 // for as long as the schema is.
 func (s *Schema) Payload() Payload { return Payload{Kind: SchemaMessage, Metadata: s.encoded()} }
+
+// AbortPayload is for adapters. It returns a message on which every reader fails, for a
+// transport of messages to send where a [Writer] would be aborted.
+func AbortPayload() Payload { return Payload{Metadata: []byte(abortMetadata)} }
