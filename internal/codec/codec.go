@@ -3,6 +3,9 @@
 
 // Package codec compresses and decompresses single buffers as LZ4 and zstd
 // frames, without allocating.
+//
+// It is the one face of both formats. A [Coder] handles a buffer, and a [Queue] the
+// buffers of a message. The formats themselves are in the packages below this one.
 package codec
 
 import (
@@ -64,13 +67,16 @@ func moreFrames(src []byte) bool {
 // skipSkippable drops the frames at the start of src that carry no data. Both
 // formats have them.
 func skipSkippable(src []byte) []byte {
-	const magic = 0x184D2A50 // the low four bits are free
-	for len(src) >= 8 && le.Uint32(src)&^0xF == magic {
+	const (
+		magic      = 0x184D2A50 // the low four bits are free
+		headerSize = 8          // the magic, and the size of what follows
+	)
+	for len(src) >= headerSize && le.Uint32(src)&^0xF == magic {
 		size := uint64(le.Uint32(src[4:]))
-		if size > uint64(len(src)-8) {
+		if size > uint64(len(src)-headerSize) {
 			break
 		}
-		src = src[8+size:]
+		src = src[headerSize+size:]
 	}
 	return src
 }
@@ -91,7 +97,8 @@ func Get() *Coder { return coders.Get().(*Coder) }
 // Put gives the Coder back.
 func (c *Coder) Put() { coders.Put(c) }
 
-// Bound returns the most that Compress appends for n bytes.
+// Bound returns the room that Compress needs for n bytes: a round figure above the need of
+// either format, of which LZ4's n/255 for a block that grows is the largest part.
 func Bound(n int) int { return n + n/128 + 64 }
 
 // Compress appends src to dst as one frame. dst must have room for
@@ -112,8 +119,8 @@ func (c *Coder) Decompress(f Format, dst, src []byte) error {
 	return c.decompressZstd(dst, src)
 }
 
-// VerifySize fails unless src really yields at least a share of the declared size,
-// 1/ratio of it. It uses memory in proportion to what src does yield, so it can
+// VerifySize fails unless src really yields at least declared/ratio bytes.
+// It uses memory in proportion to what src does yield, so it can
 // run before the declared size is allocated.
 func (c *Coder) VerifySize(f Format, src []byte, declared, ratio int) error {
 	if f == LZ4 {

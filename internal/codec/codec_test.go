@@ -16,6 +16,8 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/arrowwire/arrowwire/internal/codec/content"
+	ownlz4 "github.com/arrowwire/arrowwire/internal/codec/lz4"
+	ownzstd "github.com/arrowwire/arrowwire/internal/codec/zstd"
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 )
 
@@ -69,6 +71,14 @@ func TestFramesRoundTrip(t *testing.T) {
 					t.Errorf("%s: %v, %v", name, err, theirErr)
 				}
 			}
+		}
+	}
+}
+
+func TestBoundCoversBothFormats(t *testing.T) {
+	for n := 0; n < 1<<30; n += 1 + n/50 {
+		if Bound(n) < ownlz4.Bound(n) || Bound(n) < ownzstd.Bound(n) {
+			t.Fatalf("%d bytes: %d, but LZ4 needs %d and zstd %d", n, Bound(n), ownlz4.Bound(n), ownzstd.Bound(n))
 		}
 	}
 }

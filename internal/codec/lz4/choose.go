@@ -7,7 +7,7 @@ import "github.com/arrowwire/arrowwire/internal/codec/content"
 
 // A frame starts with the strategy that its hint suggests. The search by bytes suits any
 // data but is the slowest, so the others give way to it, for the rest of the frame, only
-// when a block shows that they do badly. It hurries in turn where it saves next to nothing.
+// when a block shows that they do badly. It hurries where it saves next to nothing.
 
 // A constant that is named a share divides a size: 12 stands for a twelfth.
 const (

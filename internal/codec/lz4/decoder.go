@@ -13,6 +13,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// This file takes a frame from block to block. Between calls, a decoder is either done or
+// waits at a place where a kernel can start, so that two can share one kernel's loop.
+
 // Slack is how many bytes past its output a [Decoder] may overwrite. What it
 // leaves there is made of the frame's own bytes.
 const Slack = 32

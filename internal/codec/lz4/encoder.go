@@ -9,6 +9,8 @@ import (
 	"github.com/arrowwire/arrowwire/internal/codec/content"
 )
 
+// This file cuts a buffer into blocks, and writes the frame around them.
+
 // Headers for blocks of up to blockSize. Some readers set more memory aside for
 // linked blocks, so a frame of one block says independent.
 const (

@@ -51,7 +51,7 @@ func fill(b []byte, with byte) {
 func isAll(b []byte, want byte) bool { return bytes.Count(b, []byte{want}) == len(b) }
 
 // roundTrip fails unless the frame is regular, and both the library and we read it back.
-func (e *guardedEncoder) roundTrip(t *testing.T, src []byte, hint content.Hint, settings Settings) []byte {
+func (e *guardedEncoder) roundTrip(t *testing.T, src []byte, hint content.Hint, settings Settings) {
 	t.Helper()
 	fail := func(what string, err error) {
 		t.Helper()
@@ -86,7 +86,6 @@ func (e *guardedEncoder) roundTrip(t *testing.T, src []byte, hint content.Hint, 
 	if size, _, err := d.Finish(); err != nil || !bytes.Equal(d.dst[:size], src) {
 		fail("we read other bytes", err)
 	}
-	return frame
 }
 
 // hints adds digests to the usual ones.

@@ -9,6 +9,9 @@ import (
 	"fmt"
 )
 
+// This file reads what lies around a frame's blocks: the header, each block's size and
+// checksum, and the end mark. doc.go has the layout.
+
 const magic = "\x04\x22\x4D\x18"
 
 // The bits of a frame's flags.
