@@ -30,7 +30,7 @@ func Join(parts ...[]byte) []byte {
 	// Unlike make, bytes.Join does not zero its memory first. The runtime happens to align
 	// objects from the first size on. It cannot interrupt bytes.Join, which above the second
 	// would take more than a few milliseconds.
-	const alignedByRuntime, quickToCopy = 1 << 10, 16 << 20
+	const alignedByRuntime, quickToCopy = 1 << 10, 4 * copyPiece
 	n := 0
 	for _, part := range parts {
 		n += len(part)

@@ -58,7 +58,7 @@ func TestOneCollectionTakesLeanValuesOutOfAPool(t *testing.T) {
 }
 
 func TestLargeBuffersGoInPieces(t *testing.T) {
-	for _, n := range []int{0, 1, Piece, Piece + 1, 3*Piece - 1} {
+	for _, n := range []int{0, 1, Piece, Piece + 1, 3*Piece - 1, copyPiece + 1} {
 		calls, done := 0, 0
 		EachPiece(n, Piece, func(from, to int) bool {
 			if from != done || to-from > Piece {

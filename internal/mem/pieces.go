@@ -9,9 +9,13 @@ import "bytes"
 // the collector wants to stop the world, every goroutine waits for the longest such call.
 // So work on a buffer of any size goes through this file, a piece at a time.
 
-// Piece is the most bytes that one call of assembly may cover. Even a check that misses the
+// Piece is the most bytes that one call of a kernel may cover. Even a check that misses the
 // cache at every value gets through it in about a millisecond.
 const Piece = 256 << 10
+
+// copyPiece takes about as long to copy. The runtime's copy bypasses the cache from 1 MiB on, and
+// in smaller pieces was 1.7 times as slow.
+const copyPiece = 4 << 20
 
 // EachPiece calls do with consecutive ranges of at most size, which together cover 0 up to n,
 // until do returns false. It reports whether every call returned true.
@@ -34,7 +38,7 @@ func interruptibly(do func(from, to int) bool, from, to int) bool { return do(fr
 
 // Copy is copy for slices of any size that do not overlap. dst must be long enough.
 func Copy(dst, src []byte) {
-	if len(src) <= Piece {
+	if len(src) <= copyPiece {
 		copy(dst, src)
 	} else {
 		copyPieces(dst, src)
@@ -45,7 +49,7 @@ func Copy(dst, src []byte) {
 //
 //go:noinline
 func copyPieces(dst, src []byte) {
-	EachPiece(len(src), Piece, func(from, to int) bool {
+	EachPiece(len(src), copyPiece, func(from, to int) bool {
 		copy(dst[from:to], src[from:to])
 		return true
 	})
@@ -53,6 +57,10 @@ func copyPieces(dst, src []byte) {
 
 // Clear is clear for a slice of any size.
 func Clear(b []byte) {
+	if len(b) <= Piece {
+		clear(b)
+		return
+	}
 	EachPiece(len(b), Piece, func(from, to int) bool {
 		clear(b[from:to])
 		return true
