@@ -1,7 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-//go:build !purego
+//go:build !purego && !arrowwire_checked
 
 package scan
 

@@ -1,7 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-//go:build !amd64 || purego
+//go:build !amd64 || purego || arrowwire_checked
 
 package scan
 
@@ -38,5 +38,8 @@ func inlineViewsUTF8AVX2(views []byte) bool                 { return inlineViews
 func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool {
 	return viewsOfWholeRunesGo(views, buffers)
 }
+
+// followAVX2 leaves every group to its twin.
+func followAVX2(_, _, _ []byte, _ int, _, start, _ uint64) (groups int, end uint64) { return 0, start }
 
 func prefetchSSE([]byte) {}

@@ -4,7 +4,10 @@
 package scan
 
 import (
+	"iter"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -47,21 +50,65 @@ func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T
 	}
 }
 
+func plainMax[T unsigned](s []T) T { return maxOfEach(0, s) }
+
 func TestKernelsEqualTheirTwins(t *testing.T) {
 	sweep(t, Ascending32, ascendingGo[int32], func(i int) int32 { return int32(i/2 - 9) }, math.MinInt32, math.MaxInt32)
 	sweep(t, Ascending64, ascendingGo[int64], func(i int) int64 { return int64(i/2-9) << 31 }, math.MinInt64, math.MaxInt64)
 	sweep(t, StrictlyAscending32, strictlyAscendingGo[int32], func(i int) int32 { return int32(i - 9) }, math.MinInt32, 20, math.MaxInt32)
 	sweep(t, StrictlyAscending64, strictlyAscendingGo[int64], func(i int) int64 { return int64(i-9) << 31 }, math.MinInt64, 20<<31, math.MaxInt64)
-	sweep(t, Max8, maxGo[uint8], func(i int) uint8 { return uint8(i % 100) }, 200)
-	sweep(t, Max16, maxGo[uint16], func(i int) uint16 { return uint16(i * 7 % 999) }, 40_000)
-	sweep(t, Max32, maxGo[uint32], func(i int) uint32 { return uint32(i * 7919 % 70_000) }, 1<<31)
+	sweep(t, Max8, plainMax[uint8], func(i int) uint8 { return uint8(i % 100) }, 200)
+	sweep(t, Max16, plainMax[uint16], func(i int) uint16 { return uint16(i * 7 % 999) }, 40_000)
+	sweep(t, Max32, plainMax[uint32], func(i int) uint32 { return uint32(i * 7919 % 70_000) }, 1<<31)
 	sweep(t, ASCII, asciiGo, func(i int) byte { return byte(i % 128) }, 0x80)
 }
 
+// The twins take several values in a turn, and so have judges that take one.
 func TestTwins(t *testing.T) {
-	if !ascendingGo([]int32{-1, 0, 0, 5}) || ascendingGo([]int64{1, 0}) || Max64([]uint64{3, 1 << 63, 7}) != 1<<63 ||
-		!asciiGo([]byte("plain text that is longer than one stride\x7f")) || asciiGo([]byte("naïve")) {
-		t.Error("a twin gave a wrong answer")
+	random := rand.New(rand.NewPCG(5, 6))
+	testMaxTwin[uint8](t, random)
+	testMaxTwin[uint16](t, random)
+	testMaxTwin[uint32](t, random)
+	testMaxTwin[uint64](t, random)
+	for n := 2; n < 30; n++ {
+		for at := 1; at < n; at++ {
+			s := rising[int32](n)
+			rises := strictlyAscendingGo(s)
+			s[at]--
+			level := ascendingGo(s) && !strictlyAscendingGo(s)
+			s[at]--
+			if !rises || !level || ascendingGo(s) {
+				t.Fatalf("value %d of %d is misjudged", at, n)
+			}
+		}
+	}
+	if !asciiGo([]byte("plain text that is longer than one stride\x7f")) || asciiGo([]byte("naïve")) {
+		t.Error("text is misjudged")
+	}
+}
+
+func testMaxTwin[T unsigned](t *testing.T, random *rand.Rand) {
+	for range 1000 {
+		usual := []T{1, 100, ^T(0) >> 1, ^T(0) - 1}[random.IntN(4)]
+		s := make([]T, 1+random.IntN(300))
+		for i := range s {
+			s[i] = usual - T(random.IntN(2))
+		}
+		s[random.IntN(len(s))] = []T{usual + 1, ^T(0)}[random.IntN(2)]
+		if got := maxGo(s); got != slices.Max(s) {
+			t.Fatalf("got %d for %v", got, s)
+		}
+	}
+}
+
+// places yields each of n indexes with each side for a guard page.
+func places(n int) iter.Seq2[guard.Side, int] {
+	return func(yield func(guard.Side, int) bool) {
+		for i := range 2 * n {
+			if !yield(guard.Sides[i%2], i/2) {
+				return
+			}
+		}
 	}
 }
 
@@ -73,12 +120,12 @@ func testRanges[T int32 | int64](t *testing.T, within func(starts, sizes []T, li
 	}{
 		{start: 0, size: 500, want: true}, {start: 500, size: 0, want: true},
 		{start: 501, size: 0}, {start: 1, size: 500}, {start: -1, size: 1}, {start: 2, size: -1},
-		{start: most, size: most}, {start: -most - 1, size: -most - 1},
+		{start: most, size: most}, {start: most, size: 1}, {start: -most - 1, size: -most - 1},
 	} {
 		for n := 1; n < 50; n++ {
-			for at := range n {
-				starts := mem.Cast[T](regions[0].Slice(guard.Sides[at%2], n*mem.SizeOf[T]()))
-				sizes := mem.Cast[T](regions[1].Slice(guard.Sides[at%2], n*mem.SizeOf[T]()))
+			for side, at := range places(n) {
+				starts := mem.Cast[T](regions[0].Slice(side, n*mem.SizeOf[T]()))
+				sizes := mem.Cast[T](regions[1].Slice(side, n*mem.SizeOf[T]()))
 				clear(starts)
 				clear(sizes)
 				starts[at], sizes[at] = c.start, c.size
@@ -115,9 +162,9 @@ func TestMembersWithin(t *testing.T) {
 		{tag: 8, row: 1, want: true}, {tag: 9, row: 0}, {tag: 200, row: 4, want: true}, {tag: 200, row: 5},
 	} {
 		for n := 1; n < 100; n++ {
-			for at := range n {
-				rows := mem.Cast[int32](rowRegion.Slice(guard.Sides[at%2], 4*n))
-				tags := tagRegion.Slice(guard.Sides[at%2], n)
+			for side, at := range places(n) {
+				rows := mem.Cast[int32](rowRegion.Slice(side, 4*n))
+				tags := tagRegion.Slice(side, n)
 				for i := range n {
 					tags[i] = byte(i % 3)
 					rows[i] = lengths[i%3] - 1
@@ -131,18 +178,21 @@ func TestMembersWithin(t *testing.T) {
 	}
 }
 
-func TestKernelsStayInsideTheirInput(t *testing.T) {
-	region := guard.New(t, 600)
-	for size := 0; size < 600; size += 8 {
-		for _, side := range guard.Sides {
-			b := region.Slice(side, size)
-			if !Ascending32(mem.Cast[int32](b)) || !Ascending64(mem.Cast[int64](b)) || !ASCII(b) ||
-				Max8(b) != 0 || Max16(mem.Cast[uint16](b)) != 0 || Max32(mem.Cast[uint32](b)) != 0 {
-				t.Fatalf("%d zeros were misjudged", size)
-			}
-			if StrictlyAscending32(mem.Cast[int32](b)) != (size == 0) || StrictlyAscending64(mem.Cast[int64](b)) != (size <= 8) {
-				t.Fatalf("%d zeros were taken to rise", size)
-			}
+// guarded returns n values that meet a guard page.
+func guarded[T mem.Scalar](region guard.Region, side guard.Side, n int) []T {
+	return mem.Cast[T](region.Slice(side, n*mem.SizeOf[T]()))
+}
+
+func TestKernelsStayInsideInputOfEveryLength(t *testing.T) {
+	const most = 600
+	r := guard.New(t, 8*most)
+	for side, n := range places(most) {
+		if !Ascending32(guarded[int32](r, side, n)) || !Ascending64(guarded[int64](r, side, n)) || !ASCII(r.Slice(side, n)) ||
+			Max8(r.Slice(side, n)) != 0 || Max16(guarded[uint16](r, side, n)) != 0 || Max32(guarded[uint32](r, side, n)) != 0 {
+			t.Fatalf("%d zeros were misjudged", n)
+		}
+		if StrictlyAscending32(guarded[int32](r, side, n)) != (n < 2) || StrictlyAscending64(guarded[int64](r, side, n)) != (n < 2) {
+			t.Fatalf("%d zeros were taken to rise", n)
 		}
 	}
 }

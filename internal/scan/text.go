@@ -3,25 +3,66 @@
 
 package scan
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
+
+// Text is valid if its whole buffer is UTF-8, and no row starts inside a character. Most text is
+// ASCII, which is quicker to tell and settles both.
+
+// ASCII reports whether every byte is below 128.
+func ASCII(s []byte) bool {
+	const worthACall = 256 // below that, the twin is about as fast
+	switch {
+	case len(s) > mem.Piece:
+		return mem.EachPiece(len(s), mem.Piece, func(from, to int) bool { return ASCII(s[from:to]) })
+	case suitsKernel(len(s), worthACall):
+		return asciiAVX2(s)
+	}
+	return asciiGo(s)
+}
+
+const signBits = 0x8080808080808080
+
+func asciiGo(s []byte) bool {
+	var seen uint64
+	for ; len(s) >= 32; s = s[32:] {
+		seen |= le.Uint64(s) | le.Uint64(s[8:]) |
+			le.Uint64(s[16:]) | le.Uint64(s[24:])
+	}
+	for _, b := range s {
+		seen |= uint64(b)
+	}
+	return seen&signBits == 0
+}
 
 // UTF8 reports whether s is valid UTF-8, and whether it is even all ASCII.
 func UTF8(s []byte) (valid, ascii bool) {
-	// ASCII is the faster test, and has no early exit, so it gets a piece at a time.
-	const piece = 8 << 10
-	for len(s) > piece && ASCII(s[:piece]) {
-		s = s[piece:]
+	// The test for ASCII has no early exit, so it gets no more than the cache holds at a time.
+	const part = 8 << 10
+	for len(s) > part && ASCII(s[:part]) {
+		s = s[part:]
 	}
-	if len(s) <= piece && ASCII(s) {
+	if len(s) <= part && ASCII(s) {
 		return true, true
 	}
 	return validUTF8(s), false
 }
 
+// history is the most bytes of a character that come before its last. The kernel checks each
+// byte against so many before it.
+const history = utf8.UTFMax - 1
+
 // validUTF8 has [utf8.Valid] for its twin.
 func validUTF8(s []byte) bool {
-	const history = utf8.UTFMax - 1 // the bytes that the kernel needs before each one
-	if !useAVX2 || len(s) < 32+history {
+	switch {
+	case len(s) > mem.Piece:
+		return mem.EachPiece(len(s), mem.Piece-history, func(from, to int) bool {
+			return validUTF8(s[runeStart(s, from):runeStart(s, to)])
+		})
+	case !suitsKernel(len(s), vector+history):
 		return utf8.Valid(s)
 	}
 	// The kernel can see neither that the text starts well, nor that it ends well.
@@ -33,6 +74,17 @@ func validUTF8(s []byte) bool {
 		i += size
 	}
 	return !isMalformed(utf8.DecodeLastRune(s)) && utf8FollowsAVX2(s)
+}
+
+// runeStart moves a cut before text[i] back to the start of its character. Where it finds none,
+// it leaves the cut, and the text that follows is then malformed on its own too.
+func runeStart(text []byte, i int) int {
+	for back := range min(i, history) + 1 {
+		if !splitsRune(text, uint(i-back)) {
+			return i - back
+		}
+	}
+	return i
 }
 
 func isMalformed(r rune, size int) bool { return r == utf8.RuneError && size == 1 }

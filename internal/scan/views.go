@@ -6,6 +6,8 @@ package scan
 import (
 	"math"
 	"unicode/utf8"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // These take whole views of Arrow's view layout, with any content:
@@ -20,11 +22,17 @@ const (
 	viewSize   = 16
 	inlineSize = 12
 	viewGroup  = 8 * viewSize // the least that a kernel takes
+
+	// mostBuffers keeps the words of the buffers' headers, three to each, within a kernel's indexes.
+	mostBuffers = math.MaxInt32 / 3
 )
 
 // ViewsInRange reports whether each view is inline, or lies in its buffer.
 func ViewsInRange(views []byte, buffers [][]byte) bool {
-	if suitsKernels(views, buffers) {
+	switch {
+	case len(views) > mem.Piece:
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return ViewsInRange(views[from:to], buffers) })
+	case suitsKernel(len(views), viewGroup) && len(buffers) <= mostBuffers:
 		return viewsInRangeAVX2(views, atLeastOne(buffers))
 	}
 	return viewsInRangeGo(views, buffers)
@@ -32,7 +40,10 @@ func ViewsInRange(views []byte, buffers [][]byte) bool {
 
 // ViewsPrefixed is [ViewsInRange], and also wants each prefix to be that of its value.
 func ViewsPrefixed(views []byte, buffers [][]byte) bool {
-	if suitsKernels(views, buffers) {
+	switch {
+	case len(views) > mem.Piece:
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return ViewsPrefixed(views[from:to], buffers) })
+	case suitsKernel(len(views), viewGroup) && len(buffers) <= mostBuffers:
 		return viewsPrefixedAVX2(views, atLeastOne(buffers))
 	}
 	return viewsPrefixedGo(views, buffers)
@@ -41,7 +52,10 @@ func ViewsPrefixed(views []byte, buffers [][]byte) bool {
 // ViewsOfWholeRunes is [ViewsPrefixed] for buffers of valid UTF-8, and also wants no
 // view to start or end inside a character of one.
 func ViewsOfWholeRunes(views []byte, buffers [][]byte) bool {
-	if suitsKernels(views, buffers) {
+	switch {
+	case len(views) > mem.Piece:
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return ViewsOfWholeRunes(views[from:to], buffers) })
+	case suitsKernel(len(views), viewGroup) && len(buffers) <= mostBuffers:
 		return viewsOfWholeRunesAVX2(views, atLeastOne(buffers))
 	}
 	return viewsOfWholeRunesGo(views, buffers)
@@ -49,7 +63,10 @@ func ViewsOfWholeRunes(views []byte, buffers [][]byte) bool {
 
 // InlineViewsPadded reports whether only zeros follow each inline value.
 func InlineViewsPadded(views []byte) bool {
-	if suitsKernels(views, nil) {
+	switch {
+	case len(views) > mem.Piece:
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return InlineViewsPadded(views[from:to]) })
+	case suitsKernel(len(views), viewGroup):
 		return inlineViewsPaddedAVX2(views)
 	}
 	return inlineViewsPaddedGo(views)
@@ -57,15 +74,13 @@ func InlineViewsPadded(views []byte) bool {
 
 // InlineViewsUTF8 is [InlineViewsPadded], and also wants each to be valid UTF-8.
 func InlineViewsUTF8(views []byte) bool {
-	if suitsKernels(views, nil) {
+	switch {
+	case len(views) > mem.Piece:
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return InlineViewsUTF8(views[from:to]) })
+	case suitsKernel(len(views), viewGroup):
 		return inlineViewsUTF8AVX2(views)
 	}
 	return inlineViewsUTF8Go(views)
-}
-
-// suitsKernels also keeps the words of the buffers' headers within a kernel's indexes.
-func suitsKernels(views []byte, buffers [][]byte) bool {
-	return useAVX2 && len(views) >= viewGroup && len(buffers) <= math.MaxInt32/3
 }
 
 var oneEmptyBuffer = [][]byte{nil}
@@ -88,17 +103,26 @@ func longValue(v []byte, buffers [][]byte) (buffer []byte, start, end uint, ok b
 	return buffers[index], uint(offset), uint(last), true
 }
 
+// viewsInRangeGo masks where it would otherwise branch, as inline values fall at random. It takes
+// such a view for an empty range of the first buffer.
 func viewsInRangeGo(views []byte, buffers [][]byte) bool {
-	for ; len(views) >= viewSize; views = views[viewSize:] {
-		if le.Uint32(views) <= inlineSize {
-			continue
-		}
-		if _, _, _, ok := longValue(views[:viewSize], buffers); !ok {
+	buffers = atLeastOne(buffers)
+	var ends uint64
+	for at := 0; at <= len(views)-viewSize; at += viewSize {
+		v := (*[viewSize]byte)(views[at : at+viewSize])
+		size := uint64(le.Uint32(v[:]))
+		long := longMask(size)
+		index, end := uint64(le.Uint32(v[8:]))&long, (uint64(le.Uint32(v[12:]))+size)&long
+		if index >= uint64(len(buffers)) || end > uint64(len(buffers[index])) {
 			return false
 		}
+		ends |= end
 	}
-	return true
+	return ends <= math.MaxInt32
 }
+
+// longMask returns all ones for the size of a value that is not inline, and otherwise zero.
+func longMask(size uint64) uint64 { return uint64(int64(inlineSize-size) >> 63) }
 
 func viewsPrefixedGo(views []byte, buffers [][]byte) bool { return longViewsGo(views, buffers, false) }
 

@@ -70,15 +70,15 @@ func TestViewKernelsEqualTheirTwins(t *testing.T) {
 	viewRegion := guard.New(t, mostViews*viewSize)
 	bufferRegions := []guard.Region{guard.New(t, 100), guard.New(t, 100), guard.New(t, 100)}
 
-	for round := range 1000 {
+	for round := range 20 * mostViews {
 		var buffers [][]byte
 		for _, region := range bufferRegions[:round%4] {
 			buffers = append(buffers, region.Copy(guard.Sides[random.IntN(2)], randomText(random, 30+random.IntN(60))))
 		}
-		n := 1 + random.IntN(mostViews)
+		n := 1 + round%mostViews
 		sound := soundViews(random, n, buffers)
-		for harmed := -1; harmed < n; harmed++ {
-			views := viewRegion.Copy(guard.Sides[random.IntN(2)], sound)
+		for side, at := range places(n + 1) {
+			views, harmed := viewRegion.Copy(side, sound), at-1
 			if harmed >= 0 {
 				harm(random, views[harmed*viewSize:])
 			}

@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	build.ConstraintExpr("!purego")
+	build.ConstraintExpr("!purego,!arrowwire_checked")
 	ascending(4, build.VPCMPGTD)
 	ascending(8, build.VPCMPGTQ)
 	strictlyAscending(4, build.VPCMPGTD)
@@ -38,6 +38,7 @@ func main() {
 	views.longViews("viewsOfWholeRunesAVX2", toRunes)
 	views.inlineViews("inlineViewsPaddedAVX2", nil)
 	views.inlineViews("inlineViewsUTF8AVX2", text)
+	views.follow()
 	build.Generate()
 
 	for _, output := range []string{"out", "stubs"} {

@@ -36,6 +36,7 @@ func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 	faults := zero()
 
 	build.Label("group")
+	prefetchGroup(at)
 	check(operand.Mem{Base: at}, faults)
 	build.Label("next")
 	build.CMPQ(at, last)
@@ -50,6 +51,33 @@ func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 
 func (c *viewConstants) isInline(sizes reg.VecVirtual) reg.VecVirtual {
 	return apply(build.VPCMPEQD, sizes, apply(build.VPMINUD, c.inlineSize, sizes))
+}
+
+// prefetchGroup asks for a later group to be cached. A prefetch never faults, so it may look past
+// the end. The processor's own prefetcher stops at each page, and a long column is seldom in cache.
+func prefetchGroup(at reg.Register) {
+	const ahead, line = 2048, 64
+	for i := 0; i < groupSize; i += line {
+		build.PREFETCHT0(operand.Mem{Base: at, Disp: ahead + i})
+	}
+}
+
+// group is eight views, two to a vector.
+type group [4]reg.VecVirtual
+
+func loadGroup(at operand.Mem) (g group) {
+	for i := range g {
+		g[i] = load(at.Offset(32 * i))
+	}
+	return g
+}
+
+// transpose returns a vector for each word of the views but their prefix. Its low half has views
+// 0, 2, 4 and 6, and its high half the others.
+func transpose(g group) (sizes, buffers, starts reg.VecVirtual) {
+	sizes = apply(build.VPUNPCKLQDQ, apply(build.VPUNPCKLDQ, g[3], g[2]), apply(build.VPUNPCKLDQ, g[1], g[0]))
+	back01, back23 := apply(build.VPUNPCKHDQ, g[1], g[0]), apply(build.VPUNPCKHDQ, g[3], g[2])
+	return sizes, apply(build.VPUNPCKLQDQ, back23, back01), apply(build.VPUNPCKHQDQ, back23, back01)
 }
 
 // viewDepth is how far a kernel looks into the views that are not inline.
@@ -80,15 +108,12 @@ func (c *viewConstants) longViews(name string, depth viewDepth) {
 	build.VPBROADCASTD(operand.Mem{Base: headers, Disp: lengthField}, lengths)
 
 	eachGroup(func(at operand.Mem, faults reg.VecVirtual) {
-		// Four vectors of two views each become one vector for each of their words.
-		v0, v1, v2, v3 := load(at), load(at.Offset(32)), load(at.Offset(64)), load(at.Offset(96))
-		sizes := apply(build.VPUNPCKLQDQ, apply(build.VPUNPCKLDQ, v3, v2), apply(build.VPUNPCKLDQ, v1, v0))
-		back01, back23 := apply(build.VPUNPCKHDQ, v1, v0), apply(build.VPUNPCKHDQ, v3, v2)
+		sizes, indexes, starts := transpose(loadGroup(at))
 		inline := c.isInline(sizes)
 		sizes = andNot(inline, sizes)
-		starts := andNot(inline, apply(build.VPUNPCKHQDQ, back23, back01))
+		starts = andNot(inline, starts)
 
-		changes := andNot(inline, apply2(build.VPXOR, buffers, apply(build.VPUNPCKLQDQ, back23, back01)))
+		changes := andNot(inline, apply2(build.VPXOR, buffers, indexes))
 		build.VPTEST(changes, changes)
 		build.JE(operand.LabelRef("known"))
 		build.VPXOR(changes, buffers, buffers)
