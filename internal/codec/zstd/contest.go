@@ -80,7 +80,7 @@ func (t *trial) tryAgain() {
 // tryAll tries the strategies that may suit the sample.
 func (t *trial) tryAll() {
 	t.tryGeneral()
-	if t.width() <= 4 || !t.hasElements() {
+	if t.mayNeedNoMatches() {
 		t.try(strategy{method: noMatches})
 	}
 	if !t.hasElements() {
@@ -91,6 +91,14 @@ func (t *trial) tryAll() {
 		signs := newSurvey(t.src, t.samples, t.width(), 1)
 		t.tryStrides(&signs)
 	}
+}
+
+// mayNeedNoMatches reports whether a code alone may do. Wide elements nearly always have
+// bytes in common, but measured doubles have few. The fast effort gives up those that a
+// sample does not show: a column of prices grows by 7%, and takes a quarter of the time.
+func (t *trial) mayNeedNoMatches() bool {
+	isFastFloats := t.e.effort == Fast && t.e.hint.Kind == content.Floats
+	return t.width() <= 4 || !t.hasElements() || isFastFloats
 }
 
 // tryStrides tries the strides that a survey suggests, and reports whether one fits

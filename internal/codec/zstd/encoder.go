@@ -19,8 +19,11 @@ const (
 	minUnhurried = 1 << 10
 
 	// maxBarrenMatches is the most matches in a block that can be put down to chance.
-	// So few save a thousandth of it, and half or twice the number changes no size.
+	// Half or twice the number changes no size.
 	maxBarrenMatches = 16
+	// If they cover less than this share of it they are dropped, which spares both ends
+	// a copy of all the literals.
+	leastMatchedShare = 1024
 
 	// A table that starts within a frame takes every refillStep-th position of the
 	// refillSize bytes before. Half or twice that size moves no column by 1%.
@@ -162,6 +165,9 @@ func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 	}
 	e.strategy.search(&e.list, &e.table, src, gap)
 	e.isBarren = e.strategy.method == byBytes && e.list.count <= maxBarrenMatches
+	if e.isBarren && coveredBytes(e.list.all()) < block.size()/leastMatchedShare {
+		e.list.count = 0
+	}
 	return e.putMatches(0, src, block)
 }
 
