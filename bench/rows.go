@@ -7,6 +7,7 @@ package main
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/array/arreflect"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
@@ -29,6 +30,19 @@ func rowioRead(data []byte, cfg rowio.DecodeConfig) op {
 			rows += len(trades)
 		}
 		must(r.Err())
+		return rows
+	}
+}
+
+// rowioReadOnce keeps nothing of rowio's, as a handler that calls Read does.
+func rowioReadOnce(data []byte) op {
+	var src bytes.Reader
+	return func() (rows int) {
+		src.Reset(data)
+		for _, err := range rowio.Read[workload.Trade](&src) {
+			must(err)
+			rows++
+		}
 		return rows
 	}
 }
@@ -75,6 +89,17 @@ func rowioWrite(data []byte) op {
 			must(w.Write(b))
 		}
 		must(w.Close())
+		return out.Len()
+	}
+}
+
+// rowioWriteOnce keeps nothing of rowio's, as a handler that calls Write does.
+func rowioWriteOnce(data []byte) op {
+	trades := slices.Concat(tradesByBatch(data)...)
+	var out bytes.Buffer
+	return func() int {
+		out.Reset()
+		must(rowio.Write(&out, trades, wire.WriteConfig{}))
 		return out.Len()
 	}
 }

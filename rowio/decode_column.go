@@ -4,11 +4,12 @@
 package rowio
 
 import (
-	"reflect"
 	"sort"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// This file deals with nulls, dictionaries and runs, so that other readers see plain values.
 
 // smallValue is the most bytes that we would rather waste on a null than test for one.
 const smallValue = 32
@@ -16,9 +17,9 @@ const smallValue = 32
 // columnReader is a [reader] for a column as it comes: with nulls, and perhaps
 // behind a dictionary or runs. It hands the plain values to another.
 type columnReader struct {
-	resolver    resolver
-	values      reader       // nil if the column is of kind Null
-	refusesNull reflect.Type // the Go type, if a null is an error
+	resolver resolver
+	values   reader                   // nil if the column is of kind Null
+	setNull  func(dst address) *Error // nil if a null leaves the value zero
 
 	verbatim        bool // the values can be copied as they are
 	takesMemory     bool
@@ -38,7 +39,8 @@ func (r *columnReader) measure(c wire.Column, from, to int) *Error {
 	for ; from < to; from += min(blockRows, to-from) {
 		values, rows, err := r.resolver.resolve(c, countFrom(&r.rows, from, min(blockRows, to-from)))
 		if err != nil {
-			return nil // read reports it, with its row
+			// read reports it, and may first come to the rows before it.
+			return r.measure(c, from, from+err.Row)
 		}
 		for i := 0; i < len(rows); {
 			first := rows[i]
@@ -66,10 +68,13 @@ func (r *columnReader) read(c wire.Column, rows []int, dst strided) *Error {
 	if err != nil {
 		return err
 	}
-	if r.refusesNull != nil {
+	if r.setNull != nil {
 		for i, row := range resolved {
-			if row == absent && rows[i] != absent {
-				return invalid(i, "the value is null, which %v cannot hold; use a pointer or sql.Null", r.refusesNull)
+			if row != absent || rows[i] == absent {
+				continue
+			}
+			if err := r.setNull(dst.address(i)); err != nil {
+				return err.at(i)
 			}
 		}
 	}
@@ -79,16 +84,15 @@ func (r *columnReader) read(c wire.Column, rows []int, dst strided) *Error {
 	return r.values.read(values, resolved, dst)
 }
 
-// readRange fills adjacent values with the rows from from up to to. An error's row
-// counts from from.
-func (r *columnReader) readRange(c wire.Column, from, to int, dst strided) *Error {
+// readRange fills dst, whose values are adjacent, with the rows from from on. An error's
+// row counts from there.
+func (r *columnReader) readRange(c wire.Column, from int, dst strided) *Error {
 	if r.verbatim && c.Buffer(0) == nil {
-		width := int(dst.stride)
-		copy(bytesAt(dst.first, (to-from)*width), c.Buffer(1)[(c.Offset()+from)*width:])
+		copy(dst.bytes(), c.Buffer(1)[(c.Offset()+from)*int(dst.stride):])
 		return nil
 	}
-	for done := 0; done < to-from; done += blockRows {
-		rows := countFrom(&r.rows, from+done, min(blockRows, to-from-done))
+	for done := 0; done < dst.length; done += blockRows {
+		rows := countFrom(&r.rows, from+done, min(blockRows, dst.length-done))
 		if err := r.read(c, rows, dst.from(done)); err != nil {
 			return err.after(done)
 		}
@@ -145,9 +149,10 @@ func (r *resolver) isPlain(c wire.Column) bool {
 // the null ones are absent. Those are valid until the next call.
 func (r *resolver) resolve(c wire.Column, rows []int) (wire.Column, []int, *Error) {
 	out := resize(&r.rows, len(rows))
-	for _, follow := range r.steps {
+	for _, step := range r.steps {
 		var err *Error
-		if c, err = follow(c, dropNulls(c, rows, out), out); err != nil {
+		c, err = step(c, dropNulls(c, rows, out), out)
+		if err != nil {
 			return c, nil, err
 		}
 		rows = out

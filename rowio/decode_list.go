@@ -6,8 +6,11 @@ package rowio
 import (
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// This file reads every kind of list into slices and arrays.
 
 // span is the items of one list, as rows of the list's child.
 type span struct{ from, to int }
@@ -59,7 +62,8 @@ func offsetSpans[T int32 | int64](c wire.Column, rows []int, spans []span) *Erro
 }
 
 func viewSpans[T int32 | int64](c wire.Column, rows []int, spans []span) *Error {
-	offsets, sizes, items := asNumbers[T](c.Buffer(1)), asNumbers[T](c.Buffer(2)), c.Child(0).Len()
+	offsets, sizes := mem.Cast[T](c.Buffer(1)), mem.Cast[T](c.Buffer(2))
+	items := c.Child(0).Len()
 	for i, row := range rows {
 		var from, to int64
 		if row != absent {
@@ -178,18 +182,14 @@ func (r *sliceReader) readAdjacent(c wire.Column, rows []int, spans []span, all 
 	}
 	items := r.pool.take(all.size())
 	for i, s := range spans {
-		if rows[i] == absent {
-			continue
+		if rows[i] != absent {
+			setSlice(dst.address(i), items.part(s.from-all.from, s.size()))
 		}
-		// An empty list points at the first item, never past the last. Each capacity
-		// ends with its slice, so that an append copies.
-		first := (s.from - all.from) * oneIf(s.size() > 0)
-		*valueAt[sliceHeader](dst, i) = sliceHeader{items: items.address(first), length: s.size(), capacity: s.size()}
 	}
 	if all.size() == 0 {
 		return nil
 	}
-	if err := r.item.readRange(c.Child(0), all.from, all.to, items); err != nil {
+	if err := r.item.readRange(c.Child(0), all.from, items); err != nil {
 		item := all.from + err.Row
 		return err.at(slices.IndexFunc(spans, func(s span) bool { return s.from <= item && item < s.to }))
 	}
@@ -216,7 +216,8 @@ func (r *arrayReader) read(c wire.Column, rows []int, dst strided) *Error {
 	if err != nil {
 		return err
 	}
-	size, itemSize, child := r.shape.typ.Len(), r.shape.item.typ.Size(), c.Child(0)
+	size, itemSize := r.shape.typ.Len(), r.shape.item.typ.Size()
+	child := c.Child(0)
 	for i, s := range spans {
 		if rows[i] == absent {
 			continue
@@ -227,7 +228,7 @@ func (r *arrayReader) read(c wire.Column, rows []int, dst strided) *Error {
 		if size == 0 {
 			continue
 		}
-		if err := r.item.readRange(child, s.from, s.to, strided{first: dst.address(i), stride: itemSize}); err != nil {
+		if err := r.item.readRange(child, s.from, arrayAt(dst.address(i), size, itemSize)); err != nil {
 			return err.at(i)
 		}
 	}

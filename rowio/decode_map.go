@@ -10,26 +10,26 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// mapOverhead is about what a Go map takes before its first entry.
-const mapOverhead = 48
-
 // mapReader reads each row's keys and values into kept slices, a block at a time,
 // and copies them into a new map.
 type mapReader struct {
 	lists        lists
 	typ          reflect.Type
 	memory       *memory
+	slotSize     uintptr
 	key, value   *columnReader
 	keys, values reflect.Value
 }
 
 func (p *decodePlan) mapReader(s *shape, f *wire.Field, at position) (reader, *Error) {
-	r := &mapReader{lists: lists{field: f}, typ: s.typ, memory: &p.memory, keys: newSlice(s.key.typ), values: newSlice(s.item.typ)}
-	p.memory.users++
+	r := &mapReader{lists: lists{field: f}, typ: s.typ, memory: p.memory.use(), slotSize: slotSize(s.typ)}
+	r.keys = newSlice(s.key.typ)
+	r.values = newSlice(s.item.typ)
 	p.holders = append(p.holders, r)
 	pair := f.Children[0].Children
 	var err *Error
-	if r.key, err = p.columnReader(s.key, &pair[0], at); err != nil {
+	r.key, err = p.columnReader(s.key, &pair[0], at)
+	if err != nil {
 		return nil, err
 	}
 	r.value, err = p.columnReader(s.item, &pair[1], at)
@@ -41,16 +41,22 @@ func (r *mapReader) release() {
 	r.values.Clear()
 }
 
+// measure charges each map by its own size, so offsets that are out of order gain nothing.
 func (r *mapReader) measure(c wire.Column, from, to int) *Error {
-	if err := r.memory.charge(int64(to-from), mapOverhead); err != nil {
+	if err := r.memory.charge(int64(to-from), mapHeaderSize); err != nil {
 		return err
+	}
+	for row := from; row < to; row++ {
+		s, ok := r.lists.extent(c, row, row+1)
+		if !ok {
+			continue // read reports it
+		}
+		if err := r.memory.charge(slotsFor(s.size()), r.slotSize); err != nil {
+			return err
+		}
 	}
 	entries := c.Child(0)
 	return r.lists.measure(c, from, to, func(s span) *Error {
-		// A map is on average about half full.
-		if err := r.memory.charge(int64(s.size()), 2*(r.typ.Key().Size()+r.typ.Elem().Size()+1)); err != nil {
-			return err
-		}
 		if err := r.key.measure(entries.Child(0), s.from, s.to); err != nil {
 			return err
 		}
@@ -67,14 +73,13 @@ func (r *mapReader) read(c wire.Column, rows []int, dst strided) *Error {
 		if rows[i] == absent {
 			continue
 		}
-		m := reflect.MakeMapWithSize(r.typ, min(s.size(), blockRows))
+		m := reflect.MakeMapWithSize(r.typ, s.size())
 		for from := s.from; from < s.to; from += min(blockRows, s.to-from) {
 			if err := r.insert(m, c.Child(0), from, min(blockRows, s.to-from)); err != nil {
 				return err.at(i)
 			}
 		}
-		// A map value is one pointer.
-		*valueAt[address](dst, i) = addressOfItems(m)
+		setMap(dst.address(i), m)
 	}
 	return nil
 }
@@ -86,10 +91,10 @@ func (r *mapReader) insert(m reflect.Value, entries wire.Column, from, n int) *E
 	if entries.Slice(from, from+n).NullCount() > 0 {
 		return invalid(0, "an entry is null, which %v cannot hold", r.typ)
 	}
-	if err := r.key.readRange(entries.Child(0), from, from+n, stridedOfSlice(r.keys)); err != nil {
+	if err := r.key.readRange(entries.Child(0), from, stridedOfSlice(r.keys)); err != nil {
 		return err
 	}
-	if err := r.value.readRange(entries.Child(1), from, from+n, stridedOfSlice(r.values)); err != nil {
+	if err := r.value.readRange(entries.Child(1), from, stridedOfSlice(r.values)); err != nil {
 		return err
 	}
 	for i := range n {

@@ -12,6 +12,8 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file counts the memory that decoded values need, and then hands it out.
+
 const (
 	defaultMemoryLimit = 1 << 30
 	// maxMemory is less than the runtime would panic at, and leaves room to grow.
@@ -37,6 +39,7 @@ type memory struct {
 
 	limit, charged int64
 	plain          []byte
+	pass           int // counts the calls of begin
 }
 
 // pool is the memory for values of one type.
@@ -47,7 +50,13 @@ type pool struct {
 	slice    reflect.Value // that allocates them, if they hold pointers
 	reserved int
 	taken    int
-	first    address
+	values   strided // all that were reserved, once they are allocated
+}
+
+// use returns m for a reader that will charge it.
+func (m *memory) use() *memory {
+	m.users++
+	return m
 }
 
 // pool returns the pool for a type, which all columns share.
@@ -72,8 +81,10 @@ func newSlice(t reflect.Type) reflect.Value { return reflect.New(reflect.SliceOf
 
 // zeroSlice makes a settable slice n zero values long, in its own memory if that is enough.
 func zeroSlice(slice reflect.Value, n int) {
-	slice.Clear()
-	slice.SetLen(0)
+	if slice.Len() > 0 {
+		slice.Clear()
+		slice.SetLen(0)
+	}
 	slice.Grow(n)
 	slice.SetLen(n)
 }
@@ -98,6 +109,7 @@ func hasPointers(t reflect.Type) bool {
 func (m *memory) begin(limit int64) {
 	m.limit = limit
 	m.charged = 0
+	m.pass++
 	for _, p := range m.pools {
 		p.reserved = 0
 		p.taken = 0
@@ -108,7 +120,7 @@ func (m *memory) begin(limit int64) {
 func (m *memory) charge(n int64, size uintptr) *Error {
 	overflow, bytes := bits.Mul64(uint64(n), max(1, uint64(size)))
 	if overflow != 0 || bytes > uint64(m.limit-m.charged) {
-		text := fmt.Sprintf("the batch's values exceed the limit of %d bytes (decode it in slices, or raise DecodeConfig.MemoryLimit)", m.limit)
+		text := fmt.Sprintf("the batch's values exceed the limit of %d bytes (give a Reader or a Decoder a higher DecodeConfig.MemoryLimit)", m.limit)
 		return newError(noRow, text, wire.ErrLimit)
 	}
 	m.charged += int64(bytes)
@@ -145,14 +157,14 @@ func (m *memory) allocate() {
 	}
 	free := m.plain
 	for _, p := range m.pools {
-		p.first = nothing
 		if p.slice.IsValid() {
 			zeroSlice(p.slice, p.reserved)
-			p.first = addressOfItems(p.slice)
-		} else if share := p.plainSize(); share > 0 {
-			p.first = addressOf(&free[0])
-			free = free[share:]
+			p.values = stridedOfSlice(p.slice)
+			continue
 		}
+		share := p.plainSize()
+		p.values = stridedOfBytes(free[:share], p.reserved, p.size)
+		free = free[share:]
 	}
 }
 
@@ -163,7 +175,7 @@ func (m *memory) end() {
 	}
 	m.plain = nil
 	for _, p := range m.pools {
-		p.first = nil
+		p.values = strided{}
 		if p.slice.IsValid() {
 			p.slice.SetZero()
 		}
@@ -173,19 +185,22 @@ func (m *memory) end() {
 // left returns how many values can still be taken.
 func (p *pool) left() int { return p.reserved - p.taken }
 
+// noValues is empty and not nil, and keeps no pool alive.
+var noValues = stridedOfBytes(nil, 0, 0)
+
 // take returns n zero values, of those that are left.
 func (p *pool) take(n int) strided {
 	if n == 0 {
-		return strided{first: nothing}
+		return noValues
 	}
-	values := strided{first: p.first, stride: p.size}.from(p.taken)
+	values := p.values.part(p.taken, n)
 	p.taken += n
 	return values
 }
 
 // takeCopy returns a copy of text, from a pool of bytes that has enough left.
 func (p *pool) takeCopy(text string) []byte {
-	b := bytesAt(p.take(len(text)).first, len(text))
+	b := p.take(len(text)).bytes()
 	copy(b, text)
 	return b
 }
@@ -195,3 +210,35 @@ func (p *pool) takeCopy(text string) []byte {
 func errUnmeasured(row int) *Error {
 	return invalid(row, "the column's offsets or run ends are out of order")
 }
+
+// The parts of a Go map, which is a Swiss table. A test holds them against the heap.
+const (
+	mapHeaderSize = 48
+	// A map's first entry takes a whole group of slots.
+	slotsPerGroup = 8
+	// A larger map is at most 7/8 full, and has a power of two of slots, so up to 2.3 for
+	// each entry. The rest is for the allocator's rounding, and for tables that split.
+	slotsPerEntry = 3
+)
+
+// slotSize returns what a map takes for a key and a value, with padding and a control byte.
+func slotSize(t reflect.Type) uintptr {
+	align := uintptr(max(t.Key().Align(), t.Elem().Align()))
+	return (t.Key().Size()+t.Elem().Size()+align-1)/align*align + 1
+}
+
+// slotsFor returns about the most slots that a map of n entries has.
+func slotsFor(n int) int64 {
+	switch {
+	case n == 0:
+		return 0
+	case n <= slotsPerGroup:
+		return slotsPerGroup + 1 // for the allocator's rounding
+	}
+	return slotsPerEntry * min(int64(n), maxMemory)
+}
+
+var recordSlotSize = slotSize(reflect.TypeFor[map[string]any]())
+
+// recordSize returns about the most that a map[string]any of n entries takes.
+func recordSize(n int) uintptr { return mapHeaderSize + uintptr(slotsFor(n))*recordSlotSize }

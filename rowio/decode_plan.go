@@ -4,6 +4,8 @@
 package rowio
 
 import (
+	"reflect"
+
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -31,13 +33,24 @@ type decodePlan struct {
 	schema *wire.Schema // that the rest was compiled for
 	root   reader
 	memory memory
-	// holders keep something of a batch between calls within one Decode.
+	// holders keep something of a batch from one call of read to the next.
 	holders []interface{ release() }
 
-	columns   []wire.Column // of the batch being decoded
-	batchRows int
-	rows      []int
+	columns []wire.Column // of the batch being decoded
+	rows    []int
 }
+
+func newDecodePlan(t reflect.Type, cfg DecodeConfig) (*decodePlan, *Error) {
+	row, err := rowTypeOf(t, rules{tag: cfg.Tag})
+	if err != nil {
+		return nil, err
+	}
+	cfg.Tag = row.rules.tag
+	return &decodePlan{shape: row.shape, cfg: cfg}, nil
+}
+
+// place completes the path of an error's field.
+func (p *decodePlan) place(err *Error) *Error { return err.under("", rowName(p.shape.typ)) }
 
 // bind compiles the readers for a schema, unless they suit it already.
 func (p *decodePlan) bind(s *wire.Schema) *Error {
@@ -51,9 +64,9 @@ func (p *decodePlan) bind(s *wire.Schema) *Error {
 	p.schema = nil
 	p.holders = nil
 	p.memory = memory{reuse: p.cfg.Borrow}
-	root, err := p.structReader(p.shape.rowStruct(), s.Fields(), position{top: true})
+	root, err := p.membersReader(p.shape.rowStruct(), s.Fields(), position{top: true})
 	if err != nil {
-		return err.under("", rowName(p.shape.typ))
+		return p.place(err)
 	}
 	p.root = root
 	if p.shape.form == pointerForm {
@@ -63,39 +76,58 @@ func (p *decodePlan) bind(s *wire.Schema) *Error {
 	return nil
 }
 
-// measure starts on a batch, and reserves its memory.
-func (p *decodePlan) measure(b *wire.Batch, limit int64) *Error {
+// begin starts on a batch, which lasts until release.
+func (p *decodePlan) begin(b *wire.Batch) *Error {
 	if err := p.bind(b.Schema()); err != nil {
 		return err
 	}
-	p.batchRows = b.Len()
+	p.columns = p.columns[:0]
 	for i := range b.NumColumns() {
 		p.columns = append(p.columns, b.Column(i))
 	}
+	return nil
+}
+
+// measure reserves the memory for the rows from from up to to, in place of any others.
+func (p *decodePlan) measure(from, to int, limit int64) *Error {
 	p.memory.begin(limit)
 	// The smallest rows count as a word, to bound the time that they take too.
-	if err := p.memory.charge(int64(b.Len()), max(8, p.shape.typ.Size())); err != nil {
+	if err := p.memory.charge(int64(to-from), max(sizeOf[uint64](), p.shape.typ.Size())); err != nil {
 		return err
 	}
-	if err := p.root.measure(wire.Column{}, 0, b.Len()); err != nil {
-		return err.under("", rowName(p.shape.typ))
+	if err := p.root.measure(wire.Column{}, from, to); err != nil {
+		return p.place(err)
 	}
 	return nil
 }
 
-// read fills dst with n rows of the batch, from row from on.
-func (p *decodePlan) read(from, n int, dst strided) *Error {
-	if err := p.root.read(wire.Column{}, countFrom(&p.rows, from, n), dst); err != nil {
-		return err.after(from).under("", rowName(p.shape.typ))
+// readRows sets dst to the rows that were measured, which start at from. After an error,
+// whose row counts from the start of the batch, dst holds none.
+func readRows[T any](p *decodePlan, from int, dst []T) *Error {
+	p.memory.allocate()
+	defer p.memory.end()
+	for done := 0; done < len(dst); done += blockRows {
+		block := dst[done:min(done+blockRows, len(dst))]
+		clear(block)
+		if err := p.readBlock(from+done, stridedOf(block)); err != nil {
+			clear(dst[:done+len(block)])
+			return err
+		}
 	}
 	return nil
 }
 
-// release lets go of the batch, and of the memory that now belongs to its values.
+// readBlock fills dst, which is zero, with the rows from from on.
+func (p *decodePlan) readBlock(from int, dst strided) *Error {
+	if err := p.root.read(wire.Column{}, countFrom(&p.rows, from, dst.length), dst); err != nil {
+		return p.place(err.after(from))
+	}
+	return nil
+}
+
+// release lets go of the batch.
 func (p *decodePlan) release() {
 	clear(p.columns)
-	p.columns = p.columns[:0]
-	p.memory.end()
 	for _, h := range p.holders {
 		h.release()
 	}
@@ -104,16 +136,15 @@ func (p *decodePlan) release() {
 // position is where in a schema a reader stands.
 type position struct {
 	top      bool // among the batch's columns, which have no parent
-	repeated bool // beneath a dictionary or runs, so that a row may be read many times
+	repeated bool // beneath a dictionary, runs or a union, so that a row may be read many times
+	entries  bool // at the entries of a map
 }
 
 func (p *decodePlan) columnReader(s *shape, f *wire.Field, at position) (*columnReader, *Error) {
 	r := &columnReader{resolver: newResolver(f)}
 	values := r.resolver.values
-	at = position{repeated: at.repeated || r.resolver.isIndirect()}
-	if !s.isOptional() && !s.isNilable() && !p.cfg.Lenient {
-		r.refusesNull = s.typ
-	}
+	at = position{repeated: at.repeated || r.resolver.isIndirect(), entries: at.entries}
+	r.setNull = p.nullSetter(s, values)
 	if values.Kind == wire.Null {
 		return r, nil
 	}
@@ -127,18 +158,37 @@ func (p *decodePlan) columnReader(s *shape, f *wire.Field, at position) (*column
 	return r, err
 }
 
+// nullSetter returns what reads a null into the type, or nil if that leaves it zero.
+func (p *decodePlan) nullSetter(s *shape, f *wire.Field) func(dst address) *Error {
+	switch {
+	case s.isOptional() || s.isNilable() || s.isAny():
+		return nil
+	case s.scans(f):
+		return nullScanner(s.typ, p.cfg.Lenient)
+	case p.cfg.Lenient:
+		return nil
+	}
+	return func(address) *Error {
+		return invalid(noRow, "the value is null, which %v cannot hold; use a pointer or sql.Null, or set DecodeConfig.Lenient", s.typ)
+	}
+}
+
 func (p *decodePlan) valueReader(s *shape, f *wire.Field, at position) (reader, *Error) {
-	if s.isOptional() {
+	switch {
+	case s.scans(f):
+		return p.scanReader(s, f, at)
+	case s.isAny():
+		return p.anyReader(s.options, f, at)
+	case s.form == pointerForm:
 		item, err := p.valueReader(s.item, f, at)
-		if s.form == pointerForm {
-			return p.pointerReader(s, item), err
-		}
+		return p.pointerReader(s, item), err
+	case s.form == sqlNullForm:
+		item, err := p.valueReader(s.item, f, at)
 		return &sqlNullReader{reader: item, validOffset: s.validOffset()}, err
+	case !s.converts(f):
+		return nil, unsupported("%s does not convert to %v%s", describe(f), s.typ, adviceFor(s, f, rules{}))
 	}
-	if !s.converts(f) {
-		return nil, unsupported("%s does not convert to %v", describe(f), s.typ)
-	}
-	if err := checkFixedSize(s, f); err != nil {
+	if err := s.checkParameters(f); err != nil {
 		return nil, err
 	}
 	if conversion := scalarFor(s, f); conversion != nil {
@@ -146,13 +196,45 @@ func (p *decodePlan) valueReader(s *shape, f *wire.Field, at position) (reader, 
 	}
 	switch {
 	case f.Kind == wire.Struct:
-		return p.structReader(s, f.Children, at)
+		return p.membersReader(s, f.Children, position{repeated: at.repeated})
+	case familyOf(f.Kind) == intervalFamily:
+		return intervals{parts: intervalParts[f.Kind], memory: p.memory.use()}, nil
 	case s.form == mapForm:
-		return p.mapReader(s, f, at)
+		return p.mapReader(s, f, position{repeated: at.repeated})
 	case familyOf(f.Kind) == listFamily:
-		return p.listReader(s, f, at)
+		return p.listReader(s, f, position{repeated: at.repeated, entries: f.Kind == wire.Map})
 	}
 	return p.stringReader(s, f, at), nil
+}
+
+// membersReader returns the reader of a struct column, or of the batch's columns.
+func (p *decodePlan) membersReader(s *shape, fields []wire.Field, at position) (reader, *Error) {
+	switch {
+	case s.isTuple():
+		return p.tupleReader(s, fields, at)
+	case s.isRecord():
+		return p.recordReader(s, fields, at)
+	}
+	return p.structReader(s, newMatcher(s, fields, &p.cfg), at)
+}
+
+// parent finds the children of a struct column, or else the batch's columns.
+type parent struct {
+	plan *decodePlan // if they are the batch's
+}
+
+func (p *decodePlan) parentAt(at position) parent {
+	if at.top {
+		return parent{plan: p}
+	}
+	return parent{}
+}
+
+func (p parent) child(c wire.Column, index int) wire.Column {
+	if p.plan != nil {
+		return p.plan.columns[index]
+	}
+	return c.Child(index)
 }
 
 // scalarReader reads values that take no memory beyond their own.

@@ -5,13 +5,17 @@ package rowio
 
 import (
 	"encoding"
-	"encoding/binary"
 	"reflect"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// stringSource reads Go strings that point into the batch, or into a pool.
+// This file reads strings in two steps: a source points them into the batch, and then they
+// are copied (decode_string_owned.go) or converted.
+
+// stringSource reads Go strings that point into the batch.
 type stringSource interface {
 	reader
 	// size returns at least the bytes that some adjacent rows have.
@@ -20,33 +24,64 @@ type stringSource interface {
 
 // stringReader returns the reader of a string, of bytes or of text.
 func (p *decodePlan) stringReader(s *shape, f *wire.Field, at position) reader {
-	var source stringSource
+	strings := p.plainStrings(s, f, at)
 	switch {
-	case familyOf(f.Kind) == decimalFamily:
-		source = &decimalStrings{column: fixedPointOf(f), pool: p.memory.pool(byteType)}
-	case isView(f.Kind):
-		source = viewStrings{}
-	case f.Kind == wire.FixedSizeBinary:
-		source = fixedStrings{width: int64(f.Size)}
-	case widthOf(f) == 8:
-		source = offsetStrings[int64]{}
-	default:
-		source = offsetStrings[int32]{}
-	}
-
-	var strings reader = source
-	if !p.cfg.Borrow && familyOf(f.Kind) == stringFamily && s.form != byteArrayForm {
-		strings = p.ownedStrings(source, at.repeated && s.form == stringForm)
-	}
-	switch s.form {
-	case bytesForm:
+	case s.form == bytesForm && implements(s.typ, jsonMarshalerType):
+		return &convertedStrings{reader: strings, convert: setJSON}
+	case s.form == bytesForm:
 		return &convertedStrings{reader: strings, convert: setBytes}
-	case byteArrayForm:
+	case s.form == byteArrayForm:
 		return &convertedStrings{reader: strings, convert: copyToArray(s.typ)}
-	case textForm:
+	case s.form == textForm:
 		return &convertedStrings{reader: strings, convert: unmarshalTo(s.typ)}
 	}
 	return strings
+}
+
+// plainStrings returns a reader of Go strings that last for as long as the shape needs.
+func (p *decodePlan) plainStrings(s *shape, f *wire.Field, at position) reader {
+	switch {
+	case familyOf(f.Kind) == decimalFamily:
+		column := fixedPointOf(f)
+		spell := func(dst, value []byte) []byte { return column.Load(value).Append(dst) }
+		return &spelledStrings{spell: spell, maxSize: column.MaxTextSize(), pool: p.memory.pool(byteType)}
+	case isUUID(f) && s.isText():
+		return &spelledStrings{spell: appendUUID, maxSize: uuidTextSize, pool: p.memory.pool(byteType)}
+	case s.form == byteArrayForm:
+		return sourceOf(f)
+	case p.cfg.Borrow && (s.options.unshared || s.form == textForm):
+		return chargedStrings{stringSource: sourceOf(f), memory: p.memory.use()}
+	case p.cfg.Borrow:
+		return sourceOf(f)
+	}
+	isTiny := f.Kind == wire.FixedSizeBinary && uintptr(f.Size) < sizeOf[entryNumber]()
+	return p.ownedStrings(sourceOf(f), at.repeated && s.sharesText() && !isTiny)
+}
+
+// sharesText reports whether rows with the same value of a dictionary need only one copy.
+func (s *shape) sharesText() bool { return s.form == stringForm && !s.options.unshared }
+
+func sourceOf(f *wire.Field) stringSource {
+	switch {
+	case isView(f.Kind):
+		return viewStrings{}
+	case f.Kind == wire.FixedSizeBinary:
+		return fixedStrings{width: int64(f.Size)}
+	case widthOf(f) == 8:
+		return offsetStrings[int64]{}
+	}
+	return offsetStrings[int32]{}
+}
+
+// chargedStrings counts borrowed text against the limit, as what takes it next has the
+// work of a copy, and may make one.
+type chargedStrings struct {
+	stringSource
+	memory *memory
+}
+
+func (s chargedStrings) measure(c wire.Column, from, to int) *Error {
+	return s.memory.charge(s.size(c, from, to), 1)
 }
 
 // borrowed is the part of a stringSource that takes no memory.
@@ -64,7 +99,7 @@ func (offsetStrings[T]) size(c wire.Column, from, to int) int64 {
 }
 
 func (offsetStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
-	offsets, data := wire.Offsets[T](c), asString(c.Buffer(2))
+	offsets, data := wire.Offsets[T](c), mem.String(c.Buffer(2))
 	for i, row := range rows {
 		if row == absent {
 			continue
@@ -95,7 +130,7 @@ func (viewStrings) read(c wire.Column, rows []int, dst strided) *Error {
 		}
 		// A view that is out of range gives no bytes, and so not those that it declares.
 		value := c.String(row)
-		if uint32(len(value)) != binary.LittleEndian.Uint32(views[(c.Offset()+row)*viewSize:]) {
+		if uint32(len(value)) != columnar.ViewAt(views, c.Offset()+row).Size() {
 			return invalid(i, "the view points outside its data buffers")
 		}
 		*valueAt[string](dst, i) = value
@@ -119,31 +154,28 @@ func (fixedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 	return nil
 }
 
-// decimalStrings writes decimals out in full, into a pool.
-type decimalStrings struct {
-	column fixedPoint
-	pool   *pool
-	text   []byte
+// spelledStrings writes decimals or UUIDs out as text, into a pool.
+type spelledStrings struct {
+	spell   func(dst, value []byte) []byte
+	maxSize int // of one text
+	pool    *pool
+	text    []byte
 }
 
-func (s *decimalStrings) size(_ wire.Column, from, to int) int64 {
-	return int64(s.column.MaxTextSize()) * int64(to-from)
+func (s *spelledStrings) measure(_ wire.Column, from, to int) *Error {
+	return s.pool.reserve(int64(s.maxSize) * int64(to-from))
 }
 
-func (s *decimalStrings) measure(c wire.Column, from, to int) *Error {
-	return s.pool.reserve(s.size(c, from, to))
-}
-
-func (s *decimalStrings) read(c wire.Column, rows []int, dst strided) *Error {
+func (s *spelledStrings) read(c wire.Column, rows []int, dst strided) *Error {
 	for i, row := range rows {
 		if row == absent {
 			continue
 		}
-		s.text = s.column.Load(c.Bytes(row)).Append(s.text[:0])
+		s.text = s.spell(s.text[:0], c.Bytes(row))
 		if len(s.text) > s.pool.left() {
 			return errUnmeasured(i)
 		}
-		*valueAt[string](dst, i) = asString(s.pool.takeCopy(asString(s.text)))
+		*valueAt[string](dst, i) = mem.String(s.pool.takeCopy(mem.String(s.text)))
 	}
 	return nil
 }
@@ -176,10 +208,19 @@ func (s *convertedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 func setBytes(value string, dst address) *Error {
 	b := asBytes(value)
 	if b == nil {
-		b = bytesAt(nothing, 0)
+		b = []byte{}
 	}
 	*fieldAt[[]byte](dst, 0) = b
 	return nil
+}
+
+// setJSON leaves an empty json.RawMessage nil, which it was when it was written. An empty
+// one that is not nil would not marshal.
+func setJSON(value string, dst address) *Error {
+	if value == "" {
+		return nil
+	}
+	return setBytes(value, dst)
 }
 
 func copyToArray(t reflect.Type) func(string, address) *Error {

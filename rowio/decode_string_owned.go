@@ -4,20 +4,22 @@
 package rowio
 
 import (
-	"math/bits"
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-func (p *decodePlan) ownedStrings(source stringSource, share bool) reader {
-	owned := ownedStrings{source: source, pool: p.memory.pool(byteType)}
+// This file copies strings out of the batch, in as few steps as their layout allows.
+
+func (p *decodePlan) ownedStrings(from stringSource, share bool) reader {
+	owned := ownedStrings{source: from, pool: p.memory.pool(byteType)}
 	if share {
-		shared := &sharedStrings{ownedStrings: owned, plan: p}
+		shared := &sharedStrings{ownedStrings: owned}
 		p.holders = append(p.holders, shared)
 		return shared
 	}
-	switch source.(type) {
+	switch from.(type) {
 	case offsetStrings[int32]:
 		return &adjacentStrings[int32]{ownedStrings: owned}
 	case offsetStrings[int64]:
@@ -45,7 +47,7 @@ func (s *ownedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 		if len(*value) > s.pool.left() {
 			return errUnmeasured(i)
 		}
-		*value = asString(s.pool.takeCopy(*value))
+		*value = mem.String(s.pool.takeCopy(*value))
 	}
 	return nil
 }
@@ -54,12 +56,12 @@ func (s *ownedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 type adjacentStrings[T int32 | int64] struct{ ownedStrings }
 
 func (s *adjacentStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
-	offsets, data := wire.Offsets[T](c), asString(c.Buffer(2))
+	offsets, data := wire.Offsets[T](c), mem.String(c.Buffer(2))
 	from, to, adjacent := adjacentText(offsets, rows)
 	if !adjacent || !inOrder(from, to, len(data)) || int(to-from) > s.pool.left() {
 		return s.ownedStrings.read(c, rows, dst)
 	}
-	text := asString(s.pool.takeCopy(data[from:to]))
+	text := mem.String(s.pool.takeCopy(data[from:to]))
 	for i, row := range rows {
 		if row != absent {
 			*valueAt[string](dst, i) = text[offsets[row]-from : offsets[row+1]-from]
@@ -91,45 +93,52 @@ func adjacentText[T int32 | int64](offsets []T, rows []int) (from, to T, ok bool
 // sharedStrings copies a value of a dictionary or a run once for all the rows that
 // have it. Strings cannot change, so nobody can tell.
 //
-// Its cache has one place for each row of the values, modulo a size that follows the
-// batch and not the dictionary. It lasts for one Decode, in which the values stay
-// the same column. Reading visits a subsequence of the rows that measuring did, so
-// it never misses more often.
+// The copies last for a batch, in which the values stay the same column, however many
+// slices it is read in. The work follows the rows, and not the dictionary.
 type sharedStrings struct {
 	ownedStrings
-	plan  *decodePlan
-	cache []cachedString
+	// numbers has one for each row of the values, whose offsets or views take no less.
+	numbers []entryNumber
+	entries []sharedString
 }
 
-type cachedString struct {
-	row   int    // plus one, so that the zero value is of no row
-	value string // empty until it has been copied
-}
+// entryNumber is a position in the entries plus one, or zero for none.
+type entryNumber uint32
 
-const maxCachedStrings = 1 << 16
+type sharedString struct {
+	row      int
+	measured int    // the memory's pass in which it was last reserved
+	value    string // empty until it has been copied
+}
 
 func (s *sharedStrings) release() {
-	clear(s.cache)
-	s.cache = s.cache[:0]
-}
-
-// cacheFor returns the cache, whose length is a power of two.
-func (s *sharedStrings) cacheFor(c wire.Column) []cachedString {
-	if len(s.cache) == 0 {
-		size := min(c.Len(), max(s.plan.batchRows, blockRows), maxCachedStrings)
-		resize(&s.cache, 1<<bits.Len(uint(max(size, 1)-1)))
+	for _, e := range s.entries {
+		s.numbers[e.row] = 0
 	}
-	return s.cache
+	clear(s.entries)
+	s.entries = s.entries[:0]
 }
 
 func (s *sharedStrings) measure(c wire.Column, from, to int) *Error {
-	cache := s.cacheFor(c)
+	if len(s.numbers) < c.Len() {
+		s.numbers = append(s.numbers, make([]entryNumber, c.Len()-len(s.numbers))...)
+	}
+	memory := s.pool.memory
 	for row := from; row < to; row++ {
-		if cached := &cache[row&(len(cache)-1)]; cached.row != row+1 {
-			cached.row = row + 1
-			if err := s.ownedStrings.measure(c, row, row+1); err != nil {
-				return err
-			}
+		if s.numbers[row] == 0 {
+			s.entries = append(s.entries, sharedString{row: row})
+			s.numbers[row] = entryNumber(len(s.entries))
+		}
+		e := &s.entries[s.numbers[row]-1]
+		if e.measured == memory.pass || e.value != "" {
+			continue
+		}
+		e.measured = memory.pass
+		if err := memory.charge(1, sizeOf[sharedString]()); err != nil {
+			return err
+		}
+		if err := s.ownedStrings.measure(c, row, row+1); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -139,19 +148,22 @@ func (s *sharedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 	if err := s.source.read(c, rows, dst); err != nil {
 		return err
 	}
-	cache := s.cacheFor(c)
 	for i, row := range rows {
 		if row == absent {
 			continue
 		}
-		value, cached := valueAt[string](dst, i), &cache[row&(len(cache)-1)]
-		if cached.row != row+1 || cached.value == "" {
+		if row >= len(s.numbers) || s.numbers[row] == 0 {
+			return errUnmeasured(i)
+		}
+		value := valueAt[string](dst, i)
+		e := &s.entries[s.numbers[row]-1]
+		if e.value == "" {
 			if len(*value) > s.pool.left() {
 				return errUnmeasured(i)
 			}
-			*cached = cachedString{row: row + 1, value: asString(s.pool.takeCopy(*value))}
+			e.value = mem.String(s.pool.takeCopy(*value))
 		}
-		*value = cached.value
+		*value = e.value
 	}
 	return nil
 }

@@ -3,14 +3,14 @@
 
 package rowio
 
-import (
-	"github.com/arrowwire/arrowwire/wire"
-)
+import "github.com/arrowwire/arrowwire/wire"
+
+// This file reads Go structs, and the two types that add a null: pointers and sql.Null.
 
 // structReader reads the members of a struct from the children of a column, or
 // from the batch's columns.
 type structReader struct {
-	plan     *decodePlan // if the columns are the batch's
+	parent
 	members  []memberReader
 	embedded []*embeddedReader
 }
@@ -21,44 +21,30 @@ type memberReader struct {
 	reader *columnReader
 }
 
-func (p *decodePlan) structReader(s *shape, fields []wire.Field, at position) (*structReader, *Error) {
-	r := new(structReader)
-	if at.top {
-		r.plan = p
-	}
+func (p *decodePlan) structReader(s *shape, names *matcher, at position) (*structReader, *Error) {
+	r := &structReader{parent: p.parentAt(at)}
 	for _, m := range s.members {
-		if err := p.addMember(r, m, fields, at); err != nil {
+		if err := p.addMember(r, m, names, at); err != nil {
 			return nil, err.under(m.column, m.field)
 		}
 	}
 	return r, nil
 }
 
-func (p *decodePlan) addMember(r *structReader, m member, fields []wire.Field, at position) *Error {
+func (p *decodePlan) addMember(r *structReader, m member, names *matcher, at position) *Error {
 	if m.embedded {
-		inner, err := p.structReader(m.shape.item, fields, at)
+		inner, err := p.structReader(m.shape.item, names, at)
 		r.embedded = append(r.embedded, &embeddedReader{member: m, inner: inner, pointer: p.pointerReader(m.shape, inner)})
 		return err
 	}
-	index, err := findField(fields, m.column)
-	switch {
-	case err != nil:
+	index, err := names.find(m.column)
+	if err != nil || index == noColumn {
 		return err
-	case index < 0 && p.cfg.Lenient:
-		return nil
-	case index < 0:
-		return errNoColumn("the data", m.column, fields)
 	}
-	column, err := p.columnReader(m.shape, &fields[index], at)
+	column, err := p.columnReader(m.shape, &names.fields[index], at)
+	m.column = names.fields[index].Name // which errors are to show, and FoldNames lets differ
 	r.members = append(r.members, memberReader{member: m, index: index, reader: column})
 	return err
-}
-
-func (r *structReader) child(c wire.Column, index int) wire.Column {
-	if r.plan != nil {
-		return r.plan.columns[index]
-	}
-	return c.Child(index)
 }
 
 func (r *structReader) measure(c wire.Column, from, to int) *Error {
@@ -139,8 +125,24 @@ func (r *embeddedReader) read(c wire.Column, rows []int, dst strided) *Error {
 type pointerReader struct {
 	item    reader
 	pool    *pool
-	present []int
-	origins []int // where in rows each of those came from
+	present presentRows
+}
+
+// presentRows lists the rows that are not absent.
+type presentRows struct{ rows, origins []int }
+
+// of returns those among rows, and where in rows each came from, until the next call.
+func (p *presentRows) of(rows []int) (present, origins []int) {
+	present = resize(&p.rows, len(rows))
+	origins = resize(&p.origins, len(rows))
+	n := 0
+	for i, row := range rows {
+		// As in dropNulls, there is no branch on a null.
+		present[n] = row
+		origins[n] = i
+		n += oneIf(row != absent)
+	}
+	return present[:n], origins[:n]
 }
 
 func (p *decodePlan) pointerReader(s *shape, item reader) *pointerReader {
@@ -155,26 +157,18 @@ func (r *pointerReader) measure(c wire.Column, from, to int) *Error {
 }
 
 func (r *pointerReader) read(c wire.Column, rows []int, dst strided) *Error {
-	present := resize(&r.present, len(rows))
-	origins := resize(&r.origins, len(rows))
-	n := 0
-	for i, row := range rows {
-		// As in dropNulls, there is no branch on a null.
-		present[n] = row
-		origins[n] = i
-		n += oneIf(row != absent)
-	}
-	if n == 0 {
+	present, origins := r.present.of(rows)
+	if len(present) == 0 {
 		return nil
 	}
-	if n > r.pool.left() {
+	if len(present) > r.pool.left() {
 		return errUnmeasured(origins[0])
 	}
-	items := r.pool.take(n)
-	for k, i := range origins[:n] {
-		*valueAt[address](dst, i) = items.address(k)
+	items := r.pool.take(len(present))
+	for k, i := range origins {
+		setPointer(dst.address(i), items.address(k))
 	}
-	if err := r.item.read(c, present[:n], items); err != nil {
+	if err := r.item.read(c, present, items); err != nil {
 		return err.at(origins[err.Row])
 	}
 	return nil

@@ -10,34 +10,45 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// DecodeConfig configures a [Decoder]. The zero value is the defaults.
+// DecodeConfig configures a [Decoder] or a [Reader]. The zero value is the defaults.
 type DecodeConfig struct {
+	// Tag is the tag to read where a field has no arrow tag, such as "json" or "db".
+	// Only its name and "-" count.
+	Tag string
+
+	// FoldNames lets a field that no column matches exactly take the one whose name differs
+	// only in case and underscores, at every depth. Two such matches are an error.
+	FoldNames bool
+
 	// Borrow makes strings and byte slices point into the batch, and other slices
 	// and pointers into memory that the decoder reuses. Decode then allocates only
-	// for maps and text methods. Values are valid while the batch is and until the
-	// next Decode, and their bytes must not be modified.
+	// for maps, for an any, and in a type's own methods. Values are valid while the batch
+	// is and until the next Decode, or for one turn of a Reader's loop. Their bytes must
+	// not be modified.
 	Borrow bool
 
 	// Lenient leaves a field zero if its column is missing, or has a null that the
-	// field cannot hold. Both are errors otherwise.
+	// field cannot hold. Both are errors otherwise. Without FoldNames, a column that
+	// it would have matched is an error all the same.
 	Lenient bool
 
 	// MemoryLimit bounds the bytes of one batch's rows and all that they point to.
-	// Zero selects 1 GiB, and a negative value lifts the limit.
+	// Zero selects 1 GiB, or in a Reader 160 times the batch's own bytes if that is
+	// more. A negative value lifts the limit.
 	MemoryLimit int64
 }
 
-// Decoder turns batches into values of T, which is a struct or a pointer to one.
-// Batches may differ in schema. It is not safe for concurrent use.
-type Decoder[T any] struct{ plan decodePlan }
+// Decoder turns batches into values of T, which is a struct, a pointer to one, a []any or
+// a map[string]any. Batches may differ in schema. It is not safe for concurrent use.
+type Decoder[T any] struct{ plan *decodePlan }
 
 // NewDecoder returns a decoder, or an [*Error] if T cannot be mapped.
 func NewDecoder[T any](cfg DecodeConfig) (*Decoder[T], error) {
-	s, err := rowShape(reflect.TypeFor[T](), unmarshalerType)
+	plan, err := newDecodePlan(reflect.TypeFor[T](), cfg)
 	if err != nil {
 		return nil, err
 	}
-	return &Decoder[T]{plan: decodePlan{shape: s, cfg: cfg}}, nil
+	return &Decoder[T]{plan: plan}, nil
 }
 
 // Decode appends the rows of b to dst. On an [*Error] it appends none, and the
@@ -47,35 +58,23 @@ func NewDecoder[T any](cfg DecodeConfig) (*Decoder[T], error) {
 // decoder. Those of one call lie in a few allocations, so that keeping one value
 // keeps the others' memory too.
 func (d *Decoder[T]) Decode(dst []T, b *wire.Batch) ([]T, error) {
-	rows, err := d.decode(dst, b)
-	if err != nil {
-		return dst, err
-	}
-	return rows, nil
-}
-
-func (d *Decoder[T]) decode(dst []T, b *wire.Batch) ([]T, *Error) {
 	if b == nil {
-		return nil, invalid(noRow, "there is no batch to decode")
+		return dst, invalid(noRow, "there is no batch to decode")
 	}
 	if b.Schema() == nil {
 		return dst, nil
 	}
-	p := &d.plan
-	defer p.release()
-	if err := p.measure(b, resolveLimit(p.cfg.MemoryLimit)); err != nil {
-		return nil, err
+	p := d.plan
+	if err := p.begin(b); err != nil {
+		return dst, err
 	}
-	p.memory.allocate()
+	defer p.release()
+	if err := p.measure(0, b.Len(), resolveLimit(p.cfg.MemoryLimit)); err != nil {
+		return dst, err
+	}
 	all := slices.Grow(dst, b.Len())[:len(dst)+b.Len()]
-	added := all[len(dst):]
-	for from := 0; from < len(added); from += blockRows {
-		block := added[from:min(from+blockRows, len(added))]
-		clear(block)
-		if err := p.read(from, len(block), stridedOf(block)); err != nil {
-			clear(added[:from+len(block)])
-			return nil, err
-		}
+	if err := readRows(p, 0, all[len(dst):]); err != nil {
+		return dst, err
 	}
 	return all, nil
 }

@@ -4,65 +4,15 @@
 package rowio
 
 import (
-	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// buffer is bytes that grow, and are aligned for any number.
-type buffer []byte
-
-// extend adds n bytes, which hold whatever they last held, and returns them.
-func (b *buffer) extend(n int) []byte {
-	size := len(*b)
-	if n > cap(*b)-size {
-		b.grow(n)
-	}
-	*b = (*b)[:size+n]
-	return (*b)[size:]
-}
-
-func (b *buffer) grow(n int) {
-	grown := alignedBytes(max(len(*b)+n, min(2*cap(*b), math.MaxInt/2), 64))
-	*b = grown[:copy(grown, *b)]
-}
-
-func (b *buffer) extendZero(n int) []byte {
-	added := b.extend(n)
-	clear(added)
-	return added
-}
-
-// extendBits adds zeros until there are n bits, and returns all of them.
-func (b *buffer) extendBits(n int) []byte {
-	b.extendZero((n+7)/8 - len(*b))
-	return *b
-}
-
-// extend is [buffer.extend] for numbers.
-func extend[T wire.Number](b *buffer, n int) []T { return asNumbers[T](b.extend(n * int(sizeOf[T]()))) }
-
-// putInteger sets integer i of some that are width bytes each, to a value that fits.
-func putInteger(b []byte, width, i, value int) {
-	switch width {
-	case 1:
-		b[i] = byte(value)
-	case 2:
-		binary.LittleEndian.PutUint16(b[2*i:], uint16(value))
-	case 4:
-		binary.LittleEndian.PutUint32(b[4*i:], uint32(value))
-	default:
-		binary.LittleEndian.PutUint64(b[8*i:], uint64(value))
-	}
-}
-
-// maxInteger returns the largest value that both an int and an integer of a width hold.
-func maxInteger(width int, unsigned bool) int {
-	return int(min(uint64(math.MaxUint64)>>(64-8*width+oneIf(!unsigned)), math.MaxInt))
-}
+// This file is the columns that writers append to, and that a batch then points into.
 
 // column holds the rows of one field in Arrow's layout, and keeps its memory from
 // one batch to the next.
@@ -74,11 +24,17 @@ type column struct {
 	validity, values, data buffer
 	children               []*column
 	dictionary             *dictionary
+
+	// These tell what the rows will take once they are read, which a reader limits.
+	goSize   uintptr // of each row
+	repeated int64   // bytes of a dictionary or of runs, of which each row gets its own copy
+
+	unwrapped int // how many times the any that is being written has held another
 }
 
 func (p *encodePlan) newColumn(f *wire.Field) *column {
 	if hasDictionary(f) {
-		return &column{field: f, width: kinds[f.Dictionary.Index].width, dictionary: p.dictionaryOf(f)}
+		return &column{field: f, width: f.Dictionary.Index.Width(), dictionary: p.dictionaryOf(f)}
 	}
 	c := &column{field: f, width: widthOf(f)}
 	for i := range f.Children {
@@ -118,6 +74,8 @@ func (c *column) usesDictionary() bool {
 func (c *column) clear() {
 	c.rows = 0
 	c.nulls = 0
+	c.repeated = 0
+	c.unwrapped = 0
 	c.validity = c.validity[:0]
 	c.values = c.values[:0]
 	c.data = c.data[:0]
@@ -134,13 +92,13 @@ func (c *column) clear() {
 func (c *column) addRows(rows []address) {
 	if c.field.Nullable {
 		validity := c.validity.extendBits(c.rows + len(rows))
-		for done := 0; done < len(rows); done += bitsAtOnce {
-			some := rows[done:min(done+bitsAtOnce, len(rows))]
+		for done := 0; done < len(rows); done += bitmap.WordBits {
+			some := rows[done:min(done+bitmap.WordBits, len(rows))]
 			var valid uint64
 			for i, row := range some {
-				valid |= uint64(oneIf(row != nil)) << (i & 63)
+				valid |= uint64(oneIf(!row.isNil())) << (i & 63)
 			}
-			orBits(validity, c.rows+done, valid)
+			bitmap.Or(validity, c.rows+done, valid)
 			c.nulls += len(some) - bits.OnesCount64(valid)
 		}
 	}
@@ -150,23 +108,60 @@ func (c *column) addRows(rows []address) {
 // addValid counts n rows whose values have been written, and of which none is null.
 func (c *column) addValid(n int) {
 	if c.field.Nullable {
-		validity, end := c.validity.extendBits(c.rows+n), c.rows+n
-		for row := c.rows; row < end; {
-			inByte := min(8-row&7, end-row)
-			validity[row>>3] |= byte((1<<inByte - 1) << (row & 7))
-			row += inByte
-		}
+		bitmap.SetRange(c.validity.extendBits(c.rows+n), c.rows, n)
 	}
 	c.rows += n
 }
 
-// size returns the bytes that the rows take, apart from dictionaries.
-func (c *column) size() int64 {
-	size := int64(len(c.validity)) + int64(len(c.values)) + int64(len(c.data))
+// size returns the bytes that the rows take, apart from dictionaries, and about what they
+// take as Go values.
+func (c *column) size() (stored, decoded int64) {
+	stored = int64(len(c.validity)) + int64(len(c.values)) + int64(len(c.data))
+	decoded = int64(c.rows)*int64(c.goSize) + c.repeated
 	for _, child := range c.children {
-		size += child.size()
+		childStored, childDecoded := child.size()
+		stored += childStored
+		decoded += childDecoded
 	}
-	return size
+	return stored, decoded
+}
+
+// mark is how far a column had come.
+type mark struct {
+	rows, nulls, values, data int
+	repeated                  int64
+}
+
+// appendMarks appends the marks of the column and of all beneath it.
+func (c *column) appendMarks(marks []mark) []mark {
+	marks = append(marks, mark{rows: c.rows, nulls: c.nulls, values: len(c.values), data: len(c.data), repeated: c.repeated})
+	for _, child := range c.children {
+		marks = child.appendMarks(marks)
+	}
+	return marks
+}
+
+// rewind takes back what was written since appendMarks, and returns the marks after its own.
+func (c *column) rewind(marks []mark) []mark {
+	m := marks[0]
+	c.rows = m.rows
+	c.nulls = m.nulls
+	c.repeated = m.repeated
+	c.values = c.values[:m.values]
+	c.data = c.data[:m.data]
+	c.validity.truncateBits(c.rows)
+	marks = marks[1:]
+	for _, child := range c.children {
+		marks = child.rewind(marks)
+	}
+	switch {
+	case c.field.Kind == wire.Bool:
+		c.values.truncateBits(c.rows)
+	case c.field.Kind == wire.RunEndEncoded && c.rows > 0:
+		ends := c.children[0]
+		columnar.PutInteger(ends.values, ends.width, ends.rows-1, int64(c.rows))
+	}
+	return marks
 }
 
 // present gives the builder the rows, without a copy.

@@ -8,20 +8,19 @@ import (
 	"hash/maphash"
 	"math"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// dictionary is distinct values, in the order that they came. Its hash table holds
-// only positions in our own column, so it keeps no string of the caller's, and a new
-// value costs no allocation of its own.
-type dictionary struct {
-	id        int64
-	values    *column
-	committed int // the values that came before the batch being written
+// This file writes the two encodings that store a repeated value once: dictionaries and runs.
 
-	// slots hold an index plus one, or zero. They are probed linearly, are a power of
-	// two, and are at most half full.
-	slots []uint32
+// dictionary is distinct values, in the order that they came. Its hash table holds only
+// places in our own column, so it keeps no string of the caller's.
+type dictionary struct {
+	id     int64
+	values *column
+	slots  columnar.Slots
+	marked int // the values that came before those which may yet be taken back
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -38,32 +37,12 @@ func (p *encodePlan) dictionaryOf(f *wire.Field) *dictionary {
 	return d
 }
 
-// slot returns the one that has a value's index, or else the empty one where that belongs.
-func (d *dictionary) slot(value string) *uint32 {
-	for i := maphash.String(hashSeed, value); ; i++ {
-		slot := &d.slots[i&uint64(len(d.slots)-1)]
-		if *slot == 0 || d.values.value(int(*slot-1)) == value {
-			return slot
-		}
-	}
-}
-
-// makeRoom readies the table for one more value.
-func (d *dictionary) makeRoom() {
-	if 2*d.values.rows < len(d.slots) {
-		return
-	}
-	d.slots = make([]uint32, max(64, 4*len(d.slots)))
-	for i := range d.values.rows {
-		*d.slot(d.values.value(i)) = uint32(i + 1)
-	}
-}
-
-// truncate keeps the first n values. Taking the newest out first leaves no gap on
-// the way to an older one.
+// truncate keeps the first n values.
 func (d *dictionary) truncate(n int) {
+	if d.values.rows > n {
+		d.slots.Truncate(n)
+	}
 	for d.values.rows > n {
-		*d.slot(d.values.value(d.values.rows - 1)) = 0
 		d.values.dropValue()
 	}
 }
@@ -73,6 +52,8 @@ func (d *dictionary) truncate(n int) {
 type stage struct {
 	column *column
 	values writer
+	// isCopied says that each row gets its own copy of a value when it is read.
+	isCopied bool
 }
 
 func (p *encodePlan) newStage(s *shape, f *wire.Field) (stage, *Error) {
@@ -81,12 +62,17 @@ func (p *encodePlan) newStage(s *shape, f *wire.Field) (stage, *Error) {
 	}
 	c := p.newValues(f)
 	values, err := p.valueWriter(s, c)
-	return stage{column: c, values: values}, err
+	return stage{column: c, values: values, isCopied: !s.sharesText()}, err
 }
 
-func (s *stage) fill(rows []address, offset uintptr) *Error {
+// fill stages rows that are meant for dst.
+func (s *stage) fill(dst *column, rows []address, offset uintptr) *Error {
 	s.column.clear()
-	return s.values.write(s.column, rows, offset)
+	err := s.values.write(s.column, rows, offset)
+	if s.isCopied {
+		dst.repeated += int64(len(s.column.values)) + int64(len(s.column.data))
+	}
+	return err
 }
 
 type dictionaryWriter struct {
@@ -95,40 +81,44 @@ type dictionaryWriter struct {
 }
 
 func (p *encodePlan) dictionaryWriter(s *shape, f *wire.Field) (writer, *Error) {
+	if f.Dictionary.Ordered {
+		return nil, unsupported("the dictionary is ordered, and rows do not give that order; clear Dictionary.Ordered in the schema, or use a wire.Builder")
+	}
 	staged, err := p.newStage(s, f)
 	index := f.Dictionary.Index
-	return &dictionaryWriter{stage: staged, maxIndex: min(maxInteger(kinds[index].width, isUnsigned(index)), math.MaxInt32)}, err
+	maxIndex := min(columnar.LargestIndex(index.Width(), isUnsigned(index)), math.MaxInt32-1)
+	return &dictionaryWriter{stage: staged, maxIndex: maxIndex}, err
 }
 
 func (w *dictionaryWriter) write(c *column, rows []address, offset uintptr) *Error {
-	if err := w.stage.fill(rows, offset); err != nil {
+	if err := w.stage.fill(c, rows, offset); err != nil {
 		return err
 	}
 	d, indexes := c.dictionary, c.values.extendZero(len(rows)*c.width)
 	for i, row := range rows {
 		// A row under a null, in a column that has no nulls, needs index zero to exist.
-		if row == nil && (c.field.Nullable || d.values.rows > 0) {
+		if row.isNil() && (c.field.Nullable || d.values.rows > 0) {
 			continue
 		}
 		value := w.stage.column.value(i)
-		d.makeRoom()
-		slot := d.slot(value)
-		index := int(*slot) - 1
-		if index < 0 {
+		hash := uint32(maphash.String(hashSeed, value))
+		index := d.slots.Find(hash, func(place int) bool { return d.values.value(place) == value })
+		isNew := index < 0
+		if isNew {
 			index = d.values.rows
 		}
 		if index > w.maxIndex {
 			text := fmt.Sprintf("the dictionary outgrows its %v indexes; reset it, or give it wider ones", c.field.Dictionary.Index)
 			return newError(i, text, wire.ErrLimit)
 		}
-		if *slot == 0 {
+		if isNew {
 			if err := d.values.appendValue(value); err != nil {
 				return err.at(i)
 			}
 			d.values.addValid(1)
-			*slot = uint32(d.values.rows)
+			d.slots.Add(hash, index)
 		}
-		putInteger(indexes, c.width, i, index)
+		columnar.PutInteger(indexes, c.width, i, int64(index))
 	}
 	return nil
 }
@@ -146,18 +136,18 @@ func (p *encodePlan) runWriter(s *shape, c *column) (writer, *Error) {
 }
 
 func (w *runWriter) write(c *column, rows []address, offset uintptr) *Error {
-	if err := w.stage.fill(rows, offset); err != nil {
+	if err := w.stage.fill(c, rows, offset); err != nil {
 		return err
 	}
 	ends, values := c.children[0], c.children[1]
-	limit := maxInteger(ends.width, false)
+	limit := columnar.LargestIndex(ends.width, false)
 	for i, row := range rows {
 		if c.rows+i >= limit {
 			return errTooLarge(i, c.field, limit, "rows")
 		}
 		value, last := w.stage.column.value(i), values.rows-1
 		sameRun := last >= 0 && values.value(last) == value &&
-			(!values.field.Nullable || bitAt(values.validity, last) == oneIf(row != nil))
+			(!values.field.Nullable || bitAt(values.validity, last) == oneIf(!row.isNil()))
 		if !sameRun {
 			if err := values.appendValue(value); err != nil {
 				return err.at(i)
@@ -166,7 +156,7 @@ func (w *runWriter) write(c *column, rows []address, offset uintptr) *Error {
 			ends.values.extend(ends.width)
 			ends.addValid(1)
 		}
-		putInteger(ends.values, ends.width, ends.rows-1, c.rows+i+1)
+		columnar.PutInteger(ends.values, ends.width, ends.rows-1, int64(c.rows+i+1))
 	}
 	return nil
 }

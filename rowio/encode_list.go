@@ -6,30 +6,34 @@ package rowio
 import (
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// appendLists adds the offsets of lists of the given sizes, whose items are to follow.
-func (c *column) appendLists(sizes []int) *Error {
+// This file writes slices and arrays as any kind of list.
+
+// appendLists adds the offsets of lists, whose items are to follow. Only their lengths count.
+func (c *column) appendLists(lists []strided) *Error {
 	if c.field.Kind == wire.FixedSizeList {
 		return nil
 	}
-	end, limit := c.children[0].rows, maxInteger(c.width, false)
-	offsets := c.values.extend(len(sizes) * c.width)
+	end, limit := c.children[0].rows, columnar.LargestIndex(c.width, false)
+	offsets := c.values.extend(len(lists) * c.width)
 	var viewSizes []byte
 	if isListView(c.field.Kind) {
-		viewSizes = c.data.extend(len(sizes) * c.width)
+		viewSizes = c.data.extend(len(lists) * c.width)
 	}
-	for i, size := range sizes {
+	for i, list := range lists {
+		size := list.length
 		if size > limit-end {
 			return errTooLarge(i, c.field, limit, "items")
 		}
 		end += size
 		if viewSizes == nil {
-			putInteger(offsets, c.width, i, end)
+			columnar.PutInteger(offsets, c.width, i, int64(end))
 		} else {
-			putInteger(offsets, c.width, i, end-size)
-			putInteger(viewSizes, c.width, i, size)
+			columnar.PutInteger(offsets, c.width, i, int64(end-size))
+			columnar.PutInteger(viewSizes, c.width, i, int64(size))
 		}
 	}
 	return nil
@@ -41,7 +45,7 @@ type listWriter struct {
 	item     writer
 	verbatim bool // the items can be copied as they are
 
-	sizes   []int
+	lists   []strided // of the rows at hand
 	items   []address // that wait for a whole block
 	origins []int     // the row of each
 }
@@ -52,58 +56,48 @@ func (p *encodePlan) listWriter(s *shape, c *column) (writer, *Error) {
 	return &listWriter{shape: s, item: item, verbatim: s.item.isVerbatim(child.field)}, err
 }
 
-// itemsOf returns where the items of a row start, which is not nil.
-func (w *listWriter) itemsOf(row address, offset uintptr) address {
-	if w.shape.isArray() {
-		return advance(row, offset)
-	}
-	return fieldAt[sliceHeader](row, offset).items
-}
-
-// sizesOf returns how many items each row adds to the child.
-func (w *listWriter) sizesOf(f *wire.Field, rows []address, offset uintptr) ([]int, *Error) {
-	sizes := resize(&w.sizes, len(rows))
+// findLists sets each of lists to the items that a row adds to the child. Those of a null
+// are nowhere, and only a fixed-size list has any.
+func (w *listWriter) findLists(lists []strided, f *wire.Field, rows []address, offset uintptr) *Error {
+	itemSize := w.shape.item.typ.Size()
 	isArray, arraySize := w.shape.isArray(), 0
 	if isArray {
 		arraySize = w.shape.typ.Len()
 	}
 	for i, row := range rows {
 		switch {
-		case row == nil:
-			sizes[i] = int(f.Size)
+		case row.isNil():
+			lists[i] = strided{length: int(f.Size)}
 		case isArray:
-			sizes[i] = arraySize
+			lists[i] = arrayAt(advance(row, offset), arraySize, itemSize)
 		default:
-			sizes[i] = fieldAt[sliceHeader](row, offset).length
+			lists[i] = sliceAt(row, offset, itemSize)
 		}
-		if f.Kind == wire.FixedSizeList && sizes[i] != int(f.Size) {
-			return nil, invalid(i, "a slice of %d does not fit %s", sizes[i], describe(f))
+		if f.Kind == wire.FixedSizeList && lists[i].length != int(f.Size) {
+			return invalid(i, "a slice of %d does not fit %s", lists[i].length, describe(f))
 		}
 	}
-	return sizes, nil
+	return nil
 }
 
 func (w *listWriter) write(c *column, rows []address, offset uintptr) *Error {
-	sizes, err := w.sizesOf(c.field, rows, offset)
-	if err != nil {
+	lists := resize(&w.lists, len(rows))
+	defer clear(lists)
+	if err := w.findLists(lists, c.field, rows, offset); err != nil {
 		return err
 	}
-	if err := c.appendLists(sizes); err != nil {
+	if err := c.appendLists(lists); err != nil {
 		return err
 	}
-	child, itemSize := c.children[0], w.shape.item.typ.Size()
-	// The null of a fixed-size list has items too, which are in no slice.
-	if w.verbatim && (c.field.Kind != wire.FixedSizeList || !slices.Contains(rows, nil)) {
-		w.copyItems(child, rows, offset, sizes)
+	child := c.children[0]
+	hasItemsOfNulls := c.field.Kind == wire.FixedSizeList && slices.ContainsFunc(rows, address.isNil)
+	if w.verbatim && !hasItemsOfNulls {
+		copyItems(child, lists)
 		return nil
 	}
-	for i, row := range rows {
-		var items strided // under a null, each is nil
-		if row != nil {
-			items = strided{first: w.itemsOf(row, offset), stride: itemSize}
-		}
-		for k := range sizes[i] {
-			w.items = append(w.items, items.address(k))
+	for i, list := range lists {
+		for k := range list.length {
+			w.items = append(w.items, list.address(k))
 			w.origins = append(w.origins, i)
 			if len(w.items) < blockRows {
 				continue
@@ -116,16 +110,14 @@ func (w *listWriter) write(c *column, rows []address, offset uintptr) *Error {
 	return w.flush(child)
 }
 
-func (w *listWriter) copyItems(child *column, rows []address, offset uintptr, sizes []int) {
+func copyItems(child *column, lists []strided) {
 	total := 0
-	for _, size := range sizes {
-		total += size
+	for _, list := range lists {
+		total += list.length
 	}
 	free := child.values.extend(total * child.width)
-	for i, row := range rows {
-		if row != nil {
-			free = free[copy(free, bytesAt(w.itemsOf(row, offset), sizes[i]*child.width)):]
-		}
+	for _, list := range lists {
+		free = free[copy(free, list.bytes()):]
 	}
 	child.addValid(total)
 }

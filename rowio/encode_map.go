@@ -5,21 +5,22 @@ package rowio
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// mapWriter copies each map's entries into kept slices, and writes them in the
-// order of their keys, so that equal maps give equal bytes.
+// This file writes maps in the order of their keys, so that equal maps give equal bytes.
+
+// mapWriter copies each map's entries into kept slices, and writes them from there.
 type mapWriter struct {
 	typ          reflect.Type
 	key, value   writer
-	compare      func(a, b reflect.Value) int // nil if keys have no order
+	sorter       keySorter
 	keys, values reflect.Value
 	iterator     reflect.MapIter
-	order        []int
 	items        []address
 }
 
@@ -27,87 +28,123 @@ func (p *encodePlan) mapWriter(s *shape, c *column) (writer, *Error) {
 	if c.field.Kind == wire.FixedSizeList {
 		return nil, unsupported("%v does not convert to %s", s.typ, describe(c.field))
 	}
-	w := &mapWriter{typ: s.typ, compare: keyOrder(s.key), keys: newSlice(s.key.typ), values: newSlice(s.item.typ)}
+	w := &mapWriter{typ: s.typ, keys: newSlice(s.key.typ), values: newSlice(s.item.typ)}
 	pair := c.children[0].children
-	var err *Error
-	if w.key, err = p.writer(s.key, pair[0]); err != nil {
-		return nil, err
-	}
-	w.value, err = p.writer(s.item, pair[1])
-	return w, err
-}
-
-// keyOrder returns how keys compare, if they do so just as their column's values.
-func keyOrder(key *shape) func(a, b reflect.Value) int {
-	switch {
-	case key.form == stringForm && key.options.precision == 0:
-		return func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) }
-	case key.form == byteArrayForm:
-		return func(a, b reflect.Value) int { return slices.Compare(a.Bytes(), b.Bytes()) }
-	case key.form == boolForm:
-		return func(a, b reflect.Value) int { return oneIf(a.Bool()) - oneIf(b.Bool()) }
-	case key.form != numberForm && key.form != durationForm:
-		return nil
-	case familyOf(key.stored) == floatFamily:
-		return func(a, b reflect.Value) int { return cmp.Compare(a.Float(), b.Float()) }
-	case isUnsigned(key.stored):
-		return func(a, b reflect.Value) int { return cmp.Compare(a.Uint(), b.Uint()) }
-	}
-	return func(a, b reflect.Value) int { return cmp.Compare(a.Int(), b.Int()) }
+	var keyErr, valueErr, sorterErr *Error
+	w.key, keyErr = p.writer(s.key, pair[0])
+	w.value, valueErr = p.writer(s.item, pair[1])
+	w.sorter, sorterErr = p.keySorter(s.key, pair[0].field)
+	return w, cmp.Or(keyErr, valueErr, sorterErr)
 }
 
 func (w *mapWriter) write(c *column, rows []address, offset uintptr) *Error {
 	defer w.release()
-	entries := c.children[0]
 	for i, row := range rows {
-		w.order = w.order[:0]
-		if row != nil {
-			w.load(pointerTo(w.typ, advance(row, offset)).Elem())
+		var m reflect.Value
+		if !row.isNil() {
+			m = pointerTo(w.typ, advance(row, offset)).Elem()
 		}
-		if err := c.appendLists([]int{len(w.order)}); err != nil {
+		w.load(m)
+		if err := w.writeLoaded(c); err != nil {
 			return err.at(i)
 		}
-		for block := range slices.Chunk(w.order, blockRows) {
-			if err := w.key.write(entries.children[0], w.pick(w.keys, block), 0); err != nil {
-				return err.at(i)
-			}
-			if err := w.value.write(entries.children[1], w.pick(w.values, block), 0); err != nil {
-				return err.at(i)
-			}
-		}
-		entries.addValid(len(w.order))
 	}
 	return nil
 }
 
-// load fills the keys, the values and their order.
+// load fills the keys and the values. m is the zero Value for a null.
 func (w *mapWriter) load(m reflect.Value) {
-	zeroSlice(w.keys, m.Len())
-	zeroSlice(w.values, m.Len())
+	n := 0
+	if m.IsValid() {
+		n = m.Len()
+	}
+	zeroSlice(w.keys, n)
+	zeroSlice(w.values, n)
 	w.iterator.Reset(m)
-	for i := 0; w.iterator.Next(); i++ {
+	for i := 0; i < n && w.iterator.Next(); i++ {
 		w.keys.Index(i).SetIterKey(&w.iterator)
 		w.values.Index(i).SetIterValue(&w.iterator)
-		w.order = append(w.order, i)
-	}
-	if w.compare != nil {
-		slices.SortFunc(w.order, func(a, b int) int { return w.compare(w.keys.Index(a), w.keys.Index(b)) })
 	}
 }
 
-// pick returns the addresses of some of a slice's items.
-func (w *mapWriter) pick(slice reflect.Value, positions []int) []address {
-	all, items := stridedOfSlice(slice), resize(&w.items, len(positions))
+func (w *mapWriter) writeLoaded(c *column) *Error {
+	keys, values := stridedOfSlice(w.keys), stridedOfSlice(w.values)
+	order, err := w.sorter.sort(keys)
+	if err != nil {
+		return err
+	}
+	if twin, found := w.sorter.findTwin(order); found {
+		return invalid(noRow, "the key %s is stored just as another is", quote(fmt.Sprint(w.keys.Index(twin))))
+	}
+	if err := c.appendLists([]strided{keys}); err != nil {
+		return err
+	}
+	entries := c.children[0]
+	for block := range slices.Chunk(order, blockRows) {
+		if err := w.key.write(entries.children[0], pick(&w.items, keys, block), 0); err != nil {
+			return err
+		}
+		if err := w.value.write(entries.children[1], pick(&w.items, values, block), 0); err != nil {
+			return err
+		}
+	}
+	entries.addValid(len(order))
+	return nil
+}
+
+// pick returns the addresses of some values, in a kept slice.
+func pick(kept *[]address, values strided, positions []int) []address {
+	items := resize(kept, len(positions))
 	for i, position := range positions {
-		items[i] = all.address(position)
+		items[i] = values.address(position)
 	}
 	return items
 }
 
 // release lets go of the caller's memory.
 func (w *mapWriter) release() {
-	w.iterator.Reset(reflect.Value{})
-	w.keys.Clear()
-	w.values.Clear()
+	w.load(reflect.Value{})
 	clear(w.items[:cap(w.items)])
+}
+
+// sortedPairsWriter writes a []any of pairs to a map whose keys must be sorted, if they are.
+type sortedPairsWriter struct {
+	pairs  writer
+	sorter keySorter
+	keys   []any
+}
+
+func (p *encodePlan) sortedPairsWriter(s *shape, c *column) (writer, *Error) {
+	pairs, pairsErr := p.listWriter(s, c)
+	sorter, sorterErr := p.keySorter(s.item, c.children[0].children[0].field)
+	return &sortedPairsWriter{pairs: pairs, sorter: sorter}, cmp.Or(pairsErr, sorterErr)
+}
+
+func (w *sortedPairsWriter) write(c *column, rows []address, offset uintptr) *Error {
+	for i, row := range rows {
+		if row.isNil() {
+			continue
+		}
+		if err := w.checkOrder(*fieldAt[[]any](row, offset)); err != nil {
+			return err.at(i)
+		}
+	}
+	return w.pairs.write(c, rows, offset)
+}
+
+func (w *sortedPairsWriter) checkOrder(pairs []any) *Error {
+	keys := resize(&w.keys, len(pairs))
+	defer clear(keys)
+	for i := range pairs {
+		pair, _ := pairs[i].([]any)
+		if len(pair) != 2 {
+			return invalid(noRow, "an entry of a sorted map must be a []any of its key and value")
+		}
+		keys[i] = pair[0]
+	}
+	order, err := w.sorter.sort(stridedOf(keys))
+	if err == nil && !slices.IsSorted(order) {
+		return invalid(noRow, "the column's keys must be sorted, and are not")
+	}
+	return err
 }

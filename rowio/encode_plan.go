@@ -4,8 +4,13 @@
 package rowio
 
 import (
+	"reflect"
+
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// Rows are encoded a block at a time. A writer gets the address of each row, and appends
+// one of its fields to one column; one for a nested type calls those of its children.
 
 // writer appends Go values of one shape to a column of one type.
 type writer interface {
@@ -17,6 +22,7 @@ type writer interface {
 // encodePlan is all of an encoder that does not depend on the type parameter.
 type encodePlan struct {
 	shape   *shape
+	rules   rules
 	builder *wire.Builder
 	root    writer
 	top     *column // whose children are the batch's
@@ -28,45 +34,44 @@ type encodePlan struct {
 	rows []address
 }
 
-// compile makes the writers for a schema, or for the one that s implies.
-func (p *encodePlan) compile(s *shape, schema *wire.Schema) *Error {
+// newEncodePlan makes the writers for the configured schema, or for the one that t implies.
+func newEncodePlan(t reflect.Type, cfg EncodeConfig) (*encodePlan, *Error) {
+	if _, ok := unitOf(cfg.TimePrecision); !ok && cfg.TimePrecision != 0 {
+		return nil, unsupported("EncodeConfig.TimePrecision is %v, and must be 1s, 1ms, 1µs or 1ns", cfg.TimePrecision)
+	}
+	row, err := rowTypeOf(t, rules{encoding: true, tag: cfg.Tag, sqlTypes: cfg.SQLTypes, timePrecision: cfg.TimePrecision})
+	if err != nil {
+		return nil, err
+	}
+	schema := cfg.Schema
 	if schema == nil {
-		var err error
-		if schema, err = wire.NewSchema(inferFields(s.rowStruct().members), nil); err != nil {
-			return fromWire(err)
-		}
+		schema, err = row.inferred()
+	}
+	if err != nil {
+		return nil, err.clone()
 	}
 	if schema.BigEndian() {
-		return unsupported("the schema is big-endian")
+		return nil, unsupported("the schema is big-endian")
 	}
-	p.shape = s
-	p.builder = wire.NewBuilder(schema)
+	p := &encodePlan{shape: row.shape, rules: row.rules, builder: wire.NewBuilder(schema)}
 	// This refuses the types that other libraries cannot open.
 	if _, err := p.builder.Batch(0, wire.CheckBounds); err != nil {
-		return fromWire(err)
+		return nil, fromWire(err)
 	}
 	p.builder.PromiseGrowingDictionaries()
 	p.top = p.newColumn(&wire.Field{Kind: wire.Struct, Children: schema.Fields()})
-	var err *Error
-	if p.root, err = p.writer(s, p.top); err != nil {
-		return err.under("", rowName(s.typ))
+	p.root, err = p.writer(p.shape, p.top)
+	if err != nil {
+		return nil, err.under("", rowName(t))
 	}
-	return nil
+	return p, nil
 }
 
-// begin starts a batch.
-func (p *encodePlan) begin() {
-	p.top.clear()
-	for _, d := range p.dictionaries {
-		d.committed = d.values.rows
-	}
-}
-
-// write adds n rows to the batch.
-func (p *encodePlan) write(src strided, n int) *Error {
-	defer func() { clear(p.rows[:cap(p.rows)]) }()
-	for from := 0; from < n; from += blockRows {
-		rows := resize(&p.rows, min(blockRows, n-from))
+// write adds rows to the batch. After an error, the columns differ in length.
+func (p *encodePlan) write(src strided) *Error {
+	defer clear(resize(&p.rows, min(blockRows, src.length)))
+	for from := 0; from < src.length; from += blockRows {
+		rows := p.rows[:min(blockRows, src.length-from)]
 		for i := range rows {
 			rows[i] = src.address(from + i)
 		}
@@ -77,28 +82,53 @@ func (p *encodePlan) write(src strided, n int) *Error {
 	return nil
 }
 
-// abandon takes back what the batch added to the dictionaries. No writer has seen it.
-func (p *encodePlan) abandon() {
+// markDictionaries notes how many values each has.
+func (p *encodePlan) markDictionaries() {
 	for _, d := range p.dictionaries {
-		d.truncate(d.committed)
+		d.marked = d.values.rows
 	}
 }
 
-// batch returns all that was written since begin. We made every offset and index
+// rewindDictionaries takes back the values since the mark, which no writer has seen.
+func (p *encodePlan) rewindDictionaries() {
+	for _, d := range p.dictionaries {
+		d.truncate(d.marked)
+	}
+}
+
+// clearDictionaries empties them, and keeps their memory.
+func (p *encodePlan) clearDictionaries() {
+	for _, d := range p.dictionaries {
+		d.values.clear()
+		d.slots.Truncate(0)
+	}
+	p.builder.PromiseGrowingDictionaries()
+}
+
+// freeDictionaries empties them, and lets go of their memory.
+func (p *encodePlan) freeDictionaries() {
+	for _, d := range p.dictionaries {
+		*d = dictionary{id: d.id, values: p.newValues(d.values.field)}
+	}
+	p.builder.Reset(p.builder.Schema())
+	p.builder.PromiseGrowingDictionaries()
+}
+
+func (p *encodePlan) dictionarySize() (size int64) {
+	for _, d := range p.dictionaries {
+		stored, _ := d.values.size()
+		size += stored
+	}
+	return size
+}
+
+// batch returns all that was written since the columns were cleared. We made every offset and index
 // ourselves, so none needs checking.
 func (p *encodePlan) batch() (*wire.Batch, error) {
 	for i, c := range p.top.children {
 		c.present(p.builder.Column(i))
 	}
 	return p.builder.Batch(p.top.rows, wire.CheckStructure)
-}
-
-func (p *encodePlan) resetDictionaries() {
-	for _, d := range p.dictionaries {
-		*d = dictionary{id: d.id, values: p.newValues(d.values.field)}
-	}
-	p.builder.Reset(p.builder.Schema())
-	p.builder.PromiseGrowingDictionaries()
 }
 
 // writer returns what writes s to c, nulls included.
@@ -113,9 +143,13 @@ func (p *encodePlan) writer(s *shape, c *column) (writer, *Error) {
 // wrappedWriter is writer for a value whose null is said by what holds it, so that
 // a nil slice or map is an empty one.
 func (p *encodePlan) wrappedWriter(s *shape, c *column) (writer, *Error) {
-	if s.isOptional() {
+	c.goSize = max(c.goSize, goSizeOf(s, c.field))
+	switch {
+	case s.isOptional():
 		item, err := p.wrappedWriter(s.item, c)
-		return &optionalWriter{shape: s, item: item}, err
+		return &optionalWriter{shape: s, item: item, targetSize: s.item.typ.Size()}, err
+	case s.isAny() || s.form == valuerForm:
+		return p.anyWriter(s, c)
 	}
 	var values writer
 	var err *Error
@@ -130,6 +164,26 @@ func (p *encodePlan) wrappedWriter(s *shape, c *column) (writer, *Error) {
 	return &columnWriter{values: values}, err
 }
 
+// goSizeOf returns about what a value takes once it is read, without its items.
+func goSizeOf(s *shape, f *wire.Field) uintptr {
+	size := s.typ.Size()
+	switch {
+	case s.isRecord() && f.Kind == wire.Struct:
+		return recordSize(len(f.Children))
+	case s.form == mapForm:
+		return mapHeaderSize + slotsPerGroup*slotSize(s.typ)
+	case s.isText() && familyOf(f.Kind) == decimalFamily:
+		column := fixedPointOf(f)
+		return size + uintptr(column.MaxTextSize())
+	}
+	for _, m := range s.members {
+		if m.embedded {
+			size += goSizeOf(m.shape.item, f)
+		}
+	}
+	return size
+}
+
 // valueWriter returns what writes s to the buffers and children of c.
 func (p *encodePlan) valueWriter(s *shape, c *column) (writer, *Error) {
 	f := c.field
@@ -137,18 +191,24 @@ func (p *encodePlan) valueWriter(s *shape, c *column) (writer, *Error) {
 		return nullWriter{}, nil
 	}
 	if !s.converts(f) {
-		return nil, unsupported("%v does not convert to %s", s.typ, describe(f))
+		return nil, unsupported("%v does not convert to %s%s", s.typ, describe(f), adviceFor(s, f, p.rules))
 	}
-	if err := checkFixedSize(s, f); err != nil {
+	if err := s.checkParameters(f); err != nil {
 		return nil, err
 	}
 	if conversion := scalarFor(s, f); conversion != nil {
 		return conversion, nil
 	}
 	switch {
-	case f.Kind == wire.Struct:
+	case f.Kind == wire.Struct && s.form == structForm:
 		return p.structWriter(s, c)
-	case f.KeysSorted && (s.form != mapForm || keyOrder(s.key) == nil):
+	case f.Kind == wire.Struct:
+		return p.rowWriter(s, c)
+	case familyOf(f.Kind) == intervalFamily:
+		return intervals{parts: intervalParts[f.Kind]}, nil
+	case f.KeysSorted && s.isTuple():
+		return p.sortedPairsWriter(s, c)
+	case f.KeysSorted && s.form != mapForm:
 		return nil, unsupported("the column's keys must be sorted, and those of %v have no order", s.typ)
 	case s.form == mapForm:
 		return p.mapWriter(s, c)
@@ -172,9 +232,10 @@ func (w *columnWriter) write(c *column, rows []address, offset uintptr) *Error {
 // optionalWriter finds what each pointer or sql.Null holds, and which slices and
 // maps are nil.
 type optionalWriter struct {
-	shape *shape
-	item  writer
-	items []address
+	shape      *shape
+	item       writer
+	targetSize uintptr // of what a pointer leads to
+	items      []address
 }
 
 func (w *optionalWriter) write(c *column, rows []address, offset uintptr) *Error {
@@ -183,8 +244,8 @@ func (w *optionalWriter) write(c *column, rows []address, offset uintptr) *Error
 	w.unwrap(items, rows, offset)
 	if !c.isNullable() {
 		for i, item := range items {
-			if item == nil && rows[i] != nil {
-				return invalid(i, "the %v holds no value, and cannot be a null here", w.shape.typ)
+			if item.isNil() && !rows[i].isNil() {
+				return invalid(i, "the %v holds no value, and the column is not nullable", w.shape.typ)
 			}
 		}
 	}
@@ -195,28 +256,27 @@ func (w *optionalWriter) write(c *column, rows []address, offset uintptr) *Error
 func (w *optionalWriter) unwrap(items, rows []address, offset uintptr) {
 	switch w.shape.form {
 	case pointerForm:
-		followPointers(items, rows, offset)
+		followPointers(items, rows, offset, w.targetSize)
 	case sqlNullForm:
 		valid := offset + w.shape.validOffset()
 		for i, row := range rows {
-			if row != nil && *fieldAt[bool](row, valid) {
+			if !row.isNil() && *fieldAt[bool](row, valid) {
 				items[i] = advance(row, offset)
 			}
 		}
 	default:
-		// A slice starts with a pointer, and a map is one.
 		for i, row := range rows {
-			if row != nil && *fieldAt[address](row, offset) != nil {
+			if !row.isNil() && !follow(row, offset, 0).isNil() {
 				items[i] = advance(row, offset)
 			}
 		}
 	}
 }
 
-func followPointers(items, rows []address, offset uintptr) {
+func followPointers(items, rows []address, offset, targetSize uintptr) {
 	for i, row := range rows {
-		if row != nil {
-			items[i] = *fieldAt[address](row, offset)
+		if !row.isNil() {
+			items[i] = follow(row, offset, targetSize)
 		}
 	}
 }
@@ -226,7 +286,7 @@ type nullWriter struct{}
 
 func (nullWriter) write(_ *column, rows []address, _ uintptr) *Error {
 	for i, row := range rows {
-		if row != nil {
+		if !row.isNil() {
 			return invalid(i, "the column holds only nulls")
 		}
 	}

@@ -5,15 +5,18 @@ package rowio
 
 import (
 	"encoding"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"reflect"
 	"unicode/utf8"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// This file writes strings, and all that is first made a string.
 
 // stringWriter returns the writer of a string, of bytes or of text. A []byte is
 // read as the string that its header starts with.
@@ -22,6 +25,8 @@ func stringWriter(s *shape, f *wire.Field) writer {
 	switch {
 	case familyOf(f.Kind) == decimalFamily:
 		strings = &decimalParser{column: fixedPointOf(f)}
+	case isUUID(f) && s.isText():
+		strings = uuidParser{}
 	case hasStringOffsets(f.Kind) && widthOf(f) == 4:
 		strings = offsetWriter[int32]{}
 	case hasStringOffsets(f.Kind):
@@ -43,10 +48,10 @@ type offsetWriter[T int32 | int64] struct{}
 
 func (offsetWriter[T]) write(c *column, rows []address, offset uintptr) *Error {
 	ends := extend[T](&c.values, len(rows))
-	start, limit := len(c.data), maxInteger(c.width, false)
+	start, limit := len(c.data), columnar.LargestIndex(c.width, false)
 	end, splits := start, 0
 	for i, row := range rows {
-		if row != nil && *fieldAt[string](row, offset) != "" {
+		if !row.isNil() && *fieldAt[string](row, offset) != "" {
 			value := *fieldAt[string](row, offset)
 			if len(value) > limit-end {
 				return errTooLarge(i, c.field, limit, "bytes")
@@ -61,7 +66,7 @@ func (offsetWriter[T]) write(c *column, rows []address, offset uintptr) *Error {
 	added := c.data.extend(end - start)
 	free := added
 	for _, row := range rows {
-		if row != nil {
+		if !row.isNil() {
 			free = free[copy(free, *fieldAt[string](row, offset)):]
 		}
 	}
@@ -70,7 +75,7 @@ func (offsetWriter[T]) write(c *column, rows []address, offset uintptr) *Error {
 		return nil
 	}
 	for i, row := range rows {
-		if row != nil && !utf8.ValidString(*fieldAt[string](row, offset)) {
+		if !row.isNil() && !utf8.ValidString(*fieldAt[string](row, offset)) {
 			return errNotUTF8(i, *fieldAt[string](row, offset))
 		}
 	}
@@ -91,7 +96,7 @@ type bytesWriter struct{}
 
 func (bytesWriter) write(c *column, rows []address, offset uintptr) *Error {
 	for i, row := range rows {
-		if row == nil {
+		if row.isNil() {
 			c.values.extendZero(c.width)
 			continue
 		}
@@ -115,32 +120,27 @@ func (c *column) appendValue(value string) *Error {
 	case isView(k):
 		return c.appendView(value)
 	case hasStringOffsets(k):
-		if limit := maxInteger(c.width, false); len(value) > limit-len(c.data) {
+		if limit := columnar.LargestIndex(c.width, false); len(value) > limit-len(c.data) {
 			return errTooLarge(noRow, c.field, limit, "bytes")
 		}
 		copy(c.data.extend(len(value)), value)
-		putInteger(c.values.extend(c.width), c.width, 0, len(c.data))
+		columnar.PutInteger(c.values.extend(c.width), c.width, 0, int64(len(c.data)))
 	default:
 		copy(c.values.extend(c.width), value)
 	}
 	return nil
 }
 
-// A view is a size, and then the value if it is short. Otherwise that is followed by
-// the value's first four bytes, its buffer, which is our only one, and its offset.
+// appendView puts a long value in the data, which is the views' only buffer.
 func (c *column) appendView(value string) *Error {
-	view := c.values.extendZero(viewSize)
-	binary.LittleEndian.PutUint32(view, uint32(len(value)))
-	if len(value) <= inlineSize {
-		copy(view[4:], value)
-		return nil
+	start := len(c.data)
+	if len(value) > columnar.InlineSize {
+		if len(value) > math.MaxInt32-start {
+			return errTooLarge(noRow, c.field, math.MaxInt32, "bytes")
+		}
+		copy(c.data.extend(len(value)), value)
 	}
-	if len(value) > math.MaxInt32-len(c.data) {
-		return errTooLarge(noRow, c.field, math.MaxInt32, "bytes")
-	}
-	copy(view[4:8], value)
-	binary.LittleEndian.PutUint32(view[12:], uint32(len(c.data)))
-	copy(c.data.extend(len(value)), value)
+	columnar.PutView(columnar.ViewAt(c.values.extend(columnar.ViewSize), 0), value, start)
 	return nil
 }
 
@@ -148,27 +148,22 @@ func (c *column) appendView(value string) *Error {
 func (c *column) value(row int) string {
 	switch k := c.field.Kind; {
 	case isView(k):
-		view := c.values[row*viewSize:]
-		size := binary.LittleEndian.Uint32(view)
-		if size <= inlineSize {
-			return asString(view[4 : 4+size])
-		}
-		return asString(c.data[binary.LittleEndian.Uint32(view[12:]):][:size])
+		return mem.String(columnar.ViewAt(c.values, row).In(c.data))
 	case k == wire.String || k == wire.Binary:
-		offsets := asNumbers[int32](c.values)
-		return asString(c.data[offsets[row]:offsets[row+1]])
+		offsets := mem.Cast[int32](c.values)
+		return mem.String(c.data[offsets[row]:offsets[row+1]])
 	case k == wire.LargeString || k == wire.LargeBinary:
-		offsets := asNumbers[int64](c.values)
-		return asString(c.data[offsets[row]:offsets[row+1]])
+		offsets := mem.Cast[int64](c.values)
+		return mem.String(c.data[offsets[row]:offsets[row+1]])
 	}
-	return asString(c.values[row*c.width:][:c.width])
+	return mem.String(c.values[row*c.width:][:c.width])
 }
 
 // dropValue undoes the last appendValue, and takes its row away.
 func (c *column) dropValue() {
 	c.rows--
 	size := len(c.value(c.rows))
-	if hasStringOffsets(c.field.Kind) || isView(c.field.Kind) && size > inlineSize {
+	if hasStringOffsets(c.field.Kind) || isView(c.field.Kind) && size > columnar.InlineSize {
 		c.data = c.data[:len(c.data)-size]
 	}
 	c.values = c.values[:len(c.values)-c.width]
@@ -180,7 +175,7 @@ type decimalParser struct{ column fixedPoint }
 func (w *decimalParser) write(c *column, rows []address, offset uintptr) *Error {
 	out := c.values.extendZero(len(rows) * c.width)
 	for i, row := range rows {
-		if row == nil {
+		if row.isNil() {
 			continue
 		}
 		text := *fieldAt[string](row, offset)
@@ -204,8 +199,8 @@ type stringMaker struct {
 func (w *stringMaker) write(c *column, rows []address, offset uintptr) *Error {
 	defer func() { w.value = "" }()
 	for i, row := range rows {
-		w.row[0] = nil
-		if row != nil {
+		w.row[0] = address{}
+		if !row.isNil() {
 			var err *Error
 			if w.value, err = w.stringOf(advance(row, offset)); err != nil {
 				return err.at(i)
@@ -221,16 +216,16 @@ func (w *stringMaker) write(c *column, rows []address, offset uintptr) *Error {
 
 func viewArray(t reflect.Type) func(address) (string, *Error) {
 	size := t.Len()
-	return func(src address) (string, *Error) { return asString(bytesAt(src, size)), nil }
+	return func(src address) (string, *Error) { return mem.String(bytesAt(src, size)), nil }
 }
 
 func marshalFrom(t reflect.Type) func(address) (string, *Error) {
 	return func(src address) (string, *Error) {
-		source, _ := reflect.TypeAssert[encoding.TextMarshaler](pointerTo(t, src))
-		text, err := source.MarshalText()
+		marshaler, _ := reflect.TypeAssert[encoding.TextMarshaler](pointerTo(t, src))
+		text, err := marshaler.MarshalText()
 		if err != nil {
 			return "", failed(noRow, "MarshalText", err)
 		}
-		return asString(text), nil
+		return mem.String(text), nil
 	}
 }

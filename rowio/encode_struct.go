@@ -9,6 +9,8 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file writes Go structs, a field at a time.
+
 // structWriter writes the members of a struct to the children of a column.
 type structWriter struct {
 	plan     *encodePlan
@@ -37,7 +39,7 @@ func (p *encodePlan) structWriter(s *shape, c *column) (writer, *Error) {
 		return nil, err
 	}
 	if i := slices.Index(filled, false); i >= 0 {
-		return nil, invalid(noRow, "%v has no field for the column", s.typ).under(c.children[i].field.Name, "")
+		return nil, invalid(noRow, "%v has no field for the column; name it in an arrow tag or by EncodeConfig.Tag", s.typ).under(c.children[i].field.Name, "")
 	}
 	return w, nil
 }
@@ -55,8 +57,8 @@ func (p *encodePlan) membersWriter(s *shape, c *column, filled []bool, embedded 
 			continue
 		}
 		index, err := findField(c.field.Children, m.column)
-		if err == nil && index < 0 {
-			err = errNoColumn("the schema", m.column, c.field.Children)
+		if err == nil && index == noColumn {
+			err = errNotInSchema(m.column, c.field.Children)
 		}
 		if err != nil {
 			return nil, err.under(m.column, m.field)
@@ -98,10 +100,10 @@ func (w *structWriter) write(c *column, rows []address, offset uintptr) *Error {
 func (w *embeddedWriter) write(c *column, rows []address, offset uintptr) *Error {
 	items := resize(&w.items, len(rows))
 	defer clear(items)
-	followPointers(items, rows, offset)
+	followPointers(items, rows, offset, w.shape.item.typ.Size())
 	if required := w.inner.firstRequired(); required != nil {
 		for i, item := range items {
-			if item == nil && rows[i] != nil {
+			if item.isNil() && !rows[i].isNil() {
 				return invalid(i, "the %v is nil, and the column is not nullable", w.shape.typ).under(required.Name, "")
 			}
 		}

@@ -14,8 +14,8 @@ import (
 
 // Error says what could not be converted, and why.
 type Error struct {
-	// Row counts from the start of the batch or slice, or of all that [Read] has
-	// read. It is -1 if no single row is at fault.
+	// Row counts from the start of the batch or slice, or of all that a [Reader] has
+	// read or a [Writer] has taken. It is -1 if no single row is at fault.
 	Row int
 	// Column is the dotted path of the column, or empty.
 	Column string
@@ -23,7 +23,7 @@ type Error struct {
 	Field string
 	// Err is the cause. It matches [wire.ErrUnsupported] for a type or tag that does
 	// not map, [wire.ErrInvalid] for a missing column or a value that does not
-	// convert, or [wire.ErrLimit]. It also wraps any error of a text method.
+	// convert, or [wire.ErrLimit]. It also wraps any error of a type's own method.
 	Err error
 }
 
@@ -77,6 +77,9 @@ func unsupported(format string, args ...any) *Error {
 func failed(row int, method string, err error) *Error {
 	return newError(row, method+" failed: "+quote(err.Error()), wire.ErrInvalid, err)
 }
+
+// clone returns an error that its caller may change.
+func (e *Error) clone() *Error { return new(*e) }
 
 // under puts a parent's names before those that the error has.
 func (e *Error) under(column, field string) *Error {

@@ -5,6 +5,7 @@ package rowio_test
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -33,18 +34,18 @@ func refusesRow1[T any](t *testing.T, dt arrow.DataType, values string) {
 }
 
 func TestNoValueIsLostInDecoding(t *testing.T) {
-	number := arrow.PrimitiveTypes
-	refusesRow1[int](t, number.Int8, `[1, null]`)
+	numeric := arrow.PrimitiveTypes
+	refusesRow1[int](t, numeric.Int8, `[1, null]`)
 	refusesRow1[string](t, arrow.BinaryTypes.String, `["", null]`)
-	refusesRow1[int8](t, number.Int64, `[1, 128]`)
-	refusesRow1[uint64](t, number.Int8, `[1, -1]`)
-	refusesRow1[int64](t, number.Uint64, `[1, 9223372036854775808]`)
-	refusesRow1[float64](t, number.Int64, `[1, 9007199254740993]`)
-	refusesRow1[float32](t, number.Float64, `[1, 0.1]`)
-	refusesRow1[[]int8](t, arrow.ListOf(number.Int32), `[[1, 2, 3], [4, null]]`)
-	refusesRow1[[2]int8](t, arrow.ListOf(number.Int8), `[[1, 2], [3]]`)
+	refusesRow1[int8](t, numeric.Int64, `[1, 128]`)
+	refusesRow1[uint64](t, numeric.Int8, `[1, -1]`)
+	refusesRow1[int64](t, numeric.Uint64, `[1, 9223372036854775808]`)
+	refusesRow1[float64](t, numeric.Int64, `[1, 9007199254740993]`)
+	refusesRow1[float32](t, numeric.Float64, `[1, 0.1]`)
+	refusesRow1[[]int8](t, arrow.ListOf(numeric.Int32), `[[1, 2, 3], [4, null]]`)
+	refusesRow1[[2]int8](t, arrow.ListOf(numeric.Int8), `[[1, 2], [3]]`)
 	refusesRow1[time.Duration](t, arrow.FixedWidthTypes.Duration_s, `[1, 10000000000]`)
-	refusesRow1[map[int8]int8](t, arrow.MapOf(number.Int8, number.Int8), `[[], [{"key": 1, "value": 1}, {"key": 1, "value": 2}]]`)
+	refusesRow1[map[int8]int8](t, arrow.MapOf(numeric.Int8, numeric.Int8), `[[], [{"key": 1, "value": 1}, {"key": 1, "value": 2}]]`)
 }
 
 func refusesToEncodeRow1[T any](t *testing.T, schema *wire.Schema, good, bad T) {
@@ -168,6 +169,7 @@ func TestAnyColumnGivesRowsOrAnError(t *testing.T) {
 		tryColumn[bool], tryColumn[*int64], tryColumn[float32], tryColumn[string], tryColumn[[]byte],
 		tryColumn[[3]byte], tryColumn[*time.Time], tryColumn[time.Duration], tryColumn[[]*string],
 		tryColumn[[][]int32], tryColumn[[4]int32], tryColumn[map[string]*int32], tryColumn[*point],
+		tryColumn[any], tryColumn[sql.NullString],
 	}
 	fixture.EachValid(t, func(t *testing.T, in fixture.Input) {
 		if fixture.IsFile(in.Data) || len(in.Data) > 100<<10 {

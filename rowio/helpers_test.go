@@ -5,7 +5,9 @@ package rowio_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"iter"
 	"reflect"
 	"strings"
 	"testing"
@@ -32,15 +34,7 @@ func write[T any](t testing.TB, rows []T, cfg wire.WriteConfig) []byte {
 	return out.Bytes()
 }
 
-func read[T any](data []byte) (rows []T, _ error) {
-	for row, err := range rowio.Read[T](bytes.NewReader(data)) {
-		if err != nil {
-			return rows, err
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
-}
+func read[T any](data []byte) ([]T, error) { return collect(rowio.Read[T](bytes.NewReader(data))) }
 
 func mustRead[T any](t testing.TB, data []byte) []T {
 	t.Helper()
@@ -121,4 +115,61 @@ func wantError(t testing.TB, err, class error, phrases ...string) {
 			t.Errorf("%q lacks %q", err, phrase)
 		}
 	}
+}
+
+// encode writes rows through a Writer.
+func encode[T any](cfg rowio.EncodeConfig, rows ...T) ([]byte, error) {
+	var out bytes.Buffer
+	w, err := rowio.NewWriter[T](&out, cfg, wire.WriteConfig{})
+	if err != nil {
+		return nil, err
+	}
+	err = cmp.Or(w.Write(rows...), w.Close())
+	return out.Bytes(), err
+}
+
+func mustEncode[T any](t testing.TB, cfg rowio.EncodeConfig, rows ...T) []byte {
+	t.Helper()
+	data, err := encode(cfg, rows...)
+	fixture.Must(t, err)
+	return data
+}
+
+// decode reads rows through a Reader, with every check.
+func decode[T any](cfg rowio.DecodeConfig, data []byte) ([]T, error) {
+	r, err := rowio.NewReader[T](bytes.NewReader(data), cfg, wire.ReadConfig{Check: wire.CheckFull})
+	if err != nil {
+		return nil, err
+	}
+	return collect(r.All())
+}
+
+func mustDecode[T any](t testing.TB, cfg rowio.DecodeConfig, data []byte) []T {
+	t.Helper()
+	rows, err := decode[T](cfg, data)
+	fixture.Must(t, err)
+	return rows
+}
+
+func collect[T any](all iter.Seq2[T, error]) (rows []T, _ error) {
+	for row, err := range all {
+		if err != nil {
+			return rows, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// errOf drops a result that only comes with no error.
+func errOf[T any](_ T, err error) error { return err }
+
+// into configures the writing of one column, named v.
+func into(t testing.TB, f wire.Field) rowio.EncodeConfig {
+	f.Name = "v"
+	return rowio.EncodeConfig{Schema: schemaOf(t, f)}
+}
+
+func extension(name string) []wire.KeyValue {
+	return []wire.KeyValue{{Key: "ARROW:extension:name", Value: name}}
 }

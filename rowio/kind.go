@@ -5,17 +5,17 @@ package rowio
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// This file is what conversions need to know of Arrow's types.
 
 // family groups the kinds of column that convert alike.
 type family uint8
 
 const (
-	otherFamily family = iota // no Go type holds it
-	nullFamily
+	nullFamily family = iota
 	boolFamily
 	integerFamily
 	floatFamily
@@ -24,69 +24,43 @@ const (
 	timeOfDayFamily
 	timestampFamily
 	durationFamily
+	intervalFamily
 	stringFamily // binary too
 	listFamily   // maps too
 	structFamily
+	unionFamily
+	runFamily
 )
 
-// viewSize is the bytes of one view of a string, which holds inlineSize in place.
-const (
-	viewSize   = 16
-	inlineSize = 12
-)
-
-// kinds holds each kind's family, and the bytes of one value, offset or view.
-var kinds = [256]struct {
-	family family
-	width  int
-}{
-	wire.Null:            {family: nullFamily},
-	wire.Bool:            {family: boolFamily},
-	wire.Int8:            {family: integerFamily, width: 1},
-	wire.Int16:           {family: integerFamily, width: 2},
-	wire.Int32:           {family: integerFamily, width: 4},
-	wire.Int64:           {family: integerFamily, width: 8},
-	wire.Uint8:           {family: integerFamily, width: 1},
-	wire.Uint16:          {family: integerFamily, width: 2},
-	wire.Uint32:          {family: integerFamily, width: 4},
-	wire.Uint64:          {family: integerFamily, width: 8},
-	wire.Float16:         {family: floatFamily, width: 2},
-	wire.Float32:         {family: floatFamily, width: 4},
-	wire.Float64:         {family: floatFamily, width: 8},
-	wire.Decimal32:       {family: decimalFamily, width: 4},
-	wire.Decimal64:       {family: decimalFamily, width: 8},
-	wire.Decimal128:      {family: decimalFamily, width: 16},
-	wire.Decimal256:      {family: decimalFamily, width: 32},
-	wire.Date32:          {family: dateFamily, width: 4},
-	wire.Date64:          {family: dateFamily, width: 8},
-	wire.Time32:          {family: timeOfDayFamily, width: 4},
-	wire.Time64:          {family: timeOfDayFamily, width: 8},
-	wire.Timestamp:       {family: timestampFamily, width: 8},
-	wire.Duration:        {family: durationFamily, width: 8},
-	wire.Binary:          {family: stringFamily, width: 4},
-	wire.LargeBinary:     {family: stringFamily, width: 8},
-	wire.BinaryView:      {family: stringFamily, width: viewSize},
-	wire.String:          {family: stringFamily, width: 4},
-	wire.LargeString:     {family: stringFamily, width: 8},
-	wire.StringView:      {family: stringFamily, width: viewSize},
-	wire.FixedSizeBinary: {family: stringFamily},
-	wire.List:            {family: listFamily, width: 4},
-	wire.LargeList:       {family: listFamily, width: 8},
-	wire.ListView:        {family: listFamily, width: 4},
-	wire.LargeListView:   {family: listFamily, width: 8},
-	wire.FixedSizeList:   {family: listFamily},
-	wire.Map:             {family: listFamily, width: 4},
-	wire.Struct:          {family: structFamily},
+var families = [256]family{
+	wire.Null: nullFamily,
+	wire.Bool: boolFamily,
+	wire.Int8: integerFamily, wire.Int16: integerFamily, wire.Int32: integerFamily, wire.Int64: integerFamily,
+	wire.Uint8: integerFamily, wire.Uint16: integerFamily, wire.Uint32: integerFamily, wire.Uint64: integerFamily,
+	wire.Float16: floatFamily, wire.Float32: floatFamily, wire.Float64: floatFamily,
+	wire.Decimal32: decimalFamily, wire.Decimal64: decimalFamily, wire.Decimal128: decimalFamily, wire.Decimal256: decimalFamily,
+	wire.Date32: dateFamily, wire.Date64: dateFamily,
+	wire.Time32: timeOfDayFamily, wire.Time64: timeOfDayFamily,
+	wire.Timestamp:         timestampFamily,
+	wire.Duration:          durationFamily,
+	wire.IntervalYearMonth: intervalFamily, wire.IntervalDayTime: intervalFamily, wire.IntervalMonthDayNano: intervalFamily,
+	wire.Binary: stringFamily, wire.LargeBinary: stringFamily, wire.BinaryView: stringFamily, wire.FixedSizeBinary: stringFamily,
+	wire.String: stringFamily, wire.LargeString: stringFamily, wire.StringView: stringFamily,
+	wire.List: listFamily, wire.LargeList: listFamily, wire.ListView: listFamily, wire.LargeListView: listFamily,
+	wire.FixedSizeList: listFamily, wire.Map: listFamily,
+	wire.Struct:      structFamily,
+	wire.SparseUnion: unionFamily, wire.DenseUnion: unionFamily,
+	wire.RunEndEncoded: runFamily,
 }
 
-func familyOf(k wire.Kind) family { return kinds[k].family }
+func familyOf(k wire.Kind) family { return families[k] }
 
 // widthOf returns the bytes of one of a field's values, offsets or views.
 func widthOf(f *wire.Field) int {
 	if f.Kind == wire.FixedSizeBinary {
 		return int(f.Size)
 	}
-	return kinds[f.Kind].width
+	return f.Kind.Width()
 }
 
 func isUnsigned(k wire.Kind) bool {
@@ -106,11 +80,30 @@ func hasStringOffsets(k wire.Kind) bool {
 	return familyOf(k) == stringFamily && !isView(k) && k != wire.FixedSizeBinary
 }
 
-func isNested(k wire.Kind) bool { return familyOf(k) == listFamily || k == wire.Struct }
+func isNested(k wire.Kind) bool {
+	return familyOf(k) == listFamily || familyOf(k) == unionFamily || k == wire.Struct || k == wire.RunEndEncoded
+}
 
 // isBytes reports whether each value is a run of whole bytes.
-func isBytes(k wire.Kind) bool {
-	return familyOf(k) != otherFamily && k != wire.Null && k != wire.Bool && !isNested(k)
+func isBytes(k wire.Kind) bool { return k != wire.Null && k != wire.Bool && !isNested(k) }
+
+// isScalar reports whether each value is of a sort that a SQL driver has.
+func isScalar(k wire.Kind) bool { return !isNested(k) && familyOf(k) != intervalFamily }
+
+// valuesOf looks through runs, to the field of their values.
+func valuesOf(f *wire.Field) *wire.Field {
+	for f.Kind == wire.RunEndEncoded {
+		f = &f.Children[1]
+	}
+	return f
+}
+
+// tagOf returns the tag that picks child i of a union.
+func tagOf(union *wire.Field, i int) int8 {
+	if union.TypeIDs == nil {
+		return int8(i)
+	}
+	return union.TypeIDs[i]
 }
 
 func hasDictionary(f *wire.Field) bool { return f.Dictionary.Index != 0 }
@@ -137,29 +130,4 @@ func describe(f *wire.Field) string {
 		return fmt.Sprintf("%v(%d)", f.Kind, f.Size)
 	}
 	return f.Kind.String()
-}
-
-// findField returns the position of the one field that has the name, or -1.
-func findField(fields []wire.Field, name string) (int, *Error) {
-	found := -1
-	for i := range fields {
-		if fields[i].Name != name {
-			continue
-		}
-		if found >= 0 {
-			return 0, invalid(noRow, "columns %d and %d both have this name", found, i)
-		}
-		found = i
-	}
-	return found, nil
-}
-
-// errNoColumn points out a column whose name differs only in case, the usual slip.
-func errNoColumn(holder, name string, fields []wire.Field) *Error {
-	for i := range fields {
-		if strings.EqualFold(fields[i].Name, name) {
-			return invalid(noRow, "the column is missing from %s, which has %q; names match exactly", holder, fields[i].Name)
-		}
-	}
-	return invalid(noRow, "the column is missing from %s", holder)
 }

@@ -127,19 +127,18 @@ func TestGeneratedTypesComeBack(t *testing.T) {
 			g := generator{rand.New(rand.NewPCG(uint64(seed), 0))}
 			typ := g.structType(3)
 			t.Log(typ)
-			s, err := rowShape(typ, marshalerType)
+			encoder, err := newEncodePlan(typ, EncodeConfig{})
 			must(t, err)
-			var encoder encodePlan
-			must(t, encoder.compile(s, nil))
-			decoder := decodePlan{shape: s, cfg: DecodeConfig{Borrow: seed%2 == 0}}
+			decoder, err := newDecodePlan(typ, DecodeConfig{Borrow: seed%2 == 0})
+			must(t, err)
 			for _, n := range []int{2*blockRows + 9, 0, 1, 40} {
 				rows := reflect.MakeSlice(reflect.SliceOf(typ), n, n)
 				for i := range n {
 					g.fill(rows.Index(i))
 				}
-				b := throughBytes(t, &encoder, rows)
+				b := throughBytes(t, encoder, rows)
 				from := g.IntN(n/2 + 1)
-				got, want := decodeValues(t, &decoder, b.Slice(from, n), rows.Type()), rows.Slice(from, n)
+				got, want := decodeValues(t, decoder, b.Slice(from, n), rows.Type()), rows.Slice(from, n)
 				if !reflect.DeepEqual(got.Interface(), want.Interface()) {
 					t.Fatalf("rows %d to %d differ", from, n)
 				}
@@ -157,8 +156,17 @@ func must(t *testing.T, err *Error) {
 
 // throughBytes encodes rows, writes them, and reads them with every check.
 func throughBytes(t *testing.T, p *encodePlan, rows reflect.Value) *wire.Batch {
-	p.begin()
-	must(t, p.write(stridedOfSlice(rows), rows.Len()))
+	p.top.clear()
+	// A part of the rows is written, taken back and written again.
+	all := stridedOfSlice(rows)
+	kept := rows.Len() / 3
+	must(t, p.write(all.part(0, kept)))
+	marks := p.top.appendMarks(nil)
+	p.markDictionaries()
+	must(t, p.write(all))
+	p.top.rewind(marks)
+	p.rewindDictionaries()
+	must(t, p.write(all.from(kept)))
 	b, err := p.batch()
 	fixture.Must(t, err)
 	data, err := wire.AppendBatch(wire.AppendSchema(nil, b.Schema()), b, wire.WriteConfig{})
@@ -173,11 +181,12 @@ func throughBytes(t *testing.T, p *encodePlan, rows reflect.Value) *wire.Batch {
 
 func decodeValues(t *testing.T, p *decodePlan, b *wire.Batch, sliceType reflect.Type) reflect.Value {
 	defer p.release()
-	must(t, p.measure(b, defaultMemoryLimit))
+	must(t, p.begin(b))
+	must(t, p.measure(0, b.Len(), defaultMemoryLimit))
 	p.memory.allocate()
 	rows := reflect.MakeSlice(sliceType, b.Len(), b.Len())
 	for from := 0; from < b.Len(); from += blockRows {
-		must(t, p.read(from, min(blockRows, b.Len()-from), stridedOfSlice(rows).from(from)))
+		must(t, p.readBlock(from, stridedOfSlice(rows).part(from, min(blockRows, b.Len()-from))))
 	}
 	return rows
 }

@@ -6,9 +6,13 @@ package rowio
 import (
 	"math"
 
+	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// This file and the other scalar_*.go convert values of a fixed size. Each conversion has
+// its two directions side by side.
 
 // scalar converts values of a fixed size, in both directions. It has no state.
 type scalar interface {
@@ -22,6 +26,8 @@ type scalar interface {
 // or nil if the type is no scalar.
 func scalarFor(s *shape, f *wire.Field) scalar {
 	switch {
+	case s.form == boolForm && isBool8(f):
+		return byteBools{}
 	case s.form == boolForm:
 		return bools{}
 	case s.form == timeForm:
@@ -30,6 +36,8 @@ func scalarFor(s *shape, f *wire.Field) scalar {
 		return durationsFor(f)
 	case s.form == byteArrayForm && f.Kind == wire.FixedSizeBinary && int(f.Size) == s.typ.Len():
 		return byteArrays{size: s.typ.Len()}
+	case familyOf(s.stored) == floatFamily && familyOf(f.Kind) == decimalFamily:
+		return floatDecimalsFor(s, f)
 	case s.form == decimalForm || s.form == numberForm && familyOf(f.Kind) == decimalFamily:
 		return decimalsFor(s, f)
 	case s.form == numberForm:
@@ -41,10 +49,10 @@ func scalarFor(s *shape, f *wire.Field) scalar {
 type bools struct{}
 
 func (bools) read(c wire.Column, rows []int, dst strided) *Error {
-	bits, offset := c.Buffer(1), c.Offset()
+	values, offset := c.Buffer(1), c.Offset()
 	for i, row := range rows {
 		if row != absent {
-			*valueAt[bool](dst, i) = bitAt(bits, offset+row) != 0
+			*valueAt[bool](dst, i) = bitAt(values, offset+row) != 0
 		}
 	}
 	return nil
@@ -53,32 +61,20 @@ func (bools) read(c wire.Column, rows []int, dst strided) *Error {
 func (bools) write(c *column, rows []address, offset uintptr) *Error {
 	first := c.rows
 	bits := c.values.extendBits(first + len(rows))
-	for done := 0; done < len(rows); done += bitsAtOnce {
+	for done := 0; done < len(rows); done += bitmap.WordBits {
 		var word uint64
-		for i, row := range rows[done:min(done+bitsAtOnce, len(rows))] {
-			if row != nil {
+		for i, row := range rows[done:min(done+bitmap.WordBits, len(rows))] {
+			if !row.isNil() {
 				word |= uint64(oneIf(*fieldAt[bool](row, offset))) << (i & 63)
 			}
 		}
-		orBits(bits, first+done, word)
+		bitmap.Or(bits, first+done, word)
 	}
 	return nil
 }
 
 // bitAt returns bit i of a bitmap as a number, with which a loop needs no branch.
 func bitAt(bits []byte, i int) int { return int(bits[i>>3]>>(i&7)) & 1 }
-
-// bitsAtOnce is how many bits a word holds, with room to shift them within a byte.
-const bitsAtOnce = 56
-
-// orBits sets, from bit i on, those of the word's first bitsAtOnce that are one.
-func orBits(bits []byte, i int, word uint64) {
-	at := i >> 3
-	for word <<= i & 7; word != 0; word >>= 8 {
-		bits[at] |= byte(word)
-		at++
-	}
-}
 
 func oneIf(condition bool) int {
 	if condition {
@@ -102,7 +98,7 @@ func (b byteArrays) read(c wire.Column, rows []int, dst strided) *Error {
 func (b byteArrays) write(c *column, rows []address, offset uintptr) *Error {
 	out := c.values.extendZero(len(rows) * b.size)
 	for i, row := range rows {
-		if row != nil {
+		if !row.isNil() {
 			copy(out[i*b.size:], bytesAt(advance(row, offset), b.size))
 		}
 	}
@@ -132,7 +128,7 @@ func (numbers[C, G]) write(c *column, rows []address, offset uintptr) *Error {
 	out := extend[C](&c.values, len(rows))
 	for i, row := range rows {
 		var value G
-		if row != nil {
+		if !row.isNil() {
 			value = *fieldAt[G](row, offset)
 		}
 		converted := C(value)
@@ -227,7 +223,7 @@ func (halves[G]) write(c *column, rows []address, offset uintptr) *Error {
 	out := extend[uint16](&c.values, len(rows))
 	for i, row := range rows {
 		var value G
-		if row != nil {
+		if !row.isNil() {
 			value = *fieldAt[G](row, offset)
 		}
 		out[i] = number.ToHalf(float64(value))

@@ -50,19 +50,17 @@ func decimalsFor(s *shape, f *wire.Field) scalar {
 	d := &decimals{column: fixedPointOf(f)}
 	d.stored.name = s.typ.String()
 	d.stored.FixedPoint = number.FixedPoint{Width: int(s.typ.Size()), Unsigned: isUnsigned(s.stored)}
-	switch o := s.options; {
-	case o.precision != 0:
+	// arrow-go's decimals do not know their scale, so it is the tag's, or zero.
+	if o := s.options; o.precision != 0 {
 		d.stored.name = describe(&wire.Field{Kind: s.stored, Precision: o.precision, Scale: o.scale})
 		d.stored.Scale = int(o.scale)
-	case s.form == decimalForm:
-		// arrow-go's decimals do not know their scale, so it is the column's.
-		d.stored.Scale = d.column.Scale
 	}
 	return d
 }
 
 func (d *decimals) read(c wire.Column, rows []int, dst strided) *Error {
-	if d.column.Width == d.stored.Width && d.column.Scale == d.stored.Scale && d.column.Unsigned == d.stored.Unsigned {
+	isVerbatim := d.column.Width == d.stored.Width && d.column.Scale == d.stored.Scale && d.column.Unsigned == d.stored.Unsigned
+	if isVerbatim {
 		return byteArrays{size: d.stored.Width}.read(c, rows, dst)
 	}
 	for i, row := range rows {
@@ -80,12 +78,54 @@ func (d *decimals) read(c wire.Column, rows []int, dst strided) *Error {
 func (d *decimals) write(c *column, rows []address, offset uintptr) *Error {
 	out := c.values.extendZero(len(rows) * d.column.Width)
 	for i, row := range rows {
-		if row == nil {
+		if row.isNil() {
 			continue
 		}
 		value := d.stored.Load(bytesAt(advance(row, offset), d.stored.Width))
 		if !d.column.Store(out[i*d.column.Width:], value) {
 			return d.column.errMisfit(i, value)
+		}
+	}
+	return nil
+}
+
+// floatDecimals converts between a decimal column and a Go float that has the same digits.
+type floatDecimals[G float32 | float64] struct{ column fixedPoint }
+
+func floatDecimalsFor(s *shape, f *wire.Field) scalar {
+	if s.stored == wire.Float32 {
+		return &floatDecimals[float32]{column: fixedPointOf(f)}
+	}
+	return &floatDecimals[float64]{column: fixedPointOf(f)}
+}
+
+func (*floatDecimals[G]) bits() int { return 8 * int(sizeOf[G]()) }
+
+func (d *floatDecimals[G]) read(c wire.Column, rows []int, dst strided) *Error {
+	for i, row := range rows {
+		if row == absent {
+			continue
+		}
+		value := d.column.Load(c.Bytes(row))
+		float, ok := value.Float(d.bits())
+		if !ok {
+			return invalid(i, "%s does not fit %T; read it as a string", value.Append(nil), G(0))
+		}
+		*valueAt[G](dst, i) = G(float)
+	}
+	return nil
+}
+
+func (d *floatDecimals[G]) write(c *column, rows []address, offset uintptr) *Error {
+	out := c.values.extendZero(len(rows) * d.column.Width)
+	for i, row := range rows {
+		if row.isNil() {
+			continue
+		}
+		float := *fieldAt[G](row, offset)
+		value, ok := number.FromFloat(float64(float), d.bits())
+		if !ok || !d.column.Store(out[i*d.column.Width:], value) {
+			return invalid(i, "%v does not fit %s", float, d.column.name)
 		}
 	}
 	return nil

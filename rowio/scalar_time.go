@@ -33,13 +33,18 @@ type times[C int32 | int64] struct {
 	field   *wire.Field
 	tick    time.Duration
 	options options
+	// wallClock says that the value is what a calendar or a clock shows, and no instant.
+	// It is taken in the time's own zone, and read as the same figures in UTC.
+	wallClock bool
 }
 
 func timesFor(o options, f *wire.Field) scalar {
+	tick := tickOf(f.Kind, f.Unit)
+	isInstant := f.TimeZone != "" && (o.temporal == 0 || o.temporal == wire.Timestamp)
 	if widthOf(f) == 4 {
-		return &times[int32]{field: f, tick: tickOf(f.Kind, f.Unit), options: o}
+		return &times[int32]{field: f, tick: tick, options: o, wallClock: !isInstant}
 	}
-	return &times[int64]{field: f, tick: tickOf(f.Kind, f.Unit), options: o}
+	return &times[int64]{field: f, tick: tick, options: o, wallClock: !isInstant}
 }
 
 func (t *times[C]) read(c wire.Column, rows []int, dst strided) *Error {
@@ -71,22 +76,29 @@ func (t *times[C]) read(c wire.Column, rows []int, dst strided) *Error {
 
 func (t *times[C]) write(c *column, rows []address, offset uintptr) *Error {
 	out := extend[C](&c.values, len(rows))
+	family := familyOf(t.field.Kind)
 	for i, row := range rows {
-		if row == nil {
+		if row.isNil() {
 			out[i] = 0
 			continue
 		}
 		value := *fieldAt[time.Time](row, offset)
-		seconds, nanos := t.options.coarsen(value)
+		seconds := value.Unix()
+		if t.wallClock {
+			_, east := value.Zone()
+			seconds += int64(east)
+		}
+		seconds, nanos := t.options.coarsen(seconds, time.Duration(value.Nanosecond()))
 		ticks, inRange := toTicks(seconds, nanos, t.tick)
-		family := familyOf(t.field.Kind)
 		switch {
 		case family == timeOfDayFamily && (seconds < 0 || seconds >= secondsPerDay):
-			return invalid(i, "%v has a date, which %s would lose; the option %v allows that", value.UTC(), describe(t.field), t.field.Kind)
+			return invalid(i, "%v has a date, which %s would lose; the option %v allows that", value.Round(0), describe(t.field), t.field.Kind)
 		case !inRange || int64(C(ticks)) != ticks:
 			return t.errRange(i, value)
-		case nanos%t.tick != 0 || family == dateFamily && (nanos != 0 || seconds%secondsPerDay != 0):
-			return invalid(i, "%v is finer than %s; round it, or name the column's type in the tag", value.UTC(), describe(t.field))
+		case family == dateFamily && (nanos != 0 || seconds%secondsPerDay != 0):
+			return invalid(i, "%v has a time of day, which %v would lose; the option %[2]v allows that", value.Round(0), t.field.Kind)
+		case nanos%t.tick != 0:
+			return invalid(i, "%v is finer than %s; name the column's type in the tag, or set EncodeConfig.TimePrecision", value.Round(0), describe(t.field))
 		}
 		out[i] = C(ticks)
 	}
@@ -95,14 +107,13 @@ func (t *times[C]) write(c *column, rows []address, offset uintptr) *Error {
 
 func (t *times[C]) errRange(row int, value time.Time) *Error {
 	if value.IsZero() {
-		return invalid(row, "the zero time.Time is outside the range of %s; use a pointer for no time, or the option timestamp(us)", describe(t.field))
+		return invalid(row, "the zero time.Time is outside the range of %s; use a pointer for no time, or microseconds by the option timestamp(us) or EncodeConfig.TimePrecision", describe(t.field))
 	}
-	return invalid(row, "%v is outside the range of %s", value.UTC(), describe(t.field))
+	return invalid(row, "%v is outside the range of %s; choose a coarser unit in the tag, or by EncodeConfig.TimePrecision", value.Round(0), describe(t.field))
 }
 
 // coarsen returns a time since 1970, without the parts that the tag's type lacks.
-func (o *options) coarsen(value time.Time) (seconds int64, nanos time.Duration) {
-	seconds, nanos = value.Unix(), time.Duration(value.Nanosecond())
+func (o *options) coarsen(seconds int64, nanos time.Duration) (int64, time.Duration) {
 	switch familyOf(o.temporal) {
 	case dateFamily:
 		return seconds - secondOfDay(seconds), 0
@@ -174,7 +185,7 @@ func (d *durations[C]) write(c *column, rows []address, offset uintptr) *Error {
 	out := extend[C](&c.values, len(rows))
 	for i, row := range rows {
 		var value time.Duration
-		if row != nil {
+		if !row.isNil() {
 			value = *fieldAt[time.Duration](row, offset)
 		}
 		switch {

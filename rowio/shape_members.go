@@ -5,8 +5,14 @@ package rowio
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
+	"slices"
+	"strings"
 )
+
+// This file maps the fields of a struct. Embedded ones follow encoding/json's rules, but
+// what that would drop without a word is refused.
 
 // member is a field of a struct that has a column, or an embedded pointer to more.
 // The fields of a struct that is embedded by value are members of the outer one.
@@ -20,6 +26,7 @@ type member struct {
 
 // candidate is a field of a struct, before names are settled among embedded ones.
 type candidate struct {
+	holder   reflect.Type
 	field    reflect.StructField
 	column   string
 	named    bool // by its tag
@@ -37,51 +44,71 @@ func (sh *shaper) membersOf(t reflect.Type, inherited options) ([]member, *Error
 	if err != nil {
 		return nil, err
 	}
-	for _, sameName := range rivals {
-		if winner := dominant(sameName); winner != nil {
-			winner.chosen = true
+	for _, column := range slices.Sorted(maps.Keys(rivals)) {
+		if err := chooseDominant(rivals[column]); err != nil {
+			return nil, err
 		}
 	}
 	members, err := sh.chosenMembers(candidates, inherited)
 	if err == nil && len(members) == 0 {
-		err = unsupported("%v has no field to map; if it converts itself, give it the option text", t)
+		err = unsupported("%v has no field to map%s", t, sh.advice(t))
 	}
 	return members, err
+}
+
+// tagOf returns a field's arrow tag, or else the name in the tag that the rules choose.
+// skipped says that the field has no column.
+func (sh *shaper) tagOf(f reflect.StructField) (tag string, skipped bool) {
+	tag, ok := f.Tag.Lookup("arrow")
+	if ok || sh.tag == "" {
+		return tag, tag == "-"
+	}
+	tag = f.Tag.Get(sh.tag)
+	name, _, _ := strings.Cut(tag, ",")
+	return name, tag == "-"
 }
 
 // candidatesOf lists the fields that t shows, and adds each to the rivals for its name.
 func (sh *shaper) candidatesOf(t reflect.Type, depth int, rivals map[string][]*candidate) ([]*candidate, *Error) {
 	var candidates []*candidate
 	for f := range t.Fields() {
-		tag := f.Tag.Get("arrow")
+		tag, skipped := sh.tagOf(f)
 		embedded := embeddedStruct(f)
-		if tag == "-" || !f.IsExported() && embedded == nil {
+		if skipped || !f.IsExported() && embedded == nil {
 			continue
 		}
 		name, o, err := parseTag(tag)
-		c := &candidate{field: f, column: cmp.Or(name, f.Name), named: name != "", options: o, depth: depth}
+		c := &candidate{holder: t, field: f, column: cmp.Or(name, f.Name), named: name != "", options: o, depth: depth}
 		if err != nil {
 			return nil, err.under(c.column, f.Name)
 		}
 		candidates = append(candidates, c)
-		if embedded != nil && tag == "" {
-			c.embedded = embedded
-			if err := sh.addEmbedded(c, rivals); err != nil {
-				return nil, err.under("", f.Name)
-			}
+		if embedded == nil || tag != "" {
+			rivals[c.column] = append(rivals[c.column], c)
 			continue
 		}
-		for _, rival := range rivals[c.column] {
-			if depth == 0 && rival.depth == 0 && rival.named && c.named {
-				return nil, unsupported("the field %s has the same column", rival.field.Name).under(c.column, f.Name)
-			}
+		c.embedded = embedded
+		if err := sh.addEmbedded(c, rivals); err != nil {
+			return nil, err.under("", f.Name)
 		}
-		rivals[c.column] = append(rivals[c.column], c)
 	}
 	return candidates, nil
 }
 
+// isOpaque reports whether a struct holds data, and shows no field. A lock holds none.
+func isOpaque(t reflect.Type) bool {
+	for f := range t.Fields() {
+		if f.IsExported() || embeddedStruct(f) != nil {
+			return false
+		}
+	}
+	return t.Size() > 0 && t.PkgPath() != "sync"
+}
+
 func (sh *shaper) addEmbedded(c *candidate, rivals map[string][]*candidate) *Error {
+	if isOpaque(c.embedded) {
+		return unsupported(`the embedded %v has no exported field; name its column in an arrow tag, or skip it with arrow:"-"`, c.embedded)
+	}
 	if err := sh.enter(c.embedded); err != nil {
 		return err
 	}
@@ -107,30 +134,20 @@ func embeddedStruct(f reflect.StructField) reflect.Type {
 	return t
 }
 
-// dominant applies encoding/json's rule: the shallowest field has the name, a
-// tagged one before others, and none has it if that leaves a tie.
-func dominant(rivals []*candidate) *candidate {
-	rank := func(c *candidate) int {
-		if c.named {
-			return 2 * c.depth
-		}
-		return 2*c.depth + 1
+// chooseDominant gives a name to the shallowest field, and to a tagged one before others.
+func chooseDominant(rivals []*candidate) *Error {
+	rank := func(c *candidate) int { return 2*c.depth + oneIf(!c.named) }
+	slices.SortStableFunc(rivals, func(a, b *candidate) int { return rank(a) - rank(b) })
+	best := rivals[0]
+	if len(rivals) > 1 && rank(rivals[1]) == rank(best) {
+		const text = `the fields %v and %v have the same column; rename one in its tag, or skip it with arrow:"-"`
+		return unsupported(text, best, rivals[1]).under(best.column, "")
 	}
-	best, tied := rivals[0], false
-	for _, c := range rivals[1:] {
-		switch {
-		case rank(c) < rank(best):
-			best = c
-			tied = false
-		case rank(c) == rank(best):
-			tied = true
-		}
-	}
-	if tied {
-		return nil
-	}
-	return best
+	best.chosen = true
+	return nil
 }
+
+func (c *candidate) String() string { return joinPath(c.holder.Name(), c.field.Name) }
 
 func (sh *shaper) chosenMembers(candidates []*candidate, inherited options) ([]member, *Error) {
 	var members []member
@@ -165,24 +182,14 @@ func (sh *shaper) chosenMembers(candidates []*candidate, inherited options) ([]m
 
 func (sh *shaper) memberShape(c *candidate, inherited options) (*shape, *Error) {
 	o := c.options
+	o.unshared = inherited.unshared
 	if !o.dict {
 		o.view = o.view || inherited.view
 		o.large = o.large || inherited.large
 	}
 	s, err := sh.shapeOf(c.field.Type, o)
-	if err == nil && (c.options.view || c.options.large) && !s.hasVariableSize() {
-		err = unsupported("the options view and large do not suit %v", s.typ)
+	if err == nil && (c.options.view || c.options.large) && !s.holds((*shape).hasVariableSize) && !s.isScanner {
+		err = unsupported("the options view and large do not suit %v%s", s.typ, sh.advice(s.typ))
 	}
 	return s, err
-}
-
-// hasVariableSize reports whether the type is, or holds, a string or a list.
-func (s *shape) hasVariableSize() bool {
-	for _, m := range s.members {
-		if m.shape.hasVariableSize() {
-			return true
-		}
-	}
-	return s.isText() && s.options.precision == 0 || s.form == bytesForm || s.form == sliceForm ||
-		s.key != nil && s.key.hasVariableSize() || s.item != nil && s.item.hasVariableSize()
 }

@@ -9,6 +9,21 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file infers the schema that a type is written with. What it gives for a type is a
+// promise to those who have stored data with it.
+
+// inferSchema returns the schema of a row's shape.
+func (s *shape) inferSchema() (*wire.Schema, *Error) {
+	if s.holds((*shape).isAny) {
+		return nil, unsupported("%v holds an any, which has no Arrow type of its own; set EncodeConfig.Schema", s.typ)
+	}
+	schema, err := wire.NewSchema(inferFields(s.rowStruct().members), nil)
+	if err != nil {
+		return nil, fromWire(err)
+	}
+	return schema, nil
+}
+
 // inferFields returns the columns of a struct's members. Names and nullability
 // are as arrow-go's arreflect has them.
 func inferFields(members []member) []wire.Field {
@@ -29,7 +44,7 @@ func inferFields(members []member) []wire.Field {
 func inferField(name string, s *shape) wire.Field {
 	f := wire.Field{Name: name}
 	switch s.form {
-	case pointerForm, sqlNullForm:
+	case pointerForm, sqlNullForm, valuerForm:
 		return inferNullable(name, s.item)
 	case sliceForm:
 		f.Kind = listKind(s.options)
@@ -64,6 +79,8 @@ func inferNullable(name string, s *shape) wire.Field {
 func inferLeaf(s *shape) wire.Field {
 	o := s.options
 	switch {
+	case o.uuid:
+		return uuidField()
 	case o.precision != 0:
 		return wire.Field{Kind: decimalKind(s), Precision: o.precision, Scale: o.scale}
 	case o.temporal != 0:
@@ -111,7 +128,7 @@ func listKind(o options) wire.Kind {
 	return byLayout(o, wire.List, wire.LargeList, wire.ListView)
 }
 
-// decimalKind returns the column of a decimal, or of text with the option decimal.
+// decimalKind returns the column of a decimal, or of text or a float with the option decimal.
 func decimalKind(s *shape) wire.Kind {
 	switch {
 	case s.form == decimalForm:

@@ -6,25 +6,38 @@ package rowio
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file parses a tag such as arrow:"price,decimal(10,2)".
+
+var timeUnits = [...]wire.TimeUnit{wire.Second, wire.Millisecond, wire.Microsecond, wire.Nanosecond}
+
 // options are what follows the name in a tag.
 type options struct {
-	dict, view, large, text bool
+	dict, view, large, text, uuid bool
 
 	// temporal is the kind of column for a time.Time, or zero.
 	temporal wire.Kind
 	unit     wire.TimeUnit
 	zone     string
+	// unitless says that the unit is nobody's choice, so that TimePrecision may set it.
+	unitless bool
 
 	// precision is zero without the option decimal.
 	precision, scale int32
+
+	// unshared comes from no tag. It marks a map's key, which is hashed, and what goes to
+	// a method: each row costs the whole of such a value, even if rows share it.
+	unshared bool
 }
 
-// layoutOnly returns the options that reach every string and list beneath a field.
-func (o options) layoutOnly() options { return options{view: o.view, large: o.large} }
+// inherited returns the options that reach every string and list beneath a field.
+func (o options) inherited() options {
+	return options{view: o.view, large: o.large, unshared: o.unshared}
+}
 
 // parseTag splits a tag into a column's name, which may be empty, and options.
 func parseTag(tag string) (name string, o options, err *Error) {
@@ -38,6 +51,9 @@ func parseTag(tag string) (name string, o options, err *Error) {
 	}
 	if o.dict && o.view {
 		return name, o, unsupported("the options dict and view exclude each other")
+	}
+	if o.uuid && (o.dict || o.view || o.large || o.precision != 0) {
+		return name, o, unsupported("the option uuid goes with no other but text")
 	}
 	return name, o, nil
 }
@@ -66,6 +82,8 @@ func (o *options) add(option string) *Error {
 		o.large = true
 	case "text":
 		o.text = true
+	case "uuid":
+		o.uuid = true
 	case "date32":
 		return o.setTemporal(wire.Date32, wire.Second, "")
 	case "date64":
@@ -75,6 +93,7 @@ func (o *options) add(option string) *Error {
 	case "time64":
 		return o.setTemporal(wire.Time64, wire.Nanosecond, "")
 	case "timestamp":
+		o.unitless = true
 		return o.setTemporal(wire.Timestamp, wire.Nanosecond, "UTC")
 	default:
 		return o.addWithArguments(option)
@@ -102,7 +121,7 @@ func (o *options) addWithArguments(option string) *Error {
 		if !hasSecond {
 			second = "UTC"
 		}
-		for _, unit := range []wire.TimeUnit{wire.Second, wire.Millisecond, wire.Microsecond, wire.Nanosecond} {
+		for _, unit := range timeUnits {
 			if first == unit.String() {
 				return o.setTemporal(wire.Timestamp, unit, second)
 			}
@@ -120,4 +139,23 @@ func (o *options) setTemporal(kind wire.Kind, unit wire.TimeUnit, zone string) *
 	o.unit = unit
 	o.zone = zone
 	return nil
+}
+
+// setDefaultPrecision gives a time the unit of EncodeConfig.TimePrecision, unless its tag has one.
+func (o *options) setDefaultPrecision(precision time.Duration) {
+	unit, ok := unitOf(precision)
+	if ok && (o.temporal == 0 || o.unitless) {
+		o.temporal = wire.Timestamp
+		o.unit = unit
+		o.zone = "UTC"
+	}
+}
+
+func unitOf(tick time.Duration) (unit wire.TimeUnit, ok bool) {
+	for _, unit := range timeUnits {
+		if tickOf(wire.Timestamp, unit) == tick {
+			return unit, true
+		}
+	}
+	return 0, false
 }

@@ -140,25 +140,25 @@ func wantColumn[T any](t *testing.T, dt arrow.DataType, values string, want ...T
 }
 
 func TestDecodingTakesWhatWritersSend(t *testing.T) {
-	text, number := arrow.BinaryTypes.String, arrow.PrimitiveTypes
+	text, numeric := arrow.BinaryTypes.String, arrow.PrimitiveTypes
 	for _, dt := range []arrow.DataType{
 		text, arrow.BinaryTypes.LargeString, arrow.BinaryTypes.StringView,
-		&arrow.DictionaryType{IndexType: number.Uint8, ValueType: text}, arrow.RunEndEncodedOf(number.Int16, text),
+		&arrow.DictionaryType{IndexType: numeric.Uint8, ValueType: text}, arrow.RunEndEncodedOf(numeric.Int16, text),
 	} {
 		wantColumn(t, dt, `["a", "a", "", "more than twelve bytes"]`, "a", "a", "", "more than twelve bytes")
 	}
-	element := arrow.Field{Name: "element", Type: number.Int8}
+	element := arrow.Field{Name: "element", Type: numeric.Int8}
 	for _, dt := range []arrow.DataType{
-		arrow.ListOfField(element), arrow.LargeListOf(number.Int64), arrow.ListViewOf(number.Uint16),
-		arrow.LargeListViewOf(number.Int32), arrow.FixedSizeListOf(2, number.Int32),
+		arrow.ListOfField(element), arrow.LargeListOf(numeric.Int64), arrow.ListViewOf(numeric.Uint16),
+		arrow.LargeListViewOf(numeric.Int32), arrow.FixedSizeListOf(2, numeric.Int32),
 	} {
 		wantColumn(t, dt, `[[1, 2], null, [3, 4]]`, []int32{1, 2}, nil, []int32{3, 4})
 	}
-	wantColumn(t, arrow.ListOf(number.Uint8), `[[1, 2]]`, [2]byte{1, 2})
-	wantColumn(t, number.Int64, `[-128, 127]`, int8(-128), 127)
-	wantColumn(t, number.Uint32, `[4294967295]`, int64(math.MaxUint32))
-	wantColumn(t, number.Int32, `[7]`, 7.0)
-	wantColumn(t, number.Float64, `[0.5]`, float32(0.5))
+	wantColumn(t, arrow.ListOf(numeric.Uint8), `[[1, 2]]`, [2]byte{1, 2})
+	wantColumn(t, numeric.Int64, `[-128, 127]`, int8(-128), 127)
+	wantColumn(t, numeric.Uint32, `[4294967295]`, int64(math.MaxUint32))
+	wantColumn(t, numeric.Int32, `[7]`, 7.0)
+	wantColumn(t, numeric.Float64, `[0.5]`, float32(0.5))
 	wantColumn(t, arrow.FixedWidthTypes.Float16, `[1.5]`, 1.5)
 	wantColumn(t, arrow.Null, `[null]`, (*int)(nil))
 	wantColumn(t, &arrow.Decimal128Type{Precision: 20, Scale: 3}, `["-0.050"]`, "-0.050")

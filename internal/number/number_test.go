@@ -68,3 +68,26 @@ func TestEveryHalfComesBack(t *testing.T) {
 		}
 	}
 }
+
+func TestAFloatMustGiveTheDigitsBack(t *testing.T) {
+	for _, c := range []struct {
+		text string
+		bits int
+		want float64
+		ok   bool
+	}{
+		{text: "19.99", bits: 64, want: 19.99, ok: true},
+		{text: "-0.1", bits: 32, want: float64(float32(-0.1)), ok: true},
+		{text: "0", bits: 64, ok: true},
+		{text: "9223372036854775808", bits: 64, want: 1 << 63, ok: true},
+		{text: "9007199254740993", bits: 64},
+		{text: "16777217", bits: 32},
+		{text: "1e400", bits: 64},
+		{text: "1e-400", bits: 64},
+	} {
+		d, _ := ParseDecimal(c.text)
+		if got, ok := d.Float(c.bits); ok != c.ok || ok && got != c.want {
+			t.Errorf("%s in %d bits: got %v, %v", c.text, c.bits, got, ok)
+		}
+	}
+}

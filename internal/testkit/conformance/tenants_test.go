@@ -33,9 +33,9 @@ import (
 // overwrites that as soon as the manual allows. It is at its sharpest with -race and
 // the arrowwire_scramble tag.
 func TestTenantsNeverSeeEachOthersData(t *testing.T) {
-	turns := 100
+	turns := 130
 	if testing.Short() {
-		turns = 25
+		turns = 32
 	}
 	client := startEchoService(t)
 	tenants := make([]*tenant, 4)
@@ -55,7 +55,7 @@ func TestTenantsNeverSeeEachOthersData(t *testing.T) {
 
 	// Only now, so that every pool has had its chance to hand these bytes on.
 	for i, tenant := range tenants {
-		marks := anyMark.FindAll(bytes.Join(tenant.outputs, []byte{0}), -1)
+		marks := anyMark.FindAll(fmt.Append(bytes.Join(tenant.outputs, []byte{0}), tenant.rows), -1)
 		if len(marks) == 0 {
 			t.Errorf("tenant %d has no output", i)
 		}
@@ -78,6 +78,8 @@ type tenant struct {
 	// outputs are all the bytes that were written for the tenant, and those that a
 	// Flight stream was shown, where they lie.
 	outputs [][]byte
+	// rows are the slices of values that rowio has read for the tenant.
+	rows []any
 }
 
 // takeTurn writes a request in one way, and reads it back in another.
@@ -85,9 +87,12 @@ func (t *tenant) takeTurn(ctx context.Context) error {
 	r := drawRequest(t.random, t.mark)
 	var got transcript
 	var err error
-	if t.random.IntN(3) == 0 {
+	switch t.random.IntN(4) {
+	case 0:
+		return t.passRows(r)
+	case 1:
 		err = t.exchange(ctx, r, &got)
-	} else {
+	default:
 		err = t.writeAndRead(r, &got)
 	}
 	if err != nil {

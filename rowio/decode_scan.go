@@ -1,0 +1,105 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio
+
+import (
+	"reflect"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// This file reads into a sql.Scanner, and gives it the types that a SQL driver would.
+
+// scans reports whether the type reads a field by its Scan method. It does where its own
+// form has no conversion, or one that would take text for raw bytes.
+func (s *shape) scans(f *wire.Field) bool {
+	if !s.isScanner || !isScalar(f.Kind) {
+		return false
+	}
+	switch {
+	case s.form == sqlNullForm:
+		value := s.item
+		for value.isOptional() {
+			value = value.item
+		}
+		return !value.isAny() && !value.converts(f) && !value.scans(f)
+	case s.form == textForm, s.form == byteArrayForm && isUTF8(f.Kind):
+		return true
+	}
+	return !s.converts(f)
+}
+
+// scanReader reads a block of values as an any would hold them, and scans each.
+type scanReader struct {
+	reader
+	typ   reflect.Type
+	field *wire.Field
+	// unmarshal comes first, unless nil: a type that we write as text may scan other text.
+	unmarshal func(string, address) *Error
+	block     []any
+}
+
+func (p *decodePlan) scanReader(s *shape, f *wire.Field, at position) (reader, *Error) {
+	values, err := p.anyReader(options{unshared: true}, f, at)
+	r := &scanReader{reader: values, typ: s.typ, field: f}
+	if s.form == textForm && isUTF8(f.Kind) {
+		r.unmarshal = unmarshalTo(s.typ)
+	}
+	return r, err
+}
+
+func (r *scanReader) read(c wire.Column, rows []int, dst strided) *Error {
+	values := resize(&r.block, len(rows))
+	defer clear(values)
+	if err := r.reader.read(c, rows, stridedOf(values)); err != nil {
+		return err
+	}
+	for i, row := range rows {
+		if row == absent {
+			continue
+		}
+		if err := r.scan(values[i], dst.address(i)); err != nil {
+			return failed(i, "Scan", err)
+		}
+	}
+	return nil
+}
+
+// scan tries a value's own type, and then its text, which drivers send for any type and
+// which is all that many scanners take.
+func (r *scanReader) scan(value any, dst address) error {
+	if text, ok := value.(string); ok && r.unmarshal != nil && r.unmarshal(text, dst) == nil {
+		return nil
+	}
+	err := scanAfresh(r.typ, dst, driverValue(value))
+	if err == nil {
+		return nil
+	}
+	if text, ok := textOf(value, r.field); ok && scanAfresh(r.typ, dst, text) == nil {
+		return nil
+	}
+	return err
+}
+
+// scanAfresh leaves nothing of an earlier attempt, or of one that fails.
+func scanAfresh(t reflect.Type, dst address, value any) error {
+	pointer := pointerTo(t, dst)
+	pointer.Elem().SetZero()
+	target, _ := reflect.TypeAssert[scanner](pointer)
+	err := target.Scan(value)
+	if err != nil {
+		pointer.Elem().SetZero()
+	}
+	return err
+}
+
+func nullScanner(t reflect.Type, lenient bool) func(dst address) *Error {
+	return func(dst address) *Error {
+		err := scanAfresh(t, dst, nil)
+		if err == nil || lenient {
+			return nil
+		}
+		return failed(noRow, "the value is null; use a pointer, or set DecodeConfig.Lenient, as Scan", err)
+	}
+}

@@ -1,0 +1,159 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/number"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// This file translates between a column's natural values and those of SQL drivers, which
+// have six types, and send as text whatever those do not cover.
+
+// driverValue returns a natural value as one of the types that a sql.Scanner must expect.
+func driverValue(value any) any {
+	switch value := value.(type) {
+	case float32:
+		return float64(value)
+	case time.Duration:
+		return int64(value)
+	case uint64:
+		if value > math.MaxInt64 {
+			return strconv.FormatUint(value, 10)
+		}
+		return int64(value)
+	}
+	return value
+}
+
+const clockLayout = "15:04:05.999999999"
+
+// textOf returns a scalar of a column as SQL writes it, if it is not text already.
+func textOf(value any, f *wire.Field) (text string, ok bool) {
+	switch value := value.(type) {
+	case bool, int64, uint64:
+		return fmt.Sprint(value), true
+	case float32:
+		return strconv.FormatFloat(float64(value), 'f', -1, 32), true
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64), true
+	case []byte:
+		if hasUUIDSize(f) {
+			return string(appendUUID(nil, value)), true
+		}
+	case time.Time:
+		switch familyOf(f.Kind) {
+		case dateFamily:
+			return value.Format(time.DateOnly), true
+		case timeOfDayFamily:
+			return value.Format(clockLayout), true
+		}
+		return value.Format(time.RFC3339Nano), true
+	}
+	return "", false
+}
+
+// fromDriver returns a driver's value as a type that converts to the field. It leaves
+// alone a value that does so already, or that cannot.
+func fromDriver(value any, f *wire.Field) (any, *Error) {
+	isBool := f.Kind == wire.Bool || isBool8(f)
+	switch typed := value.(type) {
+	case string:
+		return fromText(value, typed, f)
+	case []byte:
+		if typed != nil {
+			return fromText(value, mem.String(typed), f)
+		}
+		if familyOf(f.Kind) != stringFamily {
+			return nil, nil
+		}
+	case int64:
+		if isBool && (typed == 0 || typed == 1) {
+			return typed == 1, nil
+		}
+	case time.Time:
+		// Parsing a time of day, as drivers do, puts it in the year 0.
+		if familyOf(f.Kind) == timeOfDayFamily && typed.Year() == 0 && typed.YearDay() == 1 {
+			return sinceMidnight(typed), nil
+		}
+	}
+	return value, nil
+}
+
+func sinceMidnight(t time.Time) time.Duration {
+	return t.Sub(time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, t.Location()))
+}
+
+// fromText is fromDriver for a value that is a string or bytes, and holds the text.
+func fromText(value any, text string, f *wire.Field) (any, *Error) {
+	var parsed any
+	var ok bool
+	switch family := familyOf(f.Kind); {
+	case hasUUIDSize(f) && len(text) == uuidTextSize:
+		parsed, ok = parseUUID(text)
+	case family == boolFamily || isBool8(f):
+		parsed, ok = succeeded(strconv.ParseBool(text))
+	case isUnsigned(f.Kind):
+		parsed, ok = succeeded(strconv.ParseUint(text, 10, 64))
+	case family == integerFamily:
+		parsed, ok = succeeded(strconv.ParseInt(text, 10, 64))
+	case family == floatFamily:
+		parsed, ok = parseFloat(text, max(32, 8*widthOf(f)))
+	case family == decimalFamily:
+		return text, nil
+	case family == timeOfDayFamily:
+		var clock time.Time
+		clock, ok = succeeded(time.Parse(clockLayout, text))
+		parsed = sinceMidnight(clock)
+	case family == dateFamily || family == timestampFamily:
+		parsed, ok = parseTime(text, f.TimeZone)
+	default:
+		return value, nil
+	}
+	if !ok {
+		return nil, invalid(noRow, "%s is not a value of %s", quote(text), describe(f))
+	}
+	return parsed, nil
+}
+
+func succeeded[T any](value T, err error) (T, bool) { return value, err == nil }
+
+// parseFloat takes the digits that a float gives back, and the names of those that have none.
+func parseFloat(text string, bits int) (value float64, ok bool) {
+	value, err := strconv.ParseFloat(text, bits)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return value, err == nil
+	}
+	digits, isDecimal := number.ParseDecimal(text)
+	_, isExact := digits.Float(bits)
+	return value, isDecimal && isExact
+}
+
+// The layouts of SQL's times. Parsing takes a fraction of a second in any of them.
+var (
+	zonedLayouts     = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07"}
+	wallClockLayouts = []string{time.DateTime, "2006-01-02T15:04:05", time.DateOnly}
+)
+
+// parseTime reads a time for a column in a zone. Text without an offset is taken only
+// where that is UTC or none, as anything else would be a guess.
+func parseTime(text, zone string) (value time.Time, ok bool) {
+	for _, layout := range zonedLayouts {
+		if value, err := time.Parse(layout, text); err == nil {
+			return value, true
+		}
+	}
+	for _, layout := range wallClockLayouts {
+		if value, err := time.Parse(layout, text); err == nil {
+			return value, zone == "" || zone == "UTC"
+		}
+	}
+	return value, false
+}

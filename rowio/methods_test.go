@@ -1,0 +1,128 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package rowio_test
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"math/big"
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/arrowwire/arrowwire/rowio"
+	"github.com/arrowwire/arrowwire/wire"
+)
+
+// internal/testkit/structs tries these with the types of real libraries.
+
+// money has text methods, and no field to map.
+type money struct{ text string }
+
+func (m money) MarshalText() ([]byte, error) { return []byte(m.text), nil }
+
+func (m *money) UnmarshalText(text []byte) error {
+	m.text = string(text)
+	return nil
+}
+
+// scanned keeps what it is given.
+type scanned struct{ value any }
+
+func (s *scanned) Scan(value any) error {
+	s.value = value
+	return nil
+}
+
+// onlyText scans nothing else.
+type onlyText struct{ text string }
+
+var errNotText = errors.New("not text")
+
+func (s *onlyText) Scan(value any) error {
+	text, ok := value.(string)
+	if !ok {
+		return errNotText
+	}
+	s.text = text
+	return nil
+}
+
+// count is like pgx's Int4.
+type count struct {
+	N     int32
+	Valid bool
+}
+
+func (c count) Value() (driver.Value, error) {
+	if !c.Valid {
+		return nil, nil
+	}
+	return int64(c.N), nil
+}
+
+func (c *count) Scan(value any) error {
+	n, ok := value.(int64)
+	*c = count{N: int32(n), Valid: ok}
+	return nil
+}
+
+// level maps by its kind, whatever its methods say.
+type level int8
+
+func (level) MarshalText() ([]byte, error) { return []byte("high"), nil }
+func (level) Value() (driver.Value, error) { return "high", nil }
+
+func TestOnlyATypeThatWouldBeRefusedIsTextByDefault(t *testing.T) {
+	type row struct {
+		Money   money
+		Price   *money `arrow:",decimal(6,2)"`
+		Big     *big.Int
+		Address netip.Addr
+		Level   level
+	}
+	rows := []row{{Money: money{text: "1.5"}, Price: &money{text: "2.50"}, Big: big.NewInt(7), Address: netip.MustParseAddr("192.0.2.1"), Level: 3}}
+	data := mustEncode(t, rowio.EncodeConfig{SQLTypes: true}, rows...)
+	wantEqual(t, mustRead[[]any](t, data)[0], []any{"1.5", "2.50", "7", "192.0.2.1", int64(3)})
+	wantEqual(t, mustRead[row](t, data), rows)
+}
+
+func TestAScannerGetsADriversValues(t *testing.T) {
+	numeric, fixed := arrow.PrimitiveTypes, arrow.FixedWidthTypes
+	wantColumn(t, numeric.Int8, `[1, null]`, scanned{value: int64(1)}, scanned{})
+	wantColumn(t, numeric.Uint64, `[1, 9223372036854775808]`, scanned{value: int64(1)}, scanned{value: "9223372036854775808"})
+	wantColumn(t, numeric.Float32, `[0.5, null]`, &scanned{value: 0.5}, nil)
+	wantColumn(t, arrow.BinaryTypes.Binary, `["AQ=="]`, scanned{value: []byte{1}})
+	wantColumn(t, fixed.Duration_s, `[1]`, scanned{value: int64(time.Second)})
+	wantColumn(t, fixed.Date32, `[0]`, scanned{value: time.Unix(0, 0).UTC()})
+	wantColumn(t, arrow.Null, `[null]`, scanned{})
+	wantColumn(t, numeric.Int8, `[1, null]`, sql.NullString{String: "1", Valid: true}, sql.NullString{})
+
+	wantColumn(t, numeric.Int8, `[-1]`, onlyText{text: "-1"})
+	wantColumn(t, fixed.Time32s, `[61]`, onlyText{text: "00:01:01"})
+	nulls := streamOfJSON(t, numeric.Int8, `[1, null]`)
+	wantError(t, errOf(read[one[onlyText]](nulls)), errNotText, "row 1", "Lenient")
+	wantEqual(t, mustDecode[one[onlyText]](t, rowio.DecodeConfig{Lenient: true}, nulls)[1].V, onlyText{})
+	wantError(t, errOf(read[one[scanned]](streamOfJSON(t, arrow.ListOf(numeric.Int8), `[[1]]`))), wire.ErrUnsupported)
+}
+
+func TestSQLTypesWritesAValuerAsOneColumn(t *testing.T) {
+	rows := []one[count]{{V: count{N: 5, Valid: true}}, {}}
+	for want, cfg := range map[string]rowio.EncodeConfig{
+		"v: struct<N: int32 not null, Valid: bool not null> not null": {},
+		"v: int32": {SQLTypes: true},
+		"v: int8":  {SQLTypes: true, Schema: into(t, wire.Field{Kind: wire.Int8, Nullable: true}).Schema},
+	} {
+		data := mustEncode(t, cfg, rows...)
+		wantEqual(t, firstBatch(t, data).Column(0).Field().String(), want)
+		wantEqual(t, mustRead[one[count]](t, data), rows)
+	}
+	required := into(t, wire.Field{Kind: wire.Int8})
+	wantError(t, errOf(encode(required, rows...)), wire.ErrUnsupported, "SQLTypes")
+	required.SQLTypes = true
+	wantError(t, errOf(encode(required, rows...)), wire.ErrInvalid, "row 1", "null")
+}
