@@ -63,6 +63,10 @@ func newOp(name, path string, data []byte) (op, error) {
 		return arrowJoin(data, name == "go.filter"), nil
 	case "rowio.read", "rowio.read-borrow":
 		return rowioRead(data, rowio.DecodeConfig{Borrow: name == "rowio.read-borrow"}), nil
+	case "rowio.read-once":
+		return rowioReadOnce(data), nil
+	case "rowio.write-once":
+		return rowioWriteOnce(data), nil
 	case "rowio.write":
 		return rowioWrite(data), nil
 	case "go.rows-read":
