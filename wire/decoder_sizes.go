@@ -3,6 +3,8 @@
 
 package wire
 
+import "io"
+
 // ColumnSize is what one column takes in message bodies, without padding.
 type ColumnSize struct {
 	Stored, Uncompressed int64
@@ -11,13 +13,40 @@ type ColumnSize struct {
 // AddSizes adds what each column takes in m to sizes, which has an entry for
 // every field of s. A dictionary counts for the first column that uses it.
 // Nothing is decompressed: uncompressed sizes are those that m declares.
-func (s *Schema) AddSizes(sizes []ColumnSize, m *Message) error {
+//
+// If m lacks its body, input is that in which m has its offset. Only the 8 bytes that
+// start each compressed buffer are read from it. Otherwise it may be nil.
+func (s *Schema) AddSizes(sizes []ColumnSize, m *Message, input io.ReaderAt) error {
 	p := s.planOf(m)
 	if p == nil {
 		return nil
 	}
-	if err := p.addSizes(sizes, m); err != nil {
+	if err := p.addSizes(sizes, m, input); err != nil {
 		return err.at(m.Offset, -1)
+	}
+	return nil
+}
+
+// AddNulls adds the nulls that a batch's metadata declares to counts, which has an entry
+// for every field of s. They are those of [Column.NullCount].
+func (s *Schema) AddNulls(counts []int64, m *Message) error {
+	if m.Kind != BatchMessage {
+		return nil
+	}
+	p := s.planOf(m)
+	if err := new(loader).count(p, m); err != nil {
+		return err.at(m.Offset, -1)
+	}
+	for i := range counts {
+		step := &p.steps[i]
+		switch node := m.nodes.At(int(step.node)); {
+		case node.NullCount < 0 || node.NullCount > node.Length:
+			return invalid("impossible length %d or null count %d", node.Length, node.NullCount).in(step).at(m.Offset, -1)
+		case step.layout == layoutNull:
+			counts[i] += node.Length
+		case step.hasValidity:
+			counts[i] += node.NullCount
+		}
 	}
 	return nil
 }
@@ -36,7 +65,7 @@ func (s *Schema) planOf(m *Message) *plan {
 	return nil
 }
 
-func (p *plan) addSizes(sizes []ColumnSize, m *Message) *Error {
+func (p *plan) addSizes(sizes []ColumnSize, m *Message, input io.ReaderAt) *Error {
 	if err := checkVersion(m.Version); err != nil {
 		return err
 	}
@@ -44,23 +73,58 @@ func (p *plan) addSizes(sizes []ColumnSize, m *Message) *Error {
 	if err := l.count(p, m); err != nil {
 		return err
 	}
+	body := unreadBody{message: m, input: input}
 	for i := range p.steps {
 		s := &p.steps[i]
-		if err := l.addSizes(&sizes[s.column], s, m); err != nil {
-			return err
+		for k, end := l.span(s); k < end; k++ {
+			size, err := body.sizeOf(k)
+			if err != nil {
+				return err.in(s)
+			}
+			sizes[s.column].Stored += m.buffers.At(k).Length
+			sizes[s.column].Uncompressed += size
 		}
 	}
 	return nil
 }
 
-func (l *loader) addSizes(size *ColumnSize, s *step, m *Message) *Error {
-	for k, end := l.span(s); k < end; k++ {
-		_, n, _, err := m.buffer(k)
-		if err != nil {
-			return err.in(s)
-		}
-		size.Stored += m.buffers.At(k).Length
-		size.Uncompressed += n
+// unreadBody tells the sizes of a message's buffers, and reads no more than it must.
+type unreadBody struct {
+	message *Message
+	input   io.ReaderAt // or nil
+	start   int64       // of the body in the input, once it is known
+}
+
+// sizeOf returns the size of buffer k once it is decompressed.
+func (u *unreadBody) sizeOf(k int) (int64, *Error) {
+	m, b := u.message, u.message.buffers.At(k)
+	if m.Body != nil || u.input == nil {
+		_, size, _, err := m.buffer(k)
+		return size, err
 	}
-	return nil
+	switch {
+	case b.Length != 0 && (b.Offset < 0 || b.Length < 0 || b.Length > m.BodySize-b.Offset):
+		return 0, errOutside(b, int(m.BodySize), nil)
+	case m.Codec == Uncompressed || b.Length == 0:
+		return b.Length, nil
+	}
+	var room [sizePrefix]byte
+	if u.start == 0 {
+		if got, err := u.input.ReadAt(room[:], m.Offset); got < len(room) {
+			return 0, readError("message prefix", got, len(room), err)
+		}
+		prefix, _ := parsePrefix(room[:])
+		u.start = m.Offset + int64(prefix+len(m.Metadata))
+	}
+	head := room[:min(b.Length, sizePrefix)]
+	if got, err := u.input.ReadAt(head, u.start+b.Offset); got < len(head) {
+		return 0, readError("buffer", got, len(head), err)
+	}
+	switch {
+	case len(head) == sizePrefix && int64(le.Uint64(head)) == storedSize:
+		return b.Length - sizePrefix, nil
+	case len(head) < sizePrefix || int64(le.Uint64(head)) < 0:
+		return 0, invalid("compressed buffer of %d bytes does not start with a possible length", b.Length)
+	}
+	return int64(le.Uint64(head)), nil
 }

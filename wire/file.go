@@ -88,15 +88,20 @@ func ReadFile(src io.Reader, cfg ReadConfig) (*File, error) {
 }
 
 func openFile(src io.ReaderAt, data []byte, size int64, cfg ReadConfig) (*File, error) {
+	f := newFile(cfg)
+	if err := f.open(src, data, size); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func newFile(cfg ReadConfig) *File {
 	f := new(File)
 	f.decoder.Configure(cfg)
 	if cfg.ReadAhead > 1 {
 		f.calls = make(chan struct{}, cfg.ReadAhead)
 	}
-	if err := f.open(src, data, size); err != nil {
-		return nil, err
-	}
-	return f, nil
+	return f
 }
 
 // Reset opens another file with f's memory, and ends the life of every batch read
@@ -123,16 +128,9 @@ func (f *File) Close() {
 }
 
 func (f *File) open(src io.ReaderAt, data []byte, size int64) error {
-	f.Close()
-	f.src = src
-	f.data = data
-	f.size = size
-	err := f.readFooter()
+	err := f.openIndex(src, data, size)
 	if err == nil {
-		err = f.refuseJoined()
-	}
-	if err == nil {
-		err = f.readDictionaries()
+		err = f.readDictionaries(nil)
 	}
 	if err != nil {
 		f.Close()
@@ -141,7 +139,20 @@ func (f *File) open(src io.ReaderAt, data []byte, size int64) error {
 	return nil
 }
 
-func (f *File) readDictionaries() (failed *Error) {
+// openIndex is all of opening but the dictionaries.
+func (f *File) openIndex(src io.ReaderAt, data []byte, size int64) *Error {
+	f.Close()
+	f.src = src
+	f.data = data
+	f.size = size
+	if err := f.readFooter(); err != nil {
+		return err
+	}
+	return f.refuseJoined()
+}
+
+// readDictionaries shows each sound message to visit, unless that is nil.
+func (f *File) readDictionaries(visit func(*Message)) (failed *Error) {
 	f.decoder.begin()
 	if s := f.decoder.schema; s.plan.skipsColumns() && len(s.dictionaries) == 0 {
 		return nil
@@ -149,6 +160,9 @@ func (f *File) readDictionaries() (failed *Error) {
 	f.scan(&f.store, DictionaryMessage, 0, f.NumDictionaries(), func(i int, err *Error) bool {
 		if err == nil {
 			err = f.decoder.decodeDictionary(&f.store.message, false)
+		}
+		if err == nil && visit != nil {
+			visit(&f.store.message)
 		}
 		release(&f.store.message.Owner)
 		if err != nil {
@@ -282,7 +296,9 @@ func (f *File) yieldRange(from, to int, yield func(*Batch, error) bool) {
 // Messages yields the dictionary and batch messages in the order that they lie
 // in the file, without decoding them. Each is valid for one turn of the loop. If
 // reading fails, the last pair is a nil message and the error.
-func (f *File) Messages() iter.Seq2[*Message, error] {
+func (f *File) Messages() iter.Seq2[*Message, error] { return f.messages(true) }
+
+func (f *File) messages(withBodies bool) iter.Seq2[*Message, error] {
 	return func(yield func(*Message, error) bool) {
 		var store batchStore
 		var lender lender
@@ -295,7 +311,13 @@ func (f *File) Messages() iter.Seq2[*Message, error] {
 			if b == batches.Len() || d < dictionaries.Len() && dictionaries.At(d).Offset < block.Offset {
 				kind, block, i = DictionaryMessage, dictionaries.At(d), d
 			}
-			m, err := f.readBlock(&store, block, kind, i)
+			m := &store.message
+			var err *Error
+			if withBodies {
+				m, err = f.readBlock(&store, block, kind, i)
+			} else {
+				err = f.readMetadata(&store, block, kind, i)
+			}
 			if err != nil {
 				yield(nil, err.at(block.Offset, b))
 				return

@@ -21,6 +21,10 @@ type MessageReader struct {
 	// [io.Reader], it puts all of each message in one allocation, so that a copy of
 	// the [Message] lasts while its Owner is retained.
 	Detach bool
+	// SkipBody, unless nil, is for tools such as the command. It says whether a message can
+	// do without its body. If the source can Discard, as a [bufio.Reader] does, the body is
+	// then passed over, and [Message.Body] is nil.
+	SkipBody func(*Message) bool
 
 	src    io.Reader
 	data   []byte // what is left of the input, if src is nil
@@ -228,6 +232,11 @@ func (r *MessageReader) readBody() (err *Error) {
 	if err := r.limits.checkBody(m.BodySize); err != nil {
 		return err
 	}
+	if r.SkipBody != nil {
+		if src, ok := r.src.(discarder); ok && r.SkipBody(m) {
+			return r.discard(src, int(m.BodySize))
+		}
+	}
 	m.inInput = r.src == nil
 	if r.detaches() {
 		return r.readDetached()
@@ -240,6 +249,17 @@ func (r *MessageReader) readBody() (err *Error) {
 	m.Stable = r.src == nil || allocator != nil
 	m.Body, err = r.read("body", 0, int(m.BodySize), &r.body, allocator)
 	return err
+}
+
+type discarder interface{ Discard(n int) (int, error) }
+
+func (r *MessageReader) discard(src discarder, size int) *Error {
+	got, err := src.Discard(size)
+	r.offset += int64(got)
+	if err != nil {
+		return readError("body", got, size, err)
+	}
+	return nil
 }
 
 // bodyAllocator returns the allocator, or nil if no batch will point into the body.

@@ -1,0 +1,66 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package wire
+
+import (
+	"io"
+	"iter"
+)
+
+// Survey is for tools that describe or check a file, such as the command. It starts with
+// just the footer, so that a question costs only the bytes that answer it. It is not safe
+// for concurrent use.
+type Survey struct{ file *File }
+
+// SurveyFile reads the footer of a file of the given size. It does not use an allocator.
+func SurveyFile(src io.ReaderAt, size int64, cfg ReadConfig) (*Survey, error) {
+	cfg.Allocator = nil
+	f := newFile(cfg)
+	if err := f.openIndex(src, nil, size); err != nil {
+		return nil, err
+	}
+	return &Survey{file: f}, nil
+}
+
+// Schema is [File.Schema].
+func (s *Survey) Schema() *Schema { return s.file.Schema() }
+
+// FooterMetadata is [File.FooterMetadata].
+func (s *Survey) FooterMetadata() []KeyValue { return s.file.FooterMetadata() }
+
+// Layout is [File.Layout].
+func (s *Survey) Layout() (FileLayout, error) { return s.file.Layout() }
+
+// NumBatches is [File.NumBatches].
+func (s *Survey) NumBatches() int { return s.file.NumBatches() }
+
+// BatchLen is [File.BatchLen].
+func (s *Survey) BatchLen(i int) (int, error) { return s.file.BatchLen(i) }
+
+// Headers is [File.Messages] without the bodies.
+func (s *Survey) Headers() iter.Seq2[*Message, error] { return s.file.messages(false) }
+
+// Open reads the dictionaries, and returns the file. Only one call of Open or Check is allowed.
+func (s *Survey) Open() (*File, error) {
+	if err := s.file.readDictionaries(nil); err != nil {
+		return nil, err
+	}
+	return s.file, nil
+}
+
+// Check reads and decodes the dictionaries and then the batches, each once, up to the first
+// that fails. It shows visit each sound message, which is valid during that call.
+func (s *Survey) Check(visit func(*Message)) error {
+	if err := s.file.readDictionaries(visit); err != nil {
+		return err
+	}
+	var b Batch
+	for i := range s.NumBatches() {
+		if err := s.file.ReadBatch(i, &b); err != nil {
+			return err
+		}
+		visit(&b.store.(*batchStore).message)
+	}
+	return nil
+}
