@@ -7,9 +7,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,51 +27,78 @@ var (
 
 type converter struct {
 	*app
+	inputs        []string
+	output        string
 	job           convert.Job
 	format, codec *choice
-	notes         []string // to print once OUT is in place
+
+	result convert.Result
+	notes  []string // to print once OUT is in place
 }
 
 func (a *app) convertCommand() *cobra.Command {
 	c := &converter{app: a}
 	cmd := &cobra.Command{
-		Use:   "convert IN OUT",
-		Short: "Change the format, the codec, the columns or the batches, or salvage damaged data",
+		Use:   "convert {IN OUT | IN... -o OUT}",
+		Short: "Change the format, codec, columns or batches, join inputs, or salvage damaged data",
 		Long: `Write IN again as OUT, with all of its metadata. OUT is a stream if it ends in
 .arrows or is "-", which is standard output, and a file if it ends in .arrow or
 .feather.
 
-OUT is replaced only once all of it is written, so it may be IN, and a failure or
-an interrupt harms nothing. A salvage in place keeps the damaged original beside
-the result. Streams joined end to end become one if their schemas match.
+Several inputs become one, as do streams that are joined end to end. Their fields
+must agree, in their metadata too.
 
-A file gets one dictionary for each column, which every reader takes.`,
+An existing OUT is replaced only once the new one is written and has been read
+back, so it may be an input, and a failure or an interrupt harms nothing. A salvage
+in place keeps the damaged original beside the result.`,
 		Example: `  arrowwire convert trips.arrows trips.arrow
   arrowwire convert --codec zstd --level 9 trips.arrow trips.arrow
+  arrowwire convert monday.arrow tuesday.arrow -o week.arrow
+  arrowwire convert --skip 1000 --limit 100 trips.arrow sample.arrow
   arrowwire convert --batch-rows 65536 events.arrows events.arrow
   arrowwire convert --columns fare,vendor trips.arrow - | arrowwire cat -
   arrowwire convert --salvage crashed.arrow saved.arrow`,
-		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("batch-rows") && c.job.BatchRows < 1 {
 				return usageError("--batch-rows must be at least 1")
 			}
-			return c.run(args[0], args[1])
+			c.job.Window.HasLimit = cmd.Flags().Changed("limit")
+			if err := c.takePaths(args, cmd.Flags().Changed("output")); err != nil {
+				return err
+			}
+			return c.run()
 		},
 	}
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "write to `OUT`, and take every argument for an input")
 	c.format = addChoice(cmd, "format", "", "the format of OUT (default by its extension)", "stream", "file")
-	c.codec = addChoice(cmd, "codec", "", "the compression of OUT (default that of IN's first batch)", "none", "lz4", "zstd")
+	c.codec = addChoice(cmd, "codec", "", "the compression of OUT (default that of the first batch)", "none", "lz4", "zstd")
 	cmd.Flags().IntVar(&c.job.Write.Level, "level", 0, "the compression level: 1 to 22 for zstd, 1 to 12 for lz4 (default 3 and 1)")
 	cmd.Flags().IntVar(&c.job.BatchRows, "batch-rows", 0, "join and split batches to this many `rows`, but for the last (default as in IN)")
 	cmd.Flags().BoolVar(&c.job.Salvage, "salvage", false, "keep the whole batches of cut or damaged input")
 	addColumnsFlag(cmd, &c.job.Read.Columns)
+	addWindowFlags(cmd, &c.job.Window)
 	return cmd
 }
 
-func (c *converter) configure(out string) error {
-	format := cmp.Or(c.format.value, extensions[strings.ToLower(filepath.Ext(out))])
-	if format == "" && out != "-" {
-		return usageError(fmt.Sprintf("cannot tell the format of %s: end it in .arrows, .arrow or .feather, or give --format", out))
+// takePaths never guesses that the last of many paths is OUT, as after "convert *.arrow"
+// it is an input.
+func (c *converter) takePaths(args []string, hasOutputFlag bool) error {
+	switch {
+	case hasOutputFlag && len(args) > 0 && c.output != "":
+		c.inputs = args
+	case !hasOutputFlag && len(args) == 2:
+		c.inputs = args[:1]
+		c.output = args[1]
+	default:
+		return usageError("give IN and OUT, or any number of inputs and -o OUT")
+	}
+	return checkStandardInputOnce(c.inputs)
+}
+
+func (c *converter) configure() error {
+	format := cmp.Or(c.format.value, extensions[strings.ToLower(filepath.Ext(c.output))])
+	if format == "" && c.output != "-" {
+		return usageError(fmt.Sprintf("cannot tell the format of %s: end it in .arrows, .arrow or .feather, or give --format", c.output))
 	}
 	most := map[string]int{"lz4": 12, "zstd": 22}[c.codec.value]
 	if level := c.job.Write.Level; level < 0 || level > most {
@@ -87,16 +114,12 @@ func (c *converter) configure(out string) error {
 	return nil
 }
 
-func (c *converter) run(inPath, outPath string) error {
-	if err := c.configure(outPath); err != nil {
+func (c *converter) run() error {
+	if err := c.configure(); err != nil {
 		return err
 	}
-	original, err := replace(outPath, func(out io.Writer) (bool, error) { return c.convert(inPath, outPath, out) })
-	if err != nil {
+	if err := c.deliver(); err != nil {
 		return err
-	}
-	if original != "" {
-		c.notes = append(c.notes, "the damaged original is kept as "+original)
 	}
 	for _, note := range c.notes {
 		say(note)
@@ -104,32 +127,30 @@ func (c *converter) run(inPath, outPath string) error {
 	return nil
 }
 
-// convert writes to out what is to replace outPath.
-func (c *converter) convert(inPath, outPath string, out io.Writer) (keepOriginal bool, err error) {
-	bar := progress.New("converting", true)
-	in, err := input.Open(inPath, bar)
-	if err != nil {
-		return false, err
+// convert writes all of the output to out, which is of the given type.
+func (c *converter) convert(out io.Writer, mode fs.FileMode) (err error) {
+	if mode.IsRegular() {
+		c.job.Write.Checksums = wire.ChecksumAll // as it may lie there for years
 	}
-	defer in.Close()
+	c.job.ToPipe = mode&(fs.ModeNamedPipe|fs.ModeSocket) != 0
+	bar := progress.New("converting", true)
 	c.job.OnDamage = func(damage error) {
 		bar.Clear()
 		say(explain(damage))
 	}
-	result, err := c.job.Run(in, out)
+	c.result, err = c.job.Run(input.OpenEach(c.inputs, bar), out)
 	if err != nil {
-		return false, err
+		return err
 	}
 
-	c.notes = slices.Clone(result.Notes)
+	c.notes = append(c.notes, c.result.Notes...)
 	if c.job.Salvage {
-		c.notes = append(c.notes, describeSalvage(result))
+		c.notes = append(c.notes, describeSalvage(c.result))
 	}
-	inPlace := outPath != "-" && in.Is(outPath)
-	if inPlace && !in.IsFile && c.job.Write.File && c.format.value == "" {
-		c.notes = append(c.notes, outPath+" was a stream and is now a file, as its extension asks; --format stream keeps it a stream, or turns it back")
+	if c.result.WasStream && c.job.Write.File && c.format.value == "" {
+		c.notes = append(c.notes, c.output+" was a stream and is now a file, as its extension asks; --format stream keeps it a stream, or turns it back")
 	}
-	return inPlace && result.Damaged(), nil
+	return nil
 }
 
 func describeSalvage(result convert.Result) string {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -52,12 +53,25 @@ func addColumnsFlag(cmd *cobra.Command, columns *[]string) {
 	}
 }
 
+// addWindowFlags leaves it to the command to set HasLimit, as a limit may be zero.
+func addWindowFlags(cmd *cobra.Command, window *input.Window) {
+	cmd.Flags().Uint64Var(&window.Skip, "skip", 0, "leave out this many `rows` at the start")
+	cmd.Flags().Uint64VarP(&window.Limit, "limit", "n", 0, "stop after this many `rows` (default all)")
+}
+
+func checkStandardInputOnce(paths []string) error {
+	if first := slices.Index(paths, "-"); first >= 0 && slices.Contains(paths[first+1:], "-") {
+		return usageError(`standard input can be read only once, and "-" is given twice`)
+	}
+	return nil
+}
+
 // limits returns what --no-limits asks for.
 func (a *app) limits() wire.Limits {
 	if !a.noLimits {
 		return wire.Limits{}
 	}
-	return wire.Limits{MetadataSize: -1, BodySize: -1, DictionarySize: -1, Depth: -1, Fields: -1}
+	return input.NoLimits
 }
 
 var limitAdvice = regexp.MustCompile(`\(raise Limits\.[^)]*\)$`)

@@ -6,6 +6,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +62,8 @@ func (a *app) inspectCommand() *cobra.Command {
 		Long: `List each message with its offset, kind, rows, codec and sizes, and then the bytes
 and compression ratio of each column.
 
-On damaged input it shows everything up to the damage, and exits with 1.`,
+It reads only the metadata of a large input on disk, so use validate to check the
+values. On damaged input it shows everything up to the damage, and exits with 1.`,
 		Example: `  arrowwire inspect trips.arrow
   arrowwire inspect --summary trips.arrow
   arrowwire inspect --format json trips.arrows | jq '.parts[0].columns'`,
@@ -73,51 +76,52 @@ On damaged input it shows everything up to the damage, and exits with 1.`,
 		if format.value == "json" {
 			r = &jsonReport{out: a.out, summaryOnly: *summaryOnly}
 		}
-		var damage error // the first that the reading of a file without a footer went past
-		options := input.Options{
-			Salvage:  input.SalvageUnopenedFile,
-			OnDamage: func(_ *input.Part, m wire.Salvaged) { damage = cmp.Or(damage, m.Lost) },
-		}
-		err := a.read(args[0], barBesideOutput(), options, func(part *input.Part) error {
-			return explainUnopened(part, inspect(part, r, *summaryOnly), damage)
-		})
+		err := a.inspect(args[0], r, *summaryOnly)
 		return cmp.Or(err, r.close(err))
 	}
 	return cmd
 }
 
-// explainUnopened adds to the error of a file that needed a salvage to be read.
-func explainUnopened(part *input.Part, err, damage error) error {
-	if !part.IsFile || part.Footer != nil || !input.IsDamage(err) {
-		return cmp.Or(err, damage)
+func (a *app) inspect(path string, r report, withNulls bool) error {
+	in, err := input.Open(path, barBesideOutput())
+	if err != nil {
+		return err
 	}
-	if damage != nil {
-		err = fmt.Errorf("%w; also %s", err, explain(damage))
+	defer in.Close()
+	var damage error // the first that the reading of a file without a footer went past
+	options := input.Options{
+		Salvage:  input.SalvageUnopenedFile,
+		OnDamage: func(_ *input.Part, m wire.Salvaged) { damage = cmp.Or(damage, m.Lost) },
 	}
-	return fmt.Errorf("%w (convert --salvage keeps any whole batches)", err)
+	return a.readParts(in, options, func(part *input.Part) error {
+		err := cmp.Or(inspectPart(part, in.Messages(part), r, newTally(part.Schema, in.Contents(), withNulls)), part.Unopened)
+		if damage != nil && input.IsDamage(err) {
+			return fmt.Errorf("%w; also %s", err, explain(damage))
+		}
+		return err
+	})
 }
 
-func inspect(part *input.Part, r report, withNulls bool) error {
+func inspectPart(part *input.Part, messages iter.Seq2[*wire.Message, error], r report, sum *tally) error {
 	if err := r.begin(part); err != nil {
 		return err
 	}
-	sum := newTally(part.Schema)
-	failure := listMessages(part, r, sum)
+	failure := listMessages(messages, r, sum)
 	if part.EndMarker > 0 {
 		failure = cmp.Or(failure, r.message(messageLine{Offset: part.EndMarker, Kind: "end"}))
 	}
 	if f := part.Footer; f != nil {
 		failure = cmp.Or(failure, r.message(messageLine{Offset: f.Offset, Kind: "footer", MetadataBytes: f.Size}))
 	}
-	return cmp.Or(failure, r.end(sum.totals(withNulls)))
+	return cmp.Or(failure, r.end(sum.totals()))
 }
 
-func listMessages(part *input.Part, r report, sum *tally) error {
-	for m, err := range part.Messages(true) {
+func listMessages(messages iter.Seq2[*wire.Message, error], r report, sum *tally) error {
+	for m, err := range messages {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(r.message(describe(m.Message)), sum.add(m)); err != nil {
+		if err := cmp.Or(r.message(describe(m)), sum.add(m)); err != nil {
 			return err
 		}
 	}
@@ -127,33 +131,33 @@ func listMessages(part *input.Part, r report, sum *tally) error {
 // tally adds up the messages of one stream or file.
 type tally struct {
 	schema        *wire.Schema
+	unread        io.ReaderAt // holds the bodies that the messages lack
 	batches, rows int64
 	sizes         []wire.ColumnSize
-	nulls         []int64
+	nulls         []int64 // or nil if they are not wanted
 }
 
-func newTally(schema *wire.Schema) *tally {
+func newTally(schema *wire.Schema, unread io.ReaderAt, withNulls bool) *tally {
 	columns := len(schema.Fields())
-	return &tally{schema: schema, sizes: make([]wire.ColumnSize, columns), nulls: make([]int64, columns)}
+	t := &tally{schema: schema, unread: unread, sizes: make([]wire.ColumnSize, columns)}
+	if withNulls {
+		t.nulls = make([]int64, columns)
+	}
+	return t
 }
 
-func (t *tally) add(m input.Message) error {
-	if err := t.schema.AddSizes(t.sizes, m.Message); err != nil {
+func (t *tally) add(m *wire.Message) error {
+	if err := cmp.Or(t.schema.AddSizes(t.sizes, m, t.unread), t.schema.AddNulls(t.nulls, m)); err != nil {
 		return err
 	}
 	if m.Kind == wire.BatchMessage {
 		t.batches++
 		t.rows += m.Rows
 	}
-	if m.Batch != nil {
-		for i := range t.nulls {
-			t.nulls[i] += int64(m.Batch.Column(i).NullCount())
-		}
-	}
 	return nil
 }
 
-func (t *tally) totals(withNulls bool) totals {
+func (t *tally) totals() totals {
 	fields := t.schema.Fields()
 	columns := make([]columnLine, len(fields))
 	for i, size := range t.sizes {
@@ -163,7 +167,7 @@ func (t *tally) totals(withNulls bool) totals {
 			StoredBytes:       size.Stored,
 			UncompressedBytes: size.Uncompressed,
 		}
-		if withNulls {
+		if t.nulls != nil {
 			columns[i].Nulls = &t.nulls[i]
 		}
 		if size.Stored > 0 {

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,12 +20,13 @@ func (a *app) schemaCommand() *cobra.Command {
 		Long: `Show the fields, their types and the metadata. Children are indented under their
 parent, and a line of metadata starts with "@".
 
-A stream is read to its end, so that any stream joined to it is shown too.`,
+A stream is followed to its end, so that any stream joined to it is shown too. Of
+a file that has no footer yet it shows the schema at the start, and exits with 1.`,
 		Example: `  arrowwire schema trips.arrow
   arrowwire schema - < trips.arrows`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.read(args[0], barBesideOutput(), input.Options{}, a.showSchema)
+			return a.read(args[0], barBesideOutput(), input.Options{Salvage: input.SalvageUnopenedFile}, a.showSchema)
 		},
 	}
 }
@@ -41,10 +43,10 @@ func (a *app) showSchema(part *input.Part) error {
 	if len(part.FooterMetadata) > 0 {
 		text = render.AppendMetadata(append(text, "\nfooter metadata:\n"...), part.FooterMetadata, "  ")
 	}
-	if err := a.print(string(text)); err != nil || part.Footer != nil {
-		return err
+	if err := a.print(string(text)); err != nil || part.IsFile {
+		return cmp.Or(err, part.Unopened)
 	}
-	for _, err := range part.Messages(false) {
+	for _, err := range part.Headers {
 		if err != nil {
 			return err
 		}

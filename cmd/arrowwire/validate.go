@@ -44,8 +44,8 @@ on standard error. So does a stream without an end marker.`,
 }
 
 func (v *validator) run(paths []string) (verdict error) {
-	if first := slices.Index(paths, "-"); first >= 0 && slices.Contains(paths[first+1:], "-") {
-		return usageError(`standard input can be read only once, and "-" is given twice`)
+	if err := checkStandardInputOnce(paths); err != nil {
+		return err
 	}
 	for _, path := range paths {
 		if !v.passes(path) {
@@ -111,16 +111,16 @@ func (f *findings) checkPart(part *input.Part) error {
 	for _, broken := range part.Schema.Irregularities() {
 		f.warn(broken.Rule, part.Wrap(broken.Err))
 	}
-	for m, err := range part.Messages(true) {
+	for m, err := range part.Check {
 		if err != nil {
 			return err
 		}
-		for _, broken := range part.Schema.IrregularitiesIn(m.Message) {
+		for _, broken := range part.Schema.IrregularitiesIn(m) {
 			f.warn(broken.Rule, part.Wrap(broken.Err))
 		}
-		if m.Batch != nil {
+		if m.Kind == wire.BatchMessage {
 			f.batches++
-			f.rows += int64(m.Batch.Len())
+			f.rows += m.Rows
 		}
 	}
 	if err := part.CheckEndMarker(); err != nil {

@@ -6,6 +6,8 @@ package convert_test
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -52,39 +54,43 @@ func names(prefix string, n int) []string {
 	return values
 }
 
+func inputs(all ...[]byte) iter.Seq2[*input.Input, error] {
+	return func(yield func(*input.Input, error) bool) {
+		for _, data := range all {
+			if !yield(input.FromBytes(data), nil) {
+				return
+			}
+		}
+	}
+}
+
 // output is what a job wrote.
 type output struct {
-	values               []string
-	lengths              []int
-	dictionaries, deltas int
-	withMetadata         int
+	values       []string
+	lengths      []int
+	deltas       bool // in a stream
+	withMetadata int
 }
 
 func read(t *testing.T, data []byte) (o output) {
 	t.Helper()
 	for part, err := range input.FromBytes(data).Parts(input.Options{Read: wire.ReadConfig{Check: wire.CheckFull}}) {
 		fixture.Must(t, err)
-		for m, err := range part.Messages(true) {
+		for b, err := range part.Batches {
 			fixture.Must(t, err)
-			o.add(m)
+			o.add(b)
 		}
+		o.deltas = part.Deltas
 	}
 	return o
 }
 
-func (o *output) add(m input.Message) {
-	switch {
-	case m.Kind == wire.DictionaryMessage && m.Delta:
-		o.deltas++
-	case m.Kind == wire.DictionaryMessage:
-		o.dictionaries++
-	case m.Batch != nil:
-		o.lengths = append(o.lengths, m.Batch.Len())
-		o.withMetadata += len(m.Batch.Metadata())
-		for i := range m.Batch.Len() {
-			values, row := m.Batch.Column(0).Resolve(i)
-			o.values = append(o.values, strings.Clone(values.String(row)))
-		}
+func (o *output) add(b *wire.Batch) {
+	o.lengths = append(o.lengths, b.Len())
+	o.withMetadata += len(b.Metadata())
+	for i := range b.Len() {
+		values, row := b.Column(0).Resolve(i)
+		o.values = append(o.values, strings.Clone(values.String(row)))
 	}
 }
 
@@ -99,12 +105,18 @@ func TestRowsKeepTheirValuesAndNoDeltaAppears(t *testing.T) {
 		}
 		job := convert.Job{Write: wire.WriteConfig{File: random.IntN(2) == 0}, BatchRows: random.IntN(3) * random.IntN(15)}
 		var out bytes.Buffer
-		_, err := job.Run(input.FromBytes(streamOf(t, false, dictionaries...)), &out)
+		_, err := job.Run(inputs(streamOf(t, false, dictionaries...)), &out)
 		fixture.Must(t, err)
 
 		got, want := read(t, out.Bytes()), slices.Concat(dictionaries...)
-		if !slices.Equal(got.values, want) || got.deltas > 0 || job.Write.File && got.dictionaries > 1 {
+		if !slices.Equal(got.values, want) || got.deltas {
 			t.Fatalf("%+v of %q gave %+v", job, dictionaries, got)
+		}
+		if job.Write.File {
+			file, err := wire.OpenFileBytes(out.Bytes(), wire.ReadConfig{})
+			if fixture.Must(t, err); file.NumDictionaries() > 1 {
+				t.Fatalf("the footer lists %d dictionaries, which polars cannot read", file.NumDictionaries())
+			}
 		}
 		if job.BatchRows == 0 {
 			if got.withMetadata != len(dictionaries) {
@@ -129,7 +141,7 @@ func TestDictionariesThatCannotMergeNeedAStream(t *testing.T) {
 	} {
 		var out bytes.Buffer
 		toFile := convert.Job{Write: wire.WriteConfig{File: true}}
-		_, err := toFile.Run(input.FromBytes(stream), &out)
+		_, err := toFile.Run(inputs(stream), &out)
 		for _, want := range []string{cause, `column "city"`, "--format stream"} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want an error with %s", err, want)
@@ -139,7 +151,7 @@ func TestDictionariesThatCannotMergeNeedAStream(t *testing.T) {
 		// Joining rows must not pile the dictionaries up either.
 		out.Reset()
 		toStream := convert.Job{BatchRows: 2}
-		_, err = toStream.Run(input.FromBytes(stream), &out)
+		_, err = toStream.Run(inputs(stream), &out)
 		fixture.Must(t, err)
 		if got, want := read(t, out.Bytes()).values, read(t, stream).values; !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -152,7 +164,7 @@ func TestDroppedMetadataIsAnnounced(t *testing.T) {
 	for rows, wantNotes := range map[int]int{3: 1, 4: 0, 8: 1} {
 		var out bytes.Buffer
 		job := convert.Job{BatchRows: rows}
-		result, err := job.Run(input.FromBytes(stream), &out)
+		result, err := job.Run(inputs(stream), &out)
 		fixture.Must(t, err)
 		if kept := read(t, out.Bytes()).withMetadata; len(result.Notes) != wantNotes || kept != 2*(1-wantNotes) {
 			t.Errorf("%d rows: %d batches have metadata, and the notes are %q", rows, kept, result.Notes)
@@ -164,7 +176,7 @@ func TestViewsKeepOnlyTheirOwnText(t *testing.T) {
 	in := fixture.Fault(t, "views_filtered.arrows")
 	var out bytes.Buffer
 	job := convert.Job{Write: wire.WriteConfig{Compact: true}}
-	_, err := job.Run(input.FromBytes(in), &out)
+	_, err := job.Run(inputs(in), &out)
 	fixture.Must(t, err)
 	if !slices.Equal(read(t, out.Bytes()).values, read(t, in).values) || out.Len() > len(in)/20 {
 		t.Errorf("%d bytes became %d, or the values changed", len(in), out.Len())
@@ -173,7 +185,7 @@ func TestViewsKeepOnlyTheirOwnText(t *testing.T) {
 
 func TestArrowGoSeesThatAJobFailed(t *testing.T) {
 	var out bytes.Buffer
-	if _, err := new(convert.Job).Run(input.FromBytes(fixture.Fault(t, "hole_in_batch1.arrows")), &out); err == nil {
+	if _, err := new(convert.Job).Run(inputs(fixture.Fault(t, "hole_in_batch1.arrows")), &out); err == nil {
 		t.Fatal("the damage went unseen")
 	}
 	r, err := arrowipc.NewReader(&out)
@@ -181,5 +193,59 @@ func TestArrowGoSeesThatAJobFailed(t *testing.T) {
 	defer r.Release()
 	if !r.Next() || r.Next() || r.Err() == nil {
 		t.Errorf("want one batch and an error, got %v", r.Err())
+	}
+}
+
+func TestWindowSelectsRowsAcrossInputs(t *testing.T) {
+	stream := streamOf(t, false, names("a", 3), nil, names("b", 4))
+	var file bytes.Buffer
+	toFile := convert.Job{Write: wire.WriteConfig{File: true}}
+	_, err := toFile.Run(inputs(stream), &file)
+	fixture.Must(t, err)
+	all := slices.Repeat(read(t, stream).values, 3)
+
+	for skip := range len(all) + 2 {
+		for limit := range len(all) + 2 {
+			var out bytes.Buffer
+			job := convert.Job{Window: input.Window{Skip: uint64(skip), Limit: uint64(limit), HasLimit: true}}
+			_, err := job.Run(inputs(stream, file.Bytes(), stream), &out)
+			fixture.Must(t, err)
+			want := all[min(skip, len(all)):min(skip+limit, len(all))]
+			if got := read(t, out.Bytes()).values; !slices.Equal(got, want) {
+				t.Fatalf("skip %d, limit %d: got %q, want %q", skip, limit, got, want)
+			}
+		}
+	}
+}
+
+func TestFieldsMustAgreeInMetadata(t *testing.T) {
+	streamWith := func(metadata ...wire.KeyValue) []byte {
+		member := wire.Field{Name: "when", Kind: wire.Int64, Metadata: metadata}
+		schema, err := wire.NewSchema([]wire.Field{{Name: "trip", Kind: wire.Struct, Children: []wire.Field{member}}}, nil)
+		fixture.Must(t, err)
+		return wire.AppendSchema(nil, schema)
+	}
+	days, months, other := wire.KeyValue{Key: "freq", Value: "D"}, wire.KeyValue{Key: "freq", Value: "M"}, wire.KeyValue{Key: "a"}
+	for _, second := range [][]byte{streamWith(other, months), streamWith(other), streamWith(other, days, days)} {
+		_, err := new(convert.Job).Run(inputs(streamWith(days, other), second), io.Discard)
+		if err == nil || !strings.Contains(err.Error(), `column "trip.when": its metadata differs under the key "freq"`) {
+			t.Errorf("got %v", err)
+		}
+	}
+	_, err := new(convert.Job).Run(inputs(streamWith(days, other), streamWith(other, days)), io.Discard)
+	fixture.Must(t, err)
+}
+
+func TestAPipeGetsNoEndMarkerThatTheInputLacked(t *testing.T) {
+	const endMarker = "\xff\xff\xff\xff\x00\x00\x00\x00"
+	for _, whole := range [][]byte{streamOf(t, false), streamOf(t, false, names("a", 3))} {
+		for _, in := range [][]byte{whole, bytes.TrimSuffix(whole, []byte(endMarker))} {
+			var out bytes.Buffer
+			job := convert.Job{ToPipe: true}
+			_, err := job.Run(inputs(in), &out)
+			if fixture.Must(t, err); !bytes.Equal(out.Bytes(), in) {
+				t.Errorf("%d bytes became %d others", len(in), out.Len())
+			}
+		}
 	}
 }

@@ -4,33 +4,40 @@
 package convert
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/input"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// rebatcher passes batches on, with the job's length and any merged dictionaries.
+// rebatcher passes batches on, with the job's length and with dictionaries that the
+// output can hold. Both are the work of an accumulator, whose dictionaries only grow.
+//
+// A file needs that, as it cannot replace a dictionary. A stream can, so there each
+// dictionary starts afresh once the input has replaced it, and the values do not pile up.
 type rebatcher struct {
-	job *Job
-	src *source
-	dst *sink
-	// rows are those not yet written. It is nil for as long as none need copying.
+	job  *Job
+	src  *source
+	emit func(*wire.Batch) error
+	// rows are those not yet written. It is nil until the first batch.
 	rows *wire.Accumulator
-	// since is the generation of the oldest dictionaries in rows.
-	since generation
+	// mustMerge says that a file has refused a batch with the dictionaries that it had.
+	mustMerge bool
 }
 
 func (r *rebatcher) add(b *wire.Batch) error {
-	length := r.job.BatchRows
-	if r.rows == nil && length == 0 {
-		return r.dst.write(b)
-	}
 	if r.rows == nil {
 		r.rows = wire.NewAccumulator(r.src.first.Schema)
-		r.since = r.src.generation()
 	}
-	if length == 0 || r.rows.Len() == 0 && b.Len() == length {
+	length := r.job.BatchRows
+	switch {
+	case length == 0 && !r.job.Write.File:
+		return r.emit(b)
+	case length == 0:
+		return r.passToFile(b)
+	case r.rows.Len() == 0 && b.Len() == length:
 		return r.passWhole(b)
 	}
 
@@ -60,21 +67,45 @@ func (r *rebatcher) passWhole(b *wire.Batch) error {
 	return r.write()
 }
 
+// passToFile copies no rows for as long as the input's dictionaries only grow. The
+// accumulator follows them meanwhile, so that it can take over with the same values.
+func (r *rebatcher) passToFile(b *wire.Batch) error {
+	if !r.mustMerge {
+		if err := r.take(b.Slice(0, 0)); err != nil {
+			return err
+		}
+		// A batch that is refused has written nothing.
+		if err := r.emit(b); !errors.Is(err, wire.ErrInvalid) {
+			return err
+		}
+		r.mustMerge = true
+	}
+	return r.passWhole(b)
+}
+
 func (r *rebatcher) take(b *wire.Batch) error {
-	// A stream can replace its dictionaries as the input did, so they need not pile up.
-	if now := r.src.generation(); !r.job.Write.File && r.rows.Len() == 0 && now != r.since {
-		r.rows.Reset(r.src.first.Schema)
-		r.since = now
+	if !r.job.Write.File && r.rows.Len() == 0 {
+		r.rows.ClearReplaced(b)
 	}
-	if err := r.rows.Add(b); err != nil {
-		return fmt.Errorf("%w, so the batches cannot be joined", input.Wrap(r.src.in.Name, err))
+	err := input.Wrap(r.src.in.Name, r.rows.Add(b))
+	switch {
+	case err == nil:
+		return nil
+	case r.job.Write.File && hasDictionary(b.Schema().Fields()):
+		return fmt.Errorf("%w; a file has one dictionary for each column, so write a stream (--format stream)", err)
 	}
-	return nil
+	return fmt.Errorf("%w, so the batches cannot be joined", err)
+}
+
+func hasDictionary(fields []wire.Field) bool {
+	return slices.ContainsFunc(fields, func(f wire.Field) bool {
+		return f.Dictionary != wire.Dictionary{} || hasDictionary(f.Children)
+	})
 }
 
 func (r *rebatcher) write() error {
 	defer r.rows.Clear()
-	return r.dst.write(r.rows.Batch())
+	return r.emit(r.rows.Batch())
 }
 
 // flush writes the last, shorter batch.

@@ -34,22 +34,17 @@ func IsDamage(err error) bool {
 	return errors.Is(err, wire.ErrInvalid) || errors.Is(err, wire.ErrTruncated) || errors.Is(err, wire.ErrUnsupported)
 }
 
-// suggestSalvage adds advice to the error of opening a file, if its footer is at fault.
-func suggestSalvage(err error) error {
+// salvageMayHelp reports whether err says that a file is cut or corrupt.
+func salvageMayHelp(err error) bool {
 	located, ok := errors.AsType[*wire.Error](err)
 	isCorrupt := ok && located.Offset >= 0 && errors.Is(err, wire.ErrInvalid) // a wrong request has no offset
-	if !isCorrupt && !errors.Is(err, wire.ErrTruncated) {
+	return isCorrupt || errors.Is(err, wire.ErrTruncated)
+}
+
+// suggestSalvage adds advice to an error of a file, if the advice may help.
+func suggestSalvage(err error) error {
+	if !salvageMayHelp(err) {
 		return err
 	}
 	return fmt.Errorf("%w (convert --salvage keeps any whole batches)", err)
-}
-
-// strayBytes is the fault of what follows a stream and is not another.
-type strayBytes string
-
-func (s strayBytes) Error() string { return string(s) }
-func (s strayBytes) Unwrap() error { return wire.ErrInvalid }
-
-func errStrayBytes(offset int64, text string) error {
-	return &wire.Error{Offset: offset, Batch: -1, Err: strayBytes(text)}
 }

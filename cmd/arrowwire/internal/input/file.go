@@ -9,55 +9,58 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// filePart reads a file through its footer.
+// filePart reads a file through its footer, and only the messages that are asked for.
 type filePart struct {
 	Part
-	file          *wire.File
+	survey        *wire.Survey
 	schemaMessage *wire.Message // or nil
 }
 
 func (in *Input) filePart(options Options) (*Part, error) {
 	src := trackingReaderAt{src: in.whole, bar: in.bar}
+	var unopened error
 	if options.Salvage != SalvageEverything {
 		part, err := openFile(src, in.whole.Size(), options.Read)
-		if !IsDamage(err) {
+		if !salvageMayHelp(err) {
 			return part, err
 		}
-		if options.Salvage == SalvageNothing {
-			return nil, suggestSalvage(err)
+		if unopened = suggestSalvage(err); options.Salvage == SalvageNothing {
+			return nil, unopened
 		}
 	}
 	salvager, err := wire.SalvageFile(src, in.whole.Size(), options.Read)
 	if err != nil {
 		return nil, err
 	}
-	return newSalvagedPart(Part{Number: 1, IsFile: true}, salvager, options), nil
+	return newSalvagedPart(Part{Number: 1, IsFile: true, Unopened: unopened}, salvager, options), nil
 }
 
 func openFile(src trackingReaderAt, size int64, cfg wire.ReadConfig) (*Part, error) {
-	file, err := wire.OpenFile(src, size, cfg)
+	survey, err := wire.SurveyFile(src, size, cfg)
 	if err != nil {
 		return nil, err
 	}
-	layout, err := file.Layout()
+	layout, err := survey.Layout()
 	if err != nil {
 		return nil, err
 	}
-	p := &filePart{file: file, schemaMessage: layout.Schema}
+	p := &filePart{survey: survey, schemaMessage: layout.Schema}
 	p.Part = Part{
 		Number:         1,
 		IsFile:         true,
-		Schema:         file.Schema(),
+		Schema:         survey.Schema(),
 		Footer:         &Footer{Offset: layout.FooterOffset, Size: layout.FooterSize},
-		FooterMetadata: file.FooterMetadata(),
+		FooterMetadata: survey.FooterMetadata(),
 		Batches:        p.batches,
-		Messages:       p.messages,
+		LastBatches:    p.lastBatches,
+		Headers:        p.headers,
+		Check:          p.check,
 	}
 	return &p.Part, nil
 }
 
 func (p *filePart) batches(yield func(*wire.Batch, error) bool) {
-	for m, err := range p.file.Messages() {
+	for m, err := range p.survey.Headers() {
 		if err == nil { // reading the batches meets any error again
 			p.observe(m)
 		}
@@ -65,42 +68,53 @@ func (p *filePart) batches(yield func(*wire.Batch, error) bool) {
 			break
 		}
 	}
-	p.file.All()(yield)
-}
-
-func (p *filePart) messages(decode bool) iter.Seq2[Message, error] {
-	return func(yield func(Message, error) bool) {
-		if p.schemaMessage != nil && !yield(Message{Message: p.schemaMessage}, nil) {
+	first := 0
+	for ; first < p.survey.NumBatches() && p.window.isSkipping(); first++ {
+		rows, err := p.survey.BatchLen(first)
+		if err != nil {
+			yield(nil, err)
 			return
 		}
-		var batch wire.Batch
-		batches := 0
-		for m, err := range p.file.Messages() {
-			if err != nil {
-				yield(Message{}, err)
-				return
-			}
-			decoded := Message{Message: m}
-			if decode && m.Kind == wire.BatchMessage {
-				decoded.Batch = &batch
-				err = p.file.ReadBatch(batches, &batch)
-				batches++
-			}
-			if !yieldDecoded(yield, decoded, err) {
-				return
-			}
+		if !p.window.passOver(int64(rows)) {
+			break
 		}
+	}
+	p.batchesFrom(first)(yield)
+}
+
+func (p *filePart) lastBatches(wanted uint64) (batches iter.Seq2[*wire.Batch, error], rows uint64, err error) {
+	first := p.survey.NumBatches()
+	for ; first > 0 && rows < wanted; first-- {
+		n, err := p.survey.BatchLen(first - 1)
+		if err != nil {
+			return nil, 0, err
+		}
+		rows += uint64(n)
+	}
+	return p.batchesFrom(first), rows, nil
+}
+
+func (p *filePart) batchesFrom(first int) iter.Seq2[*wire.Batch, error] {
+	return func(yield func(*wire.Batch, error) bool) {
+		file, err := p.survey.Open()
+		if err != nil {
+			yield(nil, suggestSalvage(err))
+			return
+		}
+		file.Range(first, file.NumBatches())(yield)
 	}
 }
 
-// yieldDecoded yields a message, and then any error of decoding it. It reports
-// whether to go on.
-func yieldDecoded(yield func(Message, error) bool, m Message, err error) bool {
-	if err == nil {
-		return yield(m, nil)
+func (p *filePart) headers(yield func(*wire.Message, error) bool) {
+	if p.schemaMessage == nil || yield(p.schemaMessage, nil) {
+		p.survey.Headers()(yield)
 	}
-	if yield(Message{Message: m.Message}, nil) {
-		yield(Message{}, err)
+}
+
+func (p *filePart) check(yield func(*wire.Message, error) bool) {
+	wanted := p.schemaMessage == nil || yield(p.schemaMessage, nil)
+	err := p.survey.Check(func(m *wire.Message) { wanted = wanted && yield(m, nil) })
+	if wanted && err != nil {
+		yield(nil, err)
 	}
-	return false
 }

@@ -7,17 +7,13 @@ package input
 
 import (
 	"bytes"
-	"errors"
 	"io"
+	"iter"
 	"os"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/progress"
+	"github.com/arrowwire/arrowwire/internal/source"
 	"github.com/arrowwire/arrowwire/wire"
-)
-
-const (
-	fileMagic  = "ARROW1"
-	bufferSize = 64 << 10
 )
 
 // Input is an open source of Arrow data.
@@ -30,35 +26,59 @@ type Input struct {
 	// reader is held meanwhile, so the call needs no lock.
 	OnPause func()
 
-	source, spool *os.File
-	info          os.FileInfo // of source
-	bar           *progress.Bar
-	// One of these is set. Only whole can be read more than once.
+	file, spool *os.File
+	info        os.FileInfo // of file
+	bar         *progress.Bar
+	keptOpen    bool
+	// One of these is set.
 	whole *io.SectionReader
 	pipe  io.Reader
 }
 
 // Open opens path, or standard input for "-", and tells its format by its first
 // bytes. Reading moves the bar, which may be nil.
-func Open(path string, bar *progress.Bar) (*Input, error) {
-	in := &Input{Name: Name(path), source: os.Stdin, bar: bar}
+func Open(path string, bar *progress.Bar) (in *Input, err error) {
+	in = &Input{Name: Name(path), file: os.Stdin, bar: bar}
 	if path != "-" {
-		source, err := os.Open(path)
-		if err != nil {
+		if in.file, err = os.Open(path); err != nil {
 			return nil, err
 		}
-		in.source = source
 	}
-	if err := in.sniff(); err != nil {
+	if err := in.start(); err != nil {
 		in.Close()
-		return nil, err
+		return nil, Wrap(in.Name, err)
 	}
 	return in, nil
 }
 
-// FromBytes returns an input that is already in memory, and needs no Close.
+// OpenEach yields the input at each path, open for one turn of the loop.
+func OpenEach(paths []string, bar *progress.Bar) iter.Seq2[*Input, error] {
+	return func(yield func(*Input, error) bool) {
+		for _, path := range paths {
+			in, err := Open(path, bar)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			goesOn := yield(in, nil)
+			in.Close()
+			if !goesOn {
+				return
+			}
+		}
+	}
+}
+
+// FromSection returns an input that needs no Close. The bar may be nil.
+func FromSection(data *io.SectionReader, bar *progress.Bar) *Input {
+	var sniffer source.Source
+	_ = sniffer.Reset(io.NewSectionReader(data, 0, data.Size())) // reading the parts meets any error again
+	return &Input{IsFile: sniffer.IsFile(), whole: data, bar: bar}
+}
+
+// FromBytes is FromSection for data in memory.
 func FromBytes(data []byte) *Input {
-	return &Input{IsFile: bytes.HasPrefix(data, []byte(fileMagic)), whole: io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))}
+	return FromSection(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil)
 }
 
 // Name returns what to call the input at path in a message.
@@ -69,71 +89,37 @@ func Name(path string) string {
 	return path
 }
 
-func (in *Input) sniff() (err error) {
-	in.info, err = in.source.Stat()
-	if err != nil {
+func (in *Input) start() (err error) {
+	if in.info, err = in.file.Stat(); err != nil {
 		return err
 	}
-	if in.info.Mode().IsRegular() && in.info.Size() > 0 {
-		// Standard input may be a file of which the shell has read some.
-		start, err := in.source.Seek(0, io.SeekCurrent)
-		if err != nil {
-			return err
-		}
-		in.whole = io.NewSectionReader(in.source, start, max(0, in.info.Size()-start))
-	} else {
-		in.pipe = &pauseReader{src: in.source, onPause: &in.OnPause}
-	}
-
-	head := make([]byte, len(fileMagic))
-	in.peek(func(src io.Reader) { _, err = io.ReadFull(src, head) })
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	sniffer := new(source.Source)
+	if err := sniffer.Reset(in.file); err != nil {
 		return err
 	}
-	in.IsFile = string(head) == fileMagic
-	if in.IsFile {
-		return in.Spool() // as its footer comes last
+	in.IsFile = sniffer.IsFile()
+	if in.info.Mode().IsRegular() {
+		in.whole = sniffer.Section()
+	}
+	switch {
+	case in.whole != nil:
+	case in.IsFile: // whose footer comes last
+		return Wrap("copying it to a temporary file", in.spoolPipe(sniffer.Reader()))
+	default:
+		in.pipe = &pauseReader{src: sniffer.Reader(), onPause: &in.OnPause}
 	}
 	return nil
 }
 
-// peek lets look read from the start of the input, and uses up none of it.
-func (in *Input) peek(look func(io.Reader)) {
-	if in.whole != nil {
-		look(io.NewSectionReader(in.whole, 0, in.whole.Size()))
-		return
-	}
-	var seen bytes.Buffer
-	look(io.TeeReader(in.pipe, &seen))
-	in.pipe = io.MultiReader(&seen, in.pipe)
-}
-
-// StreamSchema returns the schema of the first stream, or nil if there is none. It
-// comes before [Input.Parts], which then reports any error.
-func (in *Input) StreamSchema(cfg wire.ReadConfig) (schema *wire.Schema) {
-	in.peek(func(src io.Reader) { schema, _ = wire.NewReader(src, cfg).Schema() })
-	return schema
-}
-
-// Spool lets the input be read more than once, by copying a pipe to a temporary
-// file. It comes before [Input.Parts].
-func (in *Input) Spool() error {
-	if in.whole != nil {
-		return nil
-	}
-	return Wrap("copying "+in.Name+" to a temporary file", in.spoolPipe())
-}
-
-func (in *Input) spoolPipe() (err error) {
+func (in *Input) spoolPipe(pipe io.Reader) (err error) {
 	in.spool, err = os.CreateTemp("", "arrowwire-*")
 	if err != nil {
 		return err
 	}
 	// Without a name it vanishes however the process ends. Windows waits for Close.
 	_ = os.Remove(in.spool.Name())
-	size, err := io.Copy(in.spool, countingReader{src: in.pipe, bar: in.bar})
+	size, err := io.Copy(in.spool, countingReader{src: pipe, bar: in.bar})
 	in.whole = io.NewSectionReader(in.spool, 0, size)
-	in.pipe = nil
 	return err
 }
 
@@ -143,10 +129,54 @@ func (in *Input) Is(path string) bool {
 	return err == nil && os.SameFile(in.info, other)
 }
 
+// Contents returns the input's bytes, or nil for a pipe.
+func (in *Input) Contents() io.ReaderAt {
+	if in.whole == nil {
+		return nil
+	}
+	return in.whole
+}
+
+// Messages is [Part.Headers] that also checks the bodies where leaving them out would save
+// nothing: a pipe must be read through, and a small input takes no longer than its metadata.
+// A message that lacks its body has that in [Input.Contents].
+func (in *Input) Messages(part *Part) iter.Seq2[*wire.Message, error] {
+	switch {
+	case in.whole != nil && in.whole.Size() > bufferSize:
+		return part.Headers
+	case part.Footer == nil:
+		return part.Check
+	}
+	return func(yield func(*wire.Message, error) bool) {
+		for m, err := range part.Headers {
+			if !yield(m, err) || err != nil {
+				return
+			}
+		}
+		for _, err := range part.Check {
+			if err != nil {
+				yield(nil, err)
+			}
+		}
+	}
+}
+
+// KeepOpen makes Close leave the input open, and returns what does close it.
+func (in *Input) KeepOpen() (closeInput func()) {
+	in.keptOpen = true
+	return func() {
+		in.keptOpen = false
+		in.Close()
+	}
+}
+
 // Close frees the input, and wipes its bar.
 func (in *Input) Close() {
 	in.bar.Clear()
-	_ = in.source.Close()
+	if in.keptOpen {
+		return
+	}
+	_ = in.file.Close()
 	if in.spool != nil {
 		_ = in.spool.Close()
 		_ = os.Remove(in.spool.Name())

@@ -25,12 +25,18 @@ const (
 type Options struct {
 	Read    wire.ReadConfig
 	Salvage Salvage
-	// OnDamage, unless nil, hears of each message that a salvage loses or doubts.
+	// OnDamage hears of each message that a salvage loses or doubts. If it is nil, the
+	// first such message ends the part with an error.
 	OnDamage func(*Part, wire.Salvaged)
 }
 
-// Part is a file, or one of the streams that are joined end to end in an input.
-// Range over one of Batches and Messages, once and to its end, before the next.
+// NoLimits is for data that is trusted.
+var NoLimits = wire.Limits{MetadataSize: -1, BodySize: -1, DictionarySize: -1, Depth: -1, Fields: -1}
+
+// Part is a file, or one of the streams that are joined end to end in an input. Its
+// sequences yield each item for one turn of the loop, and stop at an error. Range over
+// one of them, once and to its end, before the next part. Only a part with a footer can
+// give its Headers besides.
 type Part struct {
 	// Number counts the parts from 1, and Offset is where this one starts.
 	Number int
@@ -40,13 +46,18 @@ type Part struct {
 	// Footer is nil but for a file that opened without a salvage.
 	Footer         *Footer
 	FooterMetadata []wire.KeyValue
+	// Unopened says why a file needed [SalvageUnopenedFile], or is nil.
+	Unopened error
 
-	// Batches yields each batch for one turn of the loop, and stops at an error.
 	Batches iter.Seq2[*wire.Batch, error]
-	// Messages yields each message for one turn of the loop, the schema's included,
-	// and stops at an error. With decode it verifies the bodies too, and yields a
-	// message that fails before its error.
-	Messages func(decode bool) iter.Seq2[Message, error]
+	// LastBatches, which only a part with a footer has, returns the fewest batches at its
+	// end that hold the wanted rows, and how many they hold. It reads only their metadata.
+	LastBatches func(wanted uint64) (batches iter.Seq2[*wire.Batch, error], rows uint64, err error)
+	// Headers yields the messages in the order that they lie, the schema's included. It
+	// avoids reading their bodies.
+	Headers iter.Seq2[*wire.Message, error]
+	// Check reads, decodes and yields each message once. A file's dictionaries come first.
+	Check iter.Seq2[*wire.Message, error]
 
 	// The rest is filled in as the part is read.
 
@@ -54,25 +65,18 @@ type Part struct {
 	Codec wire.Codec
 	// Deltas says that a stream has sent a dictionary delta.
 	Deltas bool
-	// WholeDictionaries counts the other dictionary messages of a stream.
-	WholeDictionaries int
 	// EndMarker is where the end marker lies, or 0. A footer hides it.
 	EndMarker int64
 
 	sawBatch bool
-}
-
-// Message is a message, with its rows if it is a batch that was decoded.
-type Message struct {
-	*wire.Message
-	Batch *wire.Batch
+	window   *Window // or nil; Batches may leave out those that it passes over
 }
 
 // Footer places a file's footer.
 type Footer struct{ Offset, Size int64 }
 
-// Parts yields the input's parts in order, and stops at an error. Unless the input
-// is a pipe that is not spooled, each call starts over.
+// Parts yields the input's parts in order, and stops at an error. An input can be
+// read only once.
 func (in *Input) Parts(options Options) iter.Seq2[*Part, error] {
 	return func(yield func(*Part, error) bool) {
 		if in.whole != nil {
@@ -108,22 +112,25 @@ func (p *Part) observe(m *wire.Message) {
 	case m.Kind == wire.BatchMessage && !p.sawBatch:
 		p.sawBatch = true
 		p.Codec = m.Codec
-	case m.Kind != wire.DictionaryMessage || p.IsFile:
-	case m.Delta:
+	case m.Kind == wire.DictionaryMessage && m.Delta && !p.IsFile:
 		p.Deltas = true
-	default:
-		p.WholeDictionaries++
 	}
 }
 
-// batchesOfMessages is Batches for a part that has no quicker way.
-func (p *Part) batchesOfMessages(yield func(*wire.Batch, error) bool) {
-	for m, err := range p.Messages(true) {
-		if m.Batch == nil && err == nil {
-			continue
-		}
-		if !yield(m.Batch, err) {
-			return
-		}
+// decoded is a message, with its rows if it is a batch that was decoded.
+type decoded struct {
+	message *wire.Message
+	batch   *wire.Batch
+}
+
+func messagesOf(all iter.Seq2[decoded, error]) iter.Seq2[*wire.Message, error] {
+	return func(yield func(*wire.Message, error) bool) {
+		all(func(d decoded, err error) bool { return yield(d.message, err) })
+	}
+}
+
+func batchesOf(all iter.Seq2[decoded, error]) iter.Seq2[*wire.Batch, error] {
+	return func(yield func(*wire.Batch, error) bool) {
+		all(func(d decoded, err error) bool { return d.batch == nil && err == nil || yield(d.batch, err) })
 	}
 }

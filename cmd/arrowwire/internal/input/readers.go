@@ -65,17 +65,61 @@ func (r trackingReaderAt) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// offsetReader is a buffered reader that knows how much has been taken from it.
-type offsetReader struct {
+const (
+	bufferSize = 64 << 10
+	// firstRead is about the metadata of a message with a dozen columns.
+	firstRead = 1 << 10
+)
+
+// streamReader is a buffered reader of an input. Where that has random access, it jumps
+// over what it is to discard.
+type streamReader struct {
 	*bufio.Reader
-	unread *io.LimitedReader // under the buffer; only its count is of use
+	under cursor
 }
 
-const unlimited = 1<<63 - 1
-
-func newOffsetReader(src io.Reader) offsetReader {
-	unread := &io.LimitedReader{R: src, N: unlimited}
-	return offsetReader{Reader: bufio.NewReaderSize(unread, bufferSize), unread: unread}
+func newStreamReader(in *Input) *streamReader {
+	r := &streamReader{under: cursor{in: in, step: firstRead}}
+	r.Reader = bufio.NewReaderSize(&r.under, bufferSize)
+	return r
 }
 
-func (r offsetReader) offset() int64 { return unlimited - r.unread.N - int64(r.Buffered()) }
+func (r *streamReader) offset() int64 { return r.under.offset - int64(r.Buffered()) }
+
+func (r *streamReader) Discard(n int) (int, error) {
+	whole := r.under.in.whole
+	if whole == nil || n <= r.Buffered() {
+		return r.Reader.Discard(n)
+	}
+	left := whole.Size() - r.offset()
+	r.under.offset = r.offset() + min(int64(n), left)
+	r.under.step = firstRead
+	r.Reset(&r.under)
+	if left < int64(n) {
+		return int(left), io.EOF
+	}
+	return n, nil
+}
+
+// cursor reads an input in order. After a jump it starts with small reads, since another
+// jump is likely to follow the next few bytes.
+type cursor struct {
+	in     *Input
+	offset int64
+	step   int // the most that the buffer gets from the next read
+}
+
+func (c *cursor) Read(p []byte) (n int, err error) {
+	if c.in.whole == nil {
+		n, err = c.in.pipe.Read(p)
+	} else {
+		if c.step < bufferSize {
+			p = p[:min(len(p), c.step)]
+			c.step *= 2
+		}
+		n, err = c.in.whole.ReadAt(p, c.offset)
+	}
+	c.offset += int64(n)
+	c.in.bar.Set(c.offset)
+	return n, err
+}

@@ -4,47 +4,51 @@
 package input
 
 import (
-	"iter"
+	"cmp"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// salvagedPart reads a stream or a file past its damage.
+// salvagedPart reads a stream or a file that may be damaged. It decodes every message, as
+// that is how damage is found.
 type salvagedPart struct {
 	Part
 	salvager *wire.Salvager
 	onDamage func(*Part, wire.Salvaged)
 }
 
-// newSalvagedPart completes a part that has only its number, offset and format.
+// newSalvagedPart completes a part that says only where and what it is.
 func newSalvagedPart(part Part, salvager *wire.Salvager, options Options) *Part {
 	p := &salvagedPart{Part: part, salvager: salvager, onDamage: options.OnDamage}
 	p.Schema = salvager.Schema()
 	p.FooterMetadata = salvager.FooterMetadata()
-	p.Batches = p.batchesOfMessages
-	p.Messages = p.messages
+	p.Batches = batchesOf(p.all)
+	p.Check = messagesOf(p.all)
+	p.Headers = p.Check
 	return &p.Part
 }
 
-// messages always decodes, as that is how damage is found.
-func (p *salvagedPart) messages(bool) iter.Seq2[Message, error] {
-	return func(yield func(Message, error) bool) {
-		defer func() { p.EndMarker = p.salvager.EndMarker() }()
-		for s, err := range p.salvager.All() {
-			if err != nil {
-				yield(Message{}, p.Wrap(err))
-				return
+func (p *salvagedPart) all(yield func(decoded, error) bool) {
+	defer func() { p.EndMarker = p.salvager.EndMarker() }()
+	for s, err := range p.salvager.All() {
+		if damage := cmp.Or(s.Lost, s.Doubt); damage != nil && p.onDamage != nil {
+			p.onDamage(&p.Part, s)
+		} else if damage != nil {
+			err = Wrap("the file has no usable footer", damage)
+		}
+		if err != nil {
+			if p.Unopened != nil {
+				err = suggestSalvage(err)
 			}
-			if p.onDamage != nil && (s.Lost != nil || s.Doubt != nil) {
-				p.onDamage(&p.Part, s)
-			}
-			if s.Lost == nil {
-				p.observe(s.Message)
-			}
-			wasRead := s.Message.Metadata != nil
-			if wasRead && !yield(Message{Message: s.Message, Batch: s.Batch}, nil) {
-				return
-			}
+			yield(decoded{}, p.Wrap(err))
+			return
+		}
+		if s.Lost == nil {
+			p.observe(s.Message)
+		}
+		wasRead := s.Message.Metadata != nil
+		if wasRead && !yield(decoded{message: s.Message, batch: s.Batch}, nil) {
+			return
 		}
 	}
 }

@@ -5,6 +5,7 @@ package input
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 
@@ -13,18 +14,16 @@ import (
 
 // streams reads one stream after another with the same memory.
 type streams struct {
-	src     offsetReader
+	src     *streamReader
 	options Options
 	reader  wire.MessageReader
 	decoder wire.Decoder
 }
 
 func (in *Input) streamParts(options Options, yield func(*Part, error) bool) {
-	src := in.pipe
-	if in.whole != nil {
-		src = io.NewSectionReader(in.whole, 0, in.whole.Size())
-	}
-	s := &streams{src: newOffsetReader(countingReader{src: src, bar: in.bar}), options: options}
+	s := &streams{src: newStreamReader(in), options: options}
+	s.reader.Configure(options.Read)
+	s.reader.Reset(s.src)
 	for number := 1; ; number++ {
 		start := s.src.offset()
 		part, err := s.open(Part{Number: number, Offset: start})
@@ -35,15 +34,10 @@ func (in *Input) streamParts(options Options, yield func(*Part, error) bool) {
 		if !yield(part, nil) {
 			return
 		}
-		next, err := s.src.Peek(len(fileMagic))
-		switch {
-		case string(next) == fileMagic:
-			yield(nil, errStrayBytes(s.src.offset(), "a file starts here, and only streams can be joined end to end"))
-			return
-		case err != nil && !errors.Is(err, io.EOF):
-			yield(nil, err)
-			return
-		case len(next) == 0:
+		if _, err := s.src.Peek(1); err != nil {
+			if !errors.Is(err, io.EOF) {
+				yield(nil, err)
+			}
 			return
 		}
 	}
@@ -55,7 +49,7 @@ func explainNoSchema(number int, start int64, err error) error {
 	case number == 1:
 		return err
 	case errors.Is(err, io.EOF):
-		return errStrayBytes(start, "trailing bytes after the end marker are not a stream")
+		return Wrap(fmt.Sprintf("at byte %d: trailing bytes after the end marker are not a stream", start), wire.ErrInvalid)
 	}
 	return Wrap("trailing bytes after the end marker", err)
 }
@@ -70,8 +64,7 @@ func (s *streams) open(part Part) (*Part, error) {
 		return newSalvagedPart(part, salvager, s.options), nil
 	}
 
-	s.reader.Configure(s.options.Read)
-	s.reader.Reset(s.src)
+	s.reader.SkipBody = nil
 	s.decoder.Configure(s.options.Read)
 	p := &streamPart{Part: part, streams: s}
 	schema, err := s.decoder.ReadSchema(p)
@@ -79,8 +72,9 @@ func (s *streams) open(part Part) (*Part, error) {
 		return nil, err
 	}
 	p.Schema = schema
-	p.Batches = p.batchesOfMessages
-	p.Messages = p.messages
+	p.Batches = batchesOf(p.decodeUnless(p.liesBeforeWindow))
+	p.Headers = messagesOf(p.decodeUnless(hasBody))
+	p.Check = messagesOf(p.decodeUnless(func(*wire.Message) bool { return false }))
 	return &p.Part, nil
 }
 
@@ -91,46 +85,47 @@ type streamPart struct {
 	last *wire.Message // valid until the next
 }
 
-// Next returns the next message, whose offset counts from the start of the input.
-func (p *streamPart) Next() (*wire.Message, error) {
-	offset := p.src.offset()
-	m, err := p.reader.Next()
-	if located, ok := errors.AsType[*wire.Error](err); ok {
-		located.Offset = offset
-		return nil, err
-	}
-	if err != nil {
-		if p.src.offset() > offset {
-			p.EndMarker = offset
-		}
-		return nil, io.EOF
-	}
-	m.Offset = offset
-	p.observe(m)
-	p.last = m
-	return m, nil
+// Next makes the part a [wire.MessageSource].
+func (p *streamPart) Next() (m *wire.Message, err error) {
+	p.last, err = p.reader.Next()
+	return p.last, err
 }
 
-func (p *streamPart) messages(decode bool) iter.Seq2[Message, error] {
-	return func(yield func(Message, error) bool) {
-		if !yield(Message{Message: p.last}, nil) {
-			return
-		}
+func (p *streamPart) liesBeforeWindow(m *wire.Message) bool {
+	return m.Kind == wire.BatchMessage && p.window.liesBefore(m.Rows)
+}
+
+// hasBody leaves any other kind, such as a second schema, for the decoder to refuse.
+func hasBody(m *wire.Message) bool {
+	return m.Kind == wire.BatchMessage || m.Kind == wire.DictionaryMessage
+}
+
+// decodeUnless yields every message. Those that skip selects are neither decoded nor, if
+// that can be avoided, read. One that fails to decode comes before its error.
+func (p *streamPart) decodeUnless(skip func(*wire.Message) bool) iter.Seq2[decoded, error] {
+	return func(yield func(decoded, error) bool) {
+		p.reader.SkipBody = skip
 		batches := 0
-		for {
+		for goesOn := yield(decoded{message: p.last}, nil); goesOn; {
 			m, err := p.Next()
-			if err != nil {
-				if err != io.EOF { //nolint:errorlint // one that wraps it is a failure
-					yield(Message{}, p.locate(err, batches))
-				}
+			if err == io.EOF { //nolint:errorlint // one that wraps it is a failure
+				p.EndMarker = p.reader.EndMarker()
 				return
 			}
-			decoded := Message{Message: m}
-			// The decoder refuses any other kind, such as a second schema.
-			if decode || m.Kind != wire.BatchMessage && m.Kind != wire.DictionaryMessage {
-				decoded.Batch, err = p.decoder.Decode(m)
+			if err == nil {
+				next := decoded{message: m}
+				p.observe(m)
+				if !skip(m) {
+					next.batch, err = p.decoder.Decode(m)
+				} else if m.Kind == wire.BatchMessage {
+					p.window.passOver(m.Rows)
+				}
+				goesOn = yield(next, nil)
 			}
-			if !yieldDecoded(yield, decoded, p.locate(err, batches)) {
+			if err != nil {
+				if goesOn {
+					yield(decoded{}, p.locate(err, batches))
+				}
 				return
 			}
 			if m.Kind == wire.BatchMessage {
@@ -140,7 +135,7 @@ func (p *streamPart) messages(decode bool) iter.Seq2[Message, error] {
 	}
 }
 
-// locate adds to err, if there is one, the stream and the batches before it.
+// locate adds to err the stream, and the batches before it.
 func (p *streamPart) locate(err error, batches int) error {
 	if located, ok := errors.AsType[*wire.Error](err); ok {
 		located.Batch = batches

@@ -1,7 +1,8 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-// Package output replaces a file only once all of its new content is written.
+// Package output replaces a file only once all of its new content is on the disk, and
+// lets nobody read that content who could not read what it comes from.
 package output
 
 import (
@@ -9,6 +10,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,35 +18,47 @@ import (
 
 // File is a destination that Commit makes final.
 type File struct {
+	// Replaces says that the path has a file already.
+	Replaces bool
+	// Notes tell the user what the new file will not keep of that one.
+	Notes []string
+
 	file   *os.File
+	size   int64
 	name   string // as the user gave it
 	target string // what the temporary file becomes
 }
 
-// Create starts a temporary file beside path, or beside the file that path links
-// to. It has the mode of the file that it will replace.
-func Create(path string) (*File, error) {
-	f := &File{name: path}
+// Create starts a temporary file beside path, or beside the file that path links to.
+// It gets the permissions of the file that it will replace. If there is none, it is no
+// more open than any of the sources of its content.
+func Create(path string, sources []Source) (*File, error) {
+	f := &File{name: path, target: followLinks(path)}
 	old, err := os.Stat(path)
-	mode := fs.FileMode(0o666)
 	switch {
+	case err == nil:
+		f.Replaces = true
+		err = f.createLike(old)
 	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return nil, err
-	default:
-		mode = old.Mode().Perm()
+		err = f.createWithin(sources)
 	}
+	if err != nil {
+		f.Discard()
+		return nil, f.named(err)
+	}
+	return f, nil
+}
 
-	f.target = followLinks(path)
+// create differs from os.CreateTemp in taking a mode, which the umask then narrows.
+func (f *File) create(mode fs.FileMode) (err error) {
+	f.file, err = os.OpenFile(f.dir()+".arrowwire-"+rand.Text()+".tmp", os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	return err
+}
+
+// dir returns the target's directory with its last separator, or "".
+func (f *File) dir() string {
 	dir, _ := filepath.Split(f.target)
-	// Unlike os.CreateTemp, this leaves the mode of a new file to the umask.
-	f.file, err = os.OpenFile(dir+".arrowwire-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err == nil && old != nil {
-		if err = f.file.Chmod(mode); err != nil {
-			f.Discard()
-		}
-	}
-	return f, f.named(err)
+	return dir
 }
 
 // followLinks differs from filepath.EvalSymlinks in allowing a last link that
@@ -75,14 +89,27 @@ func (f *File) named(err error) error {
 // Write adds p to the new content.
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.file.Write(p)
+	f.size += int64(n)
 	return n, f.named(err)
 }
+
+// Content reads back what was written, until Close.
+func (f *File) Content() *io.SectionReader { return io.NewSectionReader(f.file, 0, f.size) }
 
 // Close waits until the new content is on the disk.
 func (f *File) Close() error { return f.named(cmp.Or(f.file.Sync(), f.file.Close())) }
 
-// Commit puts the new content in place. It follows Close.
-func (f *File) Commit() error { return os.Rename(f.file.Name(), f.target) }
+// Commit puts the new content in place, so that it is there after a crash too. It
+// follows Close.
+func (f *File) Commit() error {
+	if err := os.Rename(f.file.Name(), f.target); err != nil {
+		return err
+	}
+	if err := syncDir(f.dir() + "."); err != nil {
+		return fmt.Errorf("%s is written, but a crash may yet undo that: %w", f.name, err)
+	}
+	return nil
+}
 
 // CommitBesideOld is Commit that first moves the old content to an unused name in
 // the same directory, which it returns.
@@ -119,6 +146,9 @@ func reserve(path string) (string, error) {
 // Discard drops the new content, unless it was committed. It is safe to call
 // from another goroutine at any time.
 func (f *File) Discard() {
+	if f.file == nil {
+		return
+	}
 	_ = f.file.Close()
 	_ = os.Remove(f.file.Name())
 }

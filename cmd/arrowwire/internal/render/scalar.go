@@ -9,12 +9,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/escape"
+	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -43,13 +43,13 @@ func (s *speller) scalar(c wire.Column, i int, quote string) {
 			s.integer(int64(n), quote)
 		}
 	case wire.Float16:
-		s.float(fromHalf(le.Uint16(raw)), 32, quote)
+		s.float(number.FromHalf(le.Uint16(raw)), 32, quote)
 	case wire.Float32:
 		s.float(float64(math.Float32frombits(le.Uint32(raw))), 32, quote)
 	case wire.Float64:
 		s.float(math.Float64frombits(le.Uint64(raw)), 64, quote)
 	case wire.Decimal32, wire.Decimal64, wire.Decimal128, wire.Decimal256:
-		s.text = append(appendDecimal(append(s.text, quote...), raw, int64(f.Scale)), quote...)
+		s.text = append(appendDecimal(append(s.text, quote...), raw, int(f.Scale)), quote...)
 	case wire.Date32, wire.Date64, wire.Time32, wire.Time64, wire.Timestamp:
 		s.moment(f, signed(raw), quote)
 	case wire.Duration:
@@ -119,37 +119,14 @@ func (s *speller) float(x float64, bits int, quote string) {
 	}
 }
 
-func fromHalf(bits uint16) float64 {
-	exponent, fraction := int(bits>>10&0x1F), float64(bits&0x3FF)
-	x := math.Ldexp(1024+fraction, exponent-25)
-	switch {
-	case exponent == 0:
-		x = math.Ldexp(fraction, -24)
-	case exponent == 0x1F && fraction != 0:
-		return math.NaN()
-	case exponent == 0x1F:
-		x = math.Inf(1)
-	}
-	return math.Copysign(x, float64(int16(bits)))
-}
-
 // appendDecimal uses an exponent where the scale would call for a run of zeros.
-func appendDecimal(dst, raw []byte, scale int64) []byte {
-	bigEndian := slices.Clone(raw)
-	slices.Reverse(bigEndian)
-	n := new(big.Int).SetBytes(bigEndian)
-	if bigEndian[0] >= 0x80 {
-		n.Sub(new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))), n)
-		dst = append(dst, '-')
+func appendDecimal(dst, raw []byte, scale int) []byte {
+	form := number.FixedPoint{Width: len(raw), Scale: scale}
+	value := form.Load(raw)
+	if scale < 0 || scale > maxPlainScale {
+		return value.AppendExponent(dst)
 	}
-	switch {
-	case scale == 0:
-		return n.Append(dst, 10)
-	case scale < 0 || scale > maxPlainScale:
-		return fmt.Appendf(dst, "%de%d", n, -scale)
-	}
-	dst = fmt.Appendf(dst, "%0*d", int(scale)+1, n)
-	return slices.Insert(dst, len(dst)-int(scale), '.')
+	return value.Append(dst)
 }
 
 // clip returns how many of a value's n bytes to spell: a cell shows only the first.
