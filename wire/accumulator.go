@@ -3,7 +3,7 @@
 
 package wire
 
-import "math"
+import "github.com/arrowwire/arrowwire/internal/columnar"
 
 // Accumulator copies whole batches, or chosen rows, into one batch that it owns. It keeps
 // no batch's metadata. It allocates nothing once warm, and is not safe for concurrent use.
@@ -14,14 +14,8 @@ import "math"
 // new values. Batches that share a dictionary add no work for it.
 type Accumulator struct {
 	schema schemaGate
-	rows   int
-	picked rowSet // of the batch being added
-
-	joined       concatenation
-	dictionaries merger
-
-	table table
-	batch Batch
+	rows   columnar.Accumulator
+	batch  Batch
 }
 
 // NewAccumulator returns an empty accumulator of batches that pass [Schema.Check] for s.
@@ -36,24 +30,20 @@ func NewAccumulator(s *Schema) *Accumulator {
 // dictionaries afresh. It keeps the accumulator's memory, unless s is nil.
 func (a *Accumulator) Reset(s *Schema) {
 	if s == nil {
-		a.joined.free()
-		a.dictionaries.use(nil)
+		a.rows.Free()
 		*a = Accumulator{}
 		return
 	}
 	s.needPlan()
 	a.schema.reset(s)
-	a.rows = 0
 	a.batch.metadata = nil
-	a.dictionaries.use(s.dictionaries)
-	a.dictionaries.start(&a.joined, &a.table, &s.plan)
+	a.rows.Reset(&s.plan.Plan)
 }
 
 // Clear drops the rows and goes on with the same dictionaries.
 func (a *Accumulator) Clear() {
-	a.rows = 0
 	a.batch.metadata = nil
-	a.joined.clear()
+	a.rows.Clear()
 }
 
 // ClearReplaced is Clear, and also starts each dictionary afresh unless all of it is an
@@ -65,18 +55,18 @@ func (a *Accumulator) ClearReplaced(next *Batch) {
 		a.Reset(a.schema.wanted)
 		return
 	}
-	a.dictionaries.restartReplaced(&a.schema.wanted.plan, next.table)
+	a.rows.ClearReplaced(next.table)
 }
 
 // Len returns the number of rows.
-func (a *Accumulator) Len() int { return a.rows }
+func (a *Accumulator) Len() int { return a.rows.Len() }
 
 // Size returns the bytes that the rows take, without padding. It leaves out the
 // dictionaries, which Clear does not drop.
-func (a *Accumulator) Size() int { return a.joined.size() }
+func (a *Accumulator) Size() int { return a.rows.Size() }
 
 // DictionarySize returns the bytes that the dictionaries take, without padding.
-func (a *Accumulator) DictionarySize() int { return a.dictionaries.size() }
+func (a *Accumulator) DictionarySize() int { return a.rows.DictionarySize() }
 
 // SetMetadata gives the batch metadata of its own until the next Clear, without a copy.
 func (a *Accumulator) SetMetadata(metadata []KeyValue) { a.batch.metadata = metadata }
@@ -84,8 +74,7 @@ func (a *Accumulator) SetMetadata(metadata []KeyValue) { a.batch.metadata = meta
 // Batch returns the rows so far, which are valid until the next Add, AddRows, Clear or Reset.
 func (a *Accumulator) Batch() *Batch {
 	if a.schema.wanted != nil {
-		a.joined.publish(&a.table)
-		a.batch.set(a.schema.wanted, &a.table, a.rows)
+		a.batch.set(a.schema.wanted, a.rows.Table(), a.rows.Len())
 	}
 	return &a.batch
 }
@@ -98,8 +87,7 @@ func (a *Accumulator) Add(b *Batch) error {
 	if err := a.admit(b); err != nil {
 		return err
 	}
-	a.picked.only(0, b.rows)
-	return a.addPicked(b, allValues).orNil()
+	return inColumn(a.rows.Add(b.tableRows())).orNil()
 }
 
 // AddRows is Add for the given rows of b, in that order and with any repeats. A row that
@@ -109,18 +97,7 @@ func (a *Accumulator) AddRows(b *Batch, rows []int) error {
 	if err := a.admit(b); err != nil {
 		return err
 	}
-	a.picked.clear()
-	for _, row := range rows {
-		if row < 0 || row >= b.rows {
-			return invalid("row %d is out of range: the batch has %d", row, b.rows)
-		}
-		a.picked.add(row, row+1)
-	}
-	if a.picked.scattered() {
-		a.picked.listed = rows
-		defer a.picked.clear()
-	}
-	return a.addPicked(b, usedValues).orNil()
+	return inColumn(a.rows.AddChosen(b.tableRows(), rows)).orNil()
 }
 
 func (a *Accumulator) admit(b *Batch) *Error {
@@ -128,31 +105,4 @@ func (a *Accumulator) admit(b *Batch) *Error {
 		return invalid("the accumulator has no schema; Reset it with one")
 	}
 	return a.schema.admit(b, "add")
-}
-
-func (a *Accumulator) addPicked(b *Batch, take valueChoice) *Error {
-	if a.picked.rows > math.MaxInt-a.rows {
-		return invalid("the joined rows overflow their count")
-	}
-	if err := a.appendPicked(b, take); err != nil {
-		a.joined.rollback()
-		a.joined.publish(&a.table)
-		a.dictionaries.rollback()
-		return err
-	}
-	a.joined.commit()
-	a.dictionaries.commit()
-	a.rows += a.picked.rows
-	return nil
-}
-
-func (a *Accumulator) appendPicked(b *Batch, take valueChoice) *Error {
-	b.prefetch()
-	for i := range b.columns {
-		if err := a.joined.append(i, b.Column(i), a.picked); err != nil {
-			return err
-		}
-	}
-	a.dictionaries.take = take
-	return a.dictionaries.translate(&a.joined, &a.table, b.table)
 }

@@ -3,17 +3,17 @@
 
 package wire
 
-import "github.com/arrowwire/arrowwire/internal/scan"
+import "github.com/arrowwire/arrowwire/internal/columnar"
 
 // Batch is some rows of every column. It borrows them: it is valid until the next call
 // on the reader, builder or accumulator that made it, and safe for concurrent reading until
 // then. The zero Batch is empty, and ready for [File.ReadBatch].
 type Batch struct {
 	schema      *Schema
-	columns     []array
+	columns     []columnar.Array
 	start, rows int
 	metadata    []KeyValue
-	table       *table
+	table       *columnar.Table
 
 	store reusedMemory // nil unless File.ReadBatch has filled the batch
 }
@@ -25,12 +25,16 @@ type reusedMemory interface {
 }
 
 // set makes b all rows of t.
-func (b *Batch) set(s *Schema, t *table, rows int) {
+func (b *Batch) set(s *Schema, t *columnar.Table, rows int) {
 	b.schema = s
 	b.table = t
-	b.columns = t.arrays[:t.plan.columns]
+	b.columns = t.Arrays[:t.Plan.Columns]
 	b.start = 0
 	b.rows = rows
+}
+
+func (b *Batch) tableRows() columnar.Rows {
+	return columnar.Rows{Table: b.table, Start: b.start, Len: b.rows}
 }
 
 // Schema returns the schema, which outlives the batch.
@@ -43,10 +47,7 @@ func (b *Batch) Len() int { return b.rows }
 func (b *Batch) NumColumns() int { return len(b.columns) }
 
 // Column returns column i, which is valid for as long as the batch is.
-func (b *Batch) Column(i int) Column {
-	a := &b.columns[i]
-	return Column{a: a, offset: a.offset + b.start, n: b.rows}
-}
+func (b *Batch) Column(i int) Column { return Column{b.columns[i].Rows(b.start, b.rows)} }
 
 // Metadata returns the batch's own metadata. Its strings too are valid only for
 // as long as the batch is.
@@ -61,26 +62,25 @@ func (b *Batch) Slice(from, to int) *Batch {
 	return &Batch{schema: b.schema, columns: b.columns, start: b.start + from, rows: to - from, metadata: b.metadata, table: b.table}
 }
 
+// Clone returns a copy of just b's rows, which lives as long as it is held. It shares
+// only bytes that never change and that the collector owns: the clones of batches that
+// share a dictionary share one copy of it.
+func (b *Batch) Clone() *Batch {
+	clone := new(Batch)
+	if b.table != nil {
+		rows := b.tableRows().Clone()
+		clone.set(b.schema, rows.Table, rows.Len)
+		clone.start = rows.Start
+		clone.metadata = cloneMetadata(b.metadata)
+	}
+	return clone
+}
+
 // Release empties a batch that [File.ReadBatch] filled, and lets go of the file
 // and of large buffers. It is needed only with a [ReadConfig.Allocator].
 func (b *Batch) Release() {
 	if b.store != nil {
 		*b = Batch{store: b.store}
 		b.store.trim()
-	}
-}
-
-// prefetch asks for the buffers of a small batch all at once, so that their cache misses overlap.
-func (b *Batch) prefetch() {
-	const smallRows = 256
-	if len(b.columns) == 0 || b.columns[0].length > smallRows {
-		return
-	}
-	for i := range b.table.arrays {
-		a := &b.table.arrays[i]
-		scan.Prefetch(a.values)
-		if len(a.data) > 0 {
-			scan.Prefetch(a.data)
-		}
 	}
 }

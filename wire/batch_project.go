@@ -3,6 +3,8 @@
 
 package wire
 
+import "github.com/arrowwire/arrowwire/internal/columnar"
+
 // Projection presents some columns of batches that are already in memory, without a copy
 // or an allocation. To skip columns while reading, see [ReadConfig.Columns]. A Projection
 // is not safe for concurrent use.
@@ -10,7 +12,7 @@ type Projection struct {
 	source  schemaGate
 	schema  *Schema
 	columns []int
-	table   table // points into the last batch, and holds no reference to its owner
+	table   columnar.Table // points into the last batch, and holds no reference to its owner
 	batch   Batch
 }
 
@@ -36,7 +38,7 @@ func NewProjection(s *Schema, columns ...int) (*Projection, error) {
 		return nil, err
 	}
 	p := &Projection{source: schemaGate{wanted: s}, schema: schema, columns: columns}
-	p.table.use(&schema.plan)
+	p.table.Use(&schema.plan.Plan)
 	return p, nil
 }
 
@@ -53,23 +55,13 @@ func (p *Projection) Apply(b *Batch) (*Batch, error) {
 		return nil, invalid("cannot apply a projection to its own result")
 	}
 	for i, column := range p.columns {
-		p.table.arrays[i].pointAt(&b.columns[column])
+		p.table.Arrays[i].PointAt(&b.columns[column])
 	}
-	p.table.owner = b.table.owner
-	p.table.lasting = b.table.lasting
-	p.table.built = b.table.built
+	p.table.Owner = b.table.Owner
+	p.table.Lasting = b.table.Lasting
+	p.table.Built = b.table.Built
 	p.batch.set(p.schema, &p.table, b.rows)
 	p.batch.start = b.start
 	p.batch.metadata = b.metadata
 	return &p.batch, nil
-}
-
-// pointAt makes a and its children share the rows of src, which is of their type.
-func (a *array) pointAt(src *array) {
-	a.length, a.nulls, a.offset = src.length, src.nulls, src.offset
-	a.validity, a.values, a.data, a.variadic = src.validity, src.values, src.data, src.variadic
-	a.dictionary = src.dictionary
-	for k := range a.children {
-		a.children[k].pointAt(&src.children[k])
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -19,11 +20,11 @@ type Builder struct {
 	batch  Batch
 
 	growing  bool // the caller has promised that dictionaries only grow
-	versions versions
+	versions columnar.Versions
 }
 
 type builderTable struct {
-	table
+	columnar.Table
 	dictionaryHistory
 	slots []builderSlot // one for each array
 	masks bool          // SetValid has been called since the last Clear
@@ -77,19 +78,18 @@ func (b *Builder) Reset(s *Schema) {
 	b.tables = slices.Grow(b.tables[:0], n+1)[:n+1]
 	for i := range b.tables {
 		if b.tables[i] == nil {
-			b.tables[i] = &builderTable{table: table{built: true}}
+			b.tables[i] = &builderTable{Table: columnar.Table{Built: true}}
 		}
-		p := &s.plan
+		p := &s.plan.Plan
 		if i < n {
-			p = &s.dictionaries[i].plan
+			p = &s.dictionaries[i].Plan
 		}
 		t := b.tables[i]
-		t.use(p)
-		t.lineage = 0
-		t.clones.forget()
-		t.slots = slices.Grow(t.slots[:0], len(p.steps))[:len(p.steps)]
-		for _, k := range p.encoded {
-			t.arrays[k].dictionary = &b.tables[p.steps[k].dictionary].table
+		t.Use(p)
+		t.ClearVersion()
+		t.slots = slices.Grow(t.slots[:0], len(p.Steps))[:len(p.Steps)]
+		for _, k := range p.Encoded {
+			t.Arrays[k].Dictionary = &b.tables[p.Steps[k].Dictionary].Table
 		}
 	}
 	b.Clear()
@@ -100,7 +100,7 @@ func (b *Builder) Reset(s *Schema) {
 func (b *Builder) Clear() {
 	b.batch.metadata = nil
 	for _, t := range b.tables {
-		t.empty()
+		t.Clear()
 		t.touched = true
 		t.masks = false
 		for k := range t.slots {
@@ -130,7 +130,7 @@ func (b *Builder) Schema() *Schema { return b.schema }
 // Column returns the setters of column i, which are valid until a Reset.
 func (b *Builder) Column(i int) ColumnBuilder {
 	t := b.tables[len(b.tables)-1]
-	return ColumnBuilder{b: b, t: t, a: &t.arrays[:t.plan.columns][i], slot: &t.slots[i]}
+	return ColumnBuilder{b: b, t: t, a: &t.Arrays[:t.Plan.Columns][i], slot: &t.slots[i]}
 }
 
 // SetMetadata sets the metadata of the batches to come, without a copy.
@@ -162,48 +162,48 @@ func (b *Builder) Batch(rows int, level Check) (*Batch, error) {
 			return nil, err
 		}
 	}
-	b.batch.set(b.schema, &last.table, rows)
+	b.batch.set(b.schema, &last.Table, rows)
 	return &b.batch, nil
 }
 
 // complete makes the arrays what a batch shows, and verifies their lengths and sizes.
 func (t *builderTable) complete(rows int) *Error {
-	for i := range t.arrays {
-		a, slot := &t.arrays[i], &t.slots[i]
+	for i := range t.Arrays {
+		a, slot := &t.Arrays[i], &t.slots[i]
 		if slot.countsNulls {
-			a.nulls = -1
+			a.Nulls = -1
 		}
 		if slot.source == misaligned {
 			slot.realign(a)
 		}
-		s, end := a.step, uint64(a.offset)+uint64(a.length)
+		s, end := a.Step, uint64(a.Offset)+uint64(a.Length)
 		masked := slot.validRows != 0
 		switch {
 		case slot.err != nil:
 			return slot.err
-		case a.length < 0 || a.offset < 0 || end > s.maxRows || a.nulls > a.length && !masked:
-			return invalid("impossible length %d, offset %d or null count %d", a.length, a.offset, a.nulls).in(s)
-		case masked && slot.validRows != a.length:
-			return invalid("column has %d rows, and validity for %d", a.length, slot.validRows).in(s)
-		case masked && a.offset != 0:
+		case a.Length < 0 || a.Offset < 0 || end > s.MaxRows || a.Nulls > a.Length && !masked:
+			return invalid("impossible length %d, offset %d or null count %d", a.Length, a.Offset, a.Nulls).in(s)
+		case masked && slot.validRows != a.Length:
+			return invalid("column has %d rows, and validity for %d", a.Length, slot.validRows).in(s)
+		case masked && a.Offset != 0:
 			return invalid("SetValid cannot follow SetBuffers with an offset; give that the bitmap").in(s)
-		case masked && a.nulls > 0 && !s.hasValidity && s.layout != layoutNull:
-			return invalid("%v column has no nulls of its own; set those of its children", s.kind).in(s)
-		case s.layout == layoutNull:
-			a.nulls = a.length
+		case masked && a.Nulls > 0 && !s.HasValidity && s.Layout != columnar.LayoutNull:
+			return invalid("%v column has no nulls of its own; set those of its children", s.Kind).in(s)
+		case s.Layout == columnar.LayoutNull:
+			a.Nulls = a.Length
 			continue
-		case !s.hasValidity || a.length == 0 || a.nulls < 0 && len(a.validity) == 0:
-			a.nulls = 0
+		case !s.HasValidity || a.Length == 0 || a.Nulls < 0 && len(a.Validity) == 0:
+			a.Nulls = 0
 		}
-		if a.length > 0 && !a.fits(s, end) {
-			return a.explainShort()
+		if a.Length > 0 && !a.Fits(s, end) {
+			return inColumn(a.ExplainShort())
 		}
-		if a.nulls < 0 {
-			a.nulls = a.length - bitmap.Count(a.validity, a.offset, a.length)
+		if a.Nulls < 0 {
+			a.Nulls = a.Length - bitmap.Count(a.Validity, a.Offset, a.Length)
 		}
 	}
-	if err := t.checkShape(int64(rows)); err != nil {
-		return err
+	if err := t.CheckShape(int64(rows)); err != nil {
+		return inColumn(err)
 	}
 	if t.masks && (t.touched || t.borrows()) {
 		t.hideText()
@@ -212,21 +212,21 @@ func (t *builderTable) complete(rows int) *Error {
 }
 
 // realign points a at aligned copies of the caller's buffers, as they are now.
-func (s *builderSlot) realign(a *array) {
+func (s *builderSlot) realign(a *columnar.Array) {
 	s.own.values = resize(s.own.values, len(s.given[0]))
 	mem.Copy(s.own.values, s.given[0])
-	a.values = s.own.values
-	if a.step.dataWidth != 0 {
+	a.Values = s.own.values
+	if a.Step.DataWidth != 0 {
 		s.own.data = resize(s.own.data, len(s.given[1]))
 		mem.Copy(s.own.data, s.given[1])
-		a.data = s.own.data
+		a.Data = s.own.data
 	}
 }
 
 func (t *builderTable) checkNullable() *Error {
-	for i := range t.plan.columns {
-		if a := &t.arrays[i]; a.nulls > 0 && !a.step.field.Nullable && a.step.layout != layoutNull {
-			return invalid("column is not nullable, and has %d nulls", a.nulls).in(a.step)
+	for i := range t.Plan.Columns {
+		if a := &t.Arrays[i]; a.Nulls > 0 && !a.Step.Nullable && a.Step.Layout != columnar.LayoutNull {
+			return invalid("column is not nullable, and has %d nulls", a.Nulls).in(a.Step)
 		}
 	}
 	return nil
@@ -234,17 +234,17 @@ func (t *builderTable) checkNullable() *Error {
 
 // checkContents verifies what a level above CheckStructure adds.
 func (t *builderTable) checkContents(level Check) *Error {
-	for i := range t.plan.steps {
-		if err := t.plan.steps[i].field.checkPortable(); err != nil {
-			return err.in(&t.plan.steps[i])
+	for i := range t.Plan.Steps {
+		if err := fieldOf(&t.Plan.Steps[i]).checkPortable(); err != nil {
+			return err.in(&t.Plan.Steps[i])
 		}
 	}
-	if _, err := t.checkValues(level); err != nil {
+	if _, err := checkAt(level, &t.Table); err != nil {
 		return err
 	}
-	for _, i := range t.plan.encoded {
-		if err := t.arrays[i].checkIndexes(); err != nil {
-			return err
+	for _, i := range t.Plan.Encoded {
+		if err := t.Arrays[i].CheckIndexes(); err != nil {
+			return inColumn(err)
 		}
 	}
 	return nil

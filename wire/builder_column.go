@@ -5,6 +5,7 @@ package wire
 
 import (
 	"github.com/arrowwire/arrowwire/internal/bitmap"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -13,53 +14,53 @@ import (
 type ColumnBuilder struct {
 	b    *Builder
 	t    *builderTable
-	a    *array
+	a    *columnar.Array
 	slot *builderSlot
 }
 
 // Child returns the setters of child i.
 func (c ColumnBuilder) Child(i int) ColumnBuilder {
-	return ColumnBuilder{b: c.b, t: c.t, a: &c.a.children[i], slot: &c.t.slots[c.a.step.firstChild+i]}
+	return ColumnBuilder{b: c.b, t: c.t, a: &c.a.Children[i], slot: &c.t.slots[c.a.Step.FirstChild+i]}
 }
 
 // Dictionary returns the setters of a dictionary-encoded column's values. It
 // panics on any other column.
 func (c ColumnBuilder) Dictionary() ColumnBuilder {
-	if c.a.dictionary == nil {
-		panic(c.a.column().misuse("Dictionary"))
+	if c.a.Dictionary == nil {
+		panic(c.a.Column().Misuse("Dictionary"))
 	}
-	t := c.b.tables[c.a.step.dictionary]
-	return ColumnBuilder{b: c.b, t: t, a: &t.arrays[0], slot: &t.slots[0]}
+	t := c.b.tables[c.a.Step.Dictionary]
+	return ColumnBuilder{b: c.b, t: t, a: &t.Arrays[0], slot: &t.slots[0]}
 }
 
 // begin starts a setter of n rows.
 func (c ColumnBuilder) begin(n int) {
 	a := c.a
-	a.length, a.offset = n, 0
-	a.values, a.data, a.variadic = nil, nil, nil
+	a.Length, a.Offset = n, 0
+	a.Values, a.Data, a.Variadic = nil, nil, nil
 	c.slot.err = nil
 	c.slot.countsNulls = false
 	c.slot.setSource(converted)
 	c.t.touched = true
 	if c.slot.validRows == 0 {
-		a.validity, a.nulls = nil, 0
+		a.Validity, a.Nulls = nil, 0
 	}
 }
 
 // refuse makes the batch fail, as a setter does not suit the field.
 func (c ColumnBuilder) refuse(given string) {
-	c.slot.err = invalid("%v column was given %s", c.a.step.kind, given).in(c.a.step)
+	c.slot.err = invalid("%v column was given %s", c.a.Step.Kind, given).in(c.a.Step)
 }
 
 // SetValues sets the rows to values, without a copy. T is as for [Values], so
 // this also sets dictionary indexes and the tags of a sparse union.
 func SetValues[T Number](c ColumnBuilder, values []T) {
 	c.begin(len(values))
-	if !holds[T](c.a.step) {
+	if !holds[T](c.a.Step) {
 		c.refuse("numbers of another type")
 		return
 	}
-	c.a.values = mem.Bytes(values)
+	c.a.Values = mem.Bytes(values)
 	c.slot.source = borrowed
 }
 
@@ -67,11 +68,11 @@ func SetValues[T Number](c ColumnBuilder, values []T) {
 // without a copy. T is int64 for a large list.
 func SetOffsets[T int32 | int64](c ColumnBuilder, offsets []T) {
 	c.begin(max(len(offsets)-1, 0))
-	if c.a.step.layout != layoutList || c.a.step.width != mem.SizeOf[T]() {
+	if c.a.Step.Layout != columnar.LayoutList || c.a.Step.Width != mem.SizeOf[T]() {
 		c.refuse("list offsets of another type")
 		return
 	}
-	c.a.values = mem.Bytes(offsets)
+	c.a.Values = mem.Bytes(offsets)
 	c.slot.source = borrowed
 }
 
@@ -79,7 +80,7 @@ func SetOffsets[T int32 | int64](c ColumnBuilder, offsets []T) {
 // encoded column, whose values are all in its children.
 func (c ColumnBuilder) SetLen(n int) {
 	c.begin(n)
-	if c.a.step.buffers != 0 {
+	if c.a.Step.Buffers != 0 {
 		c.refuse("only a length")
 	}
 }
@@ -87,12 +88,12 @@ func (c ColumnBuilder) SetLen(n int) {
 // SetBools sets the rows of a Bool column to a copy of values.
 func (c ColumnBuilder) SetBools(values []bool) {
 	c.begin(len(values))
-	if c.a.step.layout != layoutBool {
+	if c.a.Step.Layout != columnar.LayoutBool {
 		c.refuse("booleans")
 		return
 	}
 	c.slot.own.values = packBits(c.slot.own.values, values)
-	c.a.values = c.slot.own.values
+	c.a.Values = c.slot.own.values
 }
 
 // SetValid marks as null the rows for which valid is false, in this batch and
@@ -106,8 +107,8 @@ func (c ColumnBuilder) SetValid(valid []bool) {
 	c.slot.countsNulls = false
 	c.t.touched = true
 	c.t.masks = true
-	c.a.validity = c.slot.validity
-	c.a.nulls = len(valid) - bitmap.Count(c.slot.validity, 0, len(valid))
+	c.a.Validity = c.slot.validity
+	c.a.Nulls = len(valid) - bitmap.Count(c.slot.validity, 0, len(valid))
 }
 
 func packBits(dst []byte, values []bool) []byte {
@@ -127,40 +128,30 @@ func packBits(dst []byte, values []bool) []byte {
 // counted for each batch. A buffer that is not aligned for its values is copied for
 // each batch.
 func (c ColumnBuilder) SetBuffers(n, offset, nulls int, buffers ...[]byte) {
-	a, s := c.a, c.a.step
+	a, s := c.a, c.a.Step
 	c.slot.validRows = 0
 	c.begin(n)
 	c.slot.countsNulls = nulls < 0
 	c.slot.source = borrowed
-	a.offset, a.nulls = offset, nulls
-	if s.hasValidity && len(buffers) > 0 {
-		a.validity = buffers[0]
+	a.Offset, a.Nulls = offset, nulls
+	if s.HasValidity && len(buffers) > 0 {
+		a.Validity = buffers[0]
 	}
-	if s.buffers > 0 && len(buffers) > 1 {
-		a.values = buffers[1]
+	if s.Buffers > 0 && len(buffers) > 1 {
+		a.Values = buffers[1]
 	}
-	if s.buffers > 1 && len(buffers) > 2 {
-		a.data = buffers[2]
-	} else if s.layout == layoutView && len(buffers) > 2 {
+	if s.Buffers > 1 && len(buffers) > 2 {
+		a.Data = buffers[2]
+	} else if s.Layout == columnar.LayoutView && len(buffers) > 2 {
 		clear(c.slot.variadic)
 		c.slot.variadic = append(c.slot.variadic[:0], buffers[2:]...)
-		a.variadic = c.slot.variadic
+		a.Variadic = c.slot.variadic
 	}
-	if !a.aligned() {
+	if !a.Aligned() {
 		if c.slot.given == nil {
 			c.slot.given = new([2][]byte)
 		}
-		*c.slot.given = [2][]byte{a.values, a.data}
+		*c.slot.given = [2][]byte{a.Values, a.Data}
 		c.slot.source = misaligned
 	}
-}
-
-// aligned reports whether the entries of each buffer can be read as numbers, of their own width
-// or of 8 bytes.
-func (a *array) aligned() bool {
-	isAligned := func(buffer []byte, width uintptr) bool {
-		alignment := min(width&-width, 8) // the largest power of two that divides the width
-		return alignment == 0 || mem.Address(buffer)&(alignment-1) == 0
-	}
-	return isAligned(a.values, uintptr(a.step.width)) && isAligned(a.data, uintptr(a.step.dataWidth))
 }

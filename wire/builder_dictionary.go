@@ -22,13 +22,13 @@ type dictionaryHistory struct {
 func (b *Builder) PromiseGrowingDictionaries() {
 	b.growing = true
 	for _, t := range b.tables {
-		t.lineage = 0
+		t.Lineage = 0
 	}
 }
 
 // checkDictionary verifies what may have changed in t, and gives it its version.
 func (b *Builder) checkDictionary(t *builderTable, level Check) *Error {
-	rows := t.arrays[0].length
+	rows := t.Arrays[0].Length
 	if err := t.complete(rows); err != nil {
 		return err
 	}
@@ -49,18 +49,18 @@ func (b *Builder) checkDictionary(t *builderTable, level Check) *Error {
 // advance gives t the version of its present values. Without the promise, only bytes that
 // are the builder's own are known to stay as they are.
 func (b *Builder) advance(t *builderTable, rows int) {
-	lineage := t.lineage
+	lineage := t.Lineage
 	switch {
 	case !b.growing && t.borrows():
-		b.versions.grown(&t.table)
-		t.lineage = 0
+		b.versions.Grown(&t.Table)
+		t.Lineage = 0
 	case lineage == 0 || rows < t.rows || t.touched && !b.growing:
-		b.versions.replaced(&t.table)
+		b.versions.Replaced(&t.Table)
 	case rows > t.rows:
-		b.versions.grown(&t.table)
+		b.versions.Grown(&t.Table)
 	}
-	b.versions.followNested(&t.table)
-	if t.lineage == 0 || t.lineage != lineage {
+	b.versions.FollowNested(&t.Table)
+	if t.Lineage == 0 || t.Lineage != lineage {
 		t.checkedRows = 0
 	}
 	t.rows = rows
@@ -78,14 +78,14 @@ func (t *builderTable) borrows() bool {
 
 // newValuesPass checks just the values of a flat dictionary that follow the checked ones.
 func (t *builderTable) newValuesPass(level Check) bool {
-	a := &t.arrays[0]
-	if t.checkedRows == 0 || len(t.arrays) > 1 {
+	a := &t.Arrays[0]
+	if t.checkedRows == 0 || len(t.Arrays) > 1 {
 		return false
 	}
-	all, added := *a, a.column().Slice(t.checkedRows, a.length)
-	a.nulls = added.NullCount()
-	a.offset = added.offset
-	a.length = added.n
+	all, added := *a, a.Column().Slice(t.checkedRows, a.Length)
+	a.Nulls = added.NullCount()
+	a.Offset = added.Offset()
+	a.Length = added.Len()
 	err := t.checkContents(level)
 	*a = all
 	return err == nil

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -21,21 +22,21 @@ func (c ColumnBuilder) SetStrings(values []string) { setText(c, values) }
 func (c ColumnBuilder) SetBytes(values [][]byte) { setText(c, values) }
 
 func setText[T string | []byte](c ColumnBuilder, values []T) {
-	s := c.a.step
+	s := c.a.Step
 	var total int64
-	suits := s.layout == layoutBinary || s.layout == layoutView || s.layout == layoutFixed
+	suits := s.Layout == columnar.LayoutBinary || s.Layout == columnar.LayoutView || s.Layout == columnar.LayoutFixed
 	for _, v := range values {
 		total += int64(len(v))
-		suits = suits && (s.layout != layoutFixed || len(v) == s.width)
+		suits = suits && (s.Layout != columnar.LayoutFixed || len(v) == s.Width)
 	}
 	c.begin(len(values))
 	if !suits {
 		c.refuse("strings or bytes that do not fit it")
 		return
 	}
-	narrowOffsets := s.width != 8 && s.layout != layoutFixed
+	narrowOffsets := s.Width != 8 && s.Layout != columnar.LayoutFixed
 	if total > maxSize || narrowOffsets && total > math.MaxInt32 {
-		c.slot.err = invalid("%v column cannot address %d bytes", s.kind, total).in(s)
+		c.slot.err = invalid("%v column cannot address %d bytes", s.Kind, total).in(s)
 		return
 	}
 	packText(&c.slot.own, s, values, int(total))
@@ -44,21 +45,21 @@ func setText[T string | []byte](c ColumnBuilder, values []T) {
 }
 
 // packText lays out values, of at most total bytes. An empty value of fixed width becomes zeros.
-func packText[T string | []byte](to *ownBuffers, s *step, values []T, total int) {
+func packText[T string | []byte](to *ownBuffers, s *columnar.Step, values []T, total int) {
 	data := resize(to.data, total)[:0]
-	switch s.layout {
-	case layoutBinary:
-		to.values = resize(to.values, (len(values)+1)*s.width)
-		putInteger(to.values, s.width, 0, 0)
+	switch s.Layout {
+	case columnar.LayoutBinary:
+		to.values = resize(to.values, (len(values)+1)*s.Width)
+		columnar.PutInteger(to.values, s.Width, 0, 0)
 		for i, v := range values {
 			data = append(data, v...)
-			putInteger(to.values, s.width, i+1, int64(len(data)))
+			columnar.PutInteger(to.values, s.Width, i+1, int64(len(data)))
 		}
-	case layoutView:
-		to.values = resize(to.values, len(values)*viewSize)
+	case columnar.LayoutView:
+		to.values = resize(to.values, len(values)*columnar.ViewSize)
 		for i, v := range values {
-			putView((*viewEntry)(to.values[i*viewSize:]), v, len(data))
-			if len(v) > inlineSize {
+			columnar.PutView(columnar.ViewAt(to.values, i), v, len(data))
+			if len(v) > columnar.InlineSize {
 				data = append(data, v...)
 			}
 		}
@@ -66,24 +67,24 @@ func packText[T string | []byte](to *ownBuffers, s *step, values []T, total int)
 		data = data[:total]
 		mem.Clear(data)
 		for i, v := range values {
-			copy(data[i*s.width:], v)
+			copy(data[i*s.Width:], v)
 		}
 	}
 	to.data = data
 }
 
 // show points a at what packText laid out.
-func (s *builderSlot) show(a *array, text ownBuffers) {
-	switch a.step.layout {
-	case layoutBinary:
-		a.values = text.values
-		a.data = text.data
-	case layoutView:
+func (s *builderSlot) show(a *columnar.Array, text ownBuffers) {
+	switch a.Step.Layout {
+	case columnar.LayoutBinary:
+		a.Values = text.values
+		a.Data = text.data
+	case columnar.LayoutView:
 		s.variadic = append(s.variadic[:0], text.data)
-		a.values = text.values
-		a.variadic = s.variadic
+		a.Values = text.values
+		a.Variadic = s.variadic
 	default:
-		a.values = text.data
+		a.Values = text.data
 	}
 }
 
@@ -98,12 +99,12 @@ type maskedText struct {
 func (t *builderTable) hideText() {
 	for i := range t.slots {
 		if slot := &t.slots[i]; slot.source == copiedText {
-			slot.show(&t.arrays[i], slot.own)
+			slot.show(&t.Arrays[i], slot.own)
 		}
 	}
 	for i := range t.slots {
-		c := t.arrays[i].column()
-		mayHoldText := t.slots[i].source == copiedText || c.NumChildren() > 0
+		c := t.Arrays[i].Column()
+		mayHoldText := t.slots[i].source == copiedText || len(t.Arrays[i].Children) > 0
 		for row := 0; mayHoldText && row < t.slots[i].validRows; row++ {
 			if c.IsNull(row) {
 				t.hideRows(c.Slice(row, row+1))
@@ -111,9 +112,9 @@ func (t *builderTable) hideText() {
 		}
 	}
 	for i := range t.slots {
-		slot, a := &t.slots[i], &t.arrays[i]
+		slot, a := &t.slots[i], &t.Arrays[i]
 		if m := slot.masked; m != nil && len(m.rows) > 0 {
-			packText(&m.ownBuffers, a.step, m.rows, len(slot.own.data))
+			packText(&m.ownBuffers, a.Step, m.rows, len(slot.own.data))
 			slot.show(a, m.ownBuffers)
 			clear(m.rows)
 			m.rows = m.rows[:0]
@@ -123,38 +124,36 @@ func (t *builderTable) hideText() {
 
 // hideRows hides the text of all rows of c. It does not follow layouts whose rows can share their
 // values with other rows: dictionaries, list views, dense unions and runs.
-func (t *builderTable) hideRows(c Column) {
-	a := c.a
-	switch slot := &t.slots[a.place]; {
+func (t *builderTable) hideRows(c columnar.Column) {
+	a := c.Array()
+	switch slot := &t.slots[a.Step.Place]; {
 	case slot.source == copiedText:
-		for row := range c.n {
+		for row := range c.Len() {
 			if len(c.Bytes(row)) > 0 {
-				slot.hide(a.column(), c.offset+row)
+				slot.hide(a.Column(), c.Offset()+row)
 			}
 		}
-	case a.step.layout == layoutStruct || a.step.layout == layoutSparseUnion:
-		for k := range a.children {
+	case a.Step.Layout == columnar.LayoutStruct || a.Step.Layout == columnar.LayoutSparseUnion:
+		for k := range a.Children {
 			t.hideRows(c.Child(k))
 		}
-	case a.step.layout == layoutFixedList:
-		t.hideRows(c.fixedListExtent().of(&a.children[0]))
-	case a.step.layout == layoutList:
+	case a.Step.Layout == columnar.LayoutFixedList || a.Step.Layout == columnar.LayoutList:
 		// Offsets that are out of range are for the checks and the writer to report.
-		if items, err := c.offsetExtent(a.children[0].length); err == nil {
-			t.hideRows(items.of(&a.children[0]))
+		if items, err := c.Items(); err == nil {
+			t.hideRows(items)
 		}
 	}
 }
 
 // hide marks one row of all.
-func (s *builderSlot) hide(all Column, row int) {
+func (s *builderSlot) hide(all columnar.Column, row int) {
 	if s.masked == nil {
 		s.masked = new(maskedText)
 	}
 	m := s.masked
 	if len(m.rows) == 0 {
-		m.rows = slices.Grow(m.rows, all.n)
-		for i := range all.n {
+		m.rows = slices.Grow(m.rows, all.Len())
+		for i := range all.Len() {
 			m.rows = append(m.rows, all.Bytes(i))
 		}
 	}

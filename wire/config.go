@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
 // Check says how much of the data is verified before a batch is handed out.
@@ -82,8 +83,7 @@ type Limits struct {
 const (
 	// maxDepth keeps recursion over a schema far from the stack's limit.
 	maxDepth = 10_000
-	// maxSize leaves room to pad any size, and to add two, without overflow.
-	maxSize = math.MaxInt / 2
+	maxSize  = columnar.MaxSize
 )
 
 // resolved returns the limits as plain upper bounds.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -31,7 +32,7 @@ type Decoder struct {
 
 	dictionaries dictionarySet
 	loader       loader
-	table        table
+	table        columnar.Table
 	batch        Batch
 	lender       lender
 }
@@ -57,8 +58,8 @@ func (d *Decoder) Reset() {
 	d.batches = 0
 	d.loader.proved = 0
 	d.lender.endLoans()
-	d.loader.lent.forget()
-	release(&d.table.owner)
+	d.loader.lent.free()
+	d.table.Release()
 	d.dictionaries.reset()
 }
 
@@ -70,9 +71,9 @@ func (d *Decoder) needLimits() {
 }
 
 func (d *Decoder) trim() {
-	d.table.empty()
-	d.table.scratch.Trim()
-	d.dictionaries.delta.scratch.Trim()
+	d.table.Clear()
+	d.table.Scratch.Trim()
+	d.dictionaries.delta.Scratch.Trim()
 	d.loader.trim()
 	d.batch.metadata = nil
 }
@@ -97,7 +98,7 @@ func (d *Decoder) ReadSchema(src MessageSource) (*Schema, error) {
 // another source may continue the stream.
 func (d *Decoder) Next(src MessageSource) (*Batch, error) {
 	d.loader.lent.end()
-	release(&d.table.owner)
+	d.table.Release()
 	for {
 		m, err := d.pull(src)
 		if err != nil {
@@ -236,16 +237,16 @@ func (d *Decoder) begin() {
 }
 
 // decodeBatch changes nothing in d but its lender, so a file's readers call it concurrently.
-func (d *Decoder) decodeBatch(m *Message, l *loader, t *table, b *Batch) *Error {
+func (d *Decoder) decodeBatch(m *Message, l *loader, t *columnar.Table, b *Batch) *Error {
 	s := d.schema
 	if s.bigEndian {
 		if err := s.plan.checkForeignOrder(); err != nil {
 			return err
 		}
 	}
-	t.use(&s.plan)
+	t.Use(&s.plan.Plan)
 	how := loadOptions{cfg: &d.cfg, swap: s.swap, outlivesMessage: d.cfg.Allocator != nil, otherDictionaries: notADictionary}
-	if _, err := l.load(t, m, how); err != nil {
+	if _, err := l.load(t, &s.plan, m, how); err != nil {
 		return err
 	}
 	if err := d.dictionaries.link(t, d.cfg.Check); err != nil {

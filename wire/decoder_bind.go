@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
@@ -16,6 +17,7 @@ import (
 // loader points a table at the buffers of a message. It holds the scratch for
 // that, so one goroutine uses it at a time.
 type loader struct {
+	plan *plan // that the message was counted against
 	// variadicBefore[i] counts the variadic buffers of the view columns before the ith.
 	variadicBefore []int
 	isV4           bool
@@ -41,12 +43,12 @@ const notADictionary = -1
 
 // load binds t to m and checks all but dictionary indexes. It returns the size
 // of the bytes that t points into.
-func (l *loader) load(t *table, m *Message, how loadOptions) (int, *Error) {
-	release(&t.owner)
-	if err := l.count(t.plan, m); err != nil {
+func (l *loader) load(t *columnar.Table, p *plan, m *Message, how loadOptions) (int, *Error) {
+	t.Release()
+	if err := l.count(p, m); err != nil {
 		return 0, err
 	}
-	if !how.allowsInPlace(t.plan, m) {
+	if !how.allowsInPlace(p, m) {
 		return l.loadUnpacked(t, m, how)
 	}
 	if err := how.checkDictionarySize(len(m.Body)); err != nil {
@@ -59,17 +61,17 @@ func (l *loader) load(t *table, m *Message, how loadOptions) (int, *Error) {
 	if !aligned {
 		return l.loadUnpacked(t, m, how)
 	}
-	clean, err := t.checkValues(how.cfg.Check)
+	clean, err := checkAt(how.cfg.Check, t)
 	if err != nil {
 		return 0, err
 	}
 	if !clean {
 		return l.loadUnpacked(t, m, how)
 	}
-	t.lasting = how.cfg.Allocator != nil && !m.inInput
-	t.owner = m.Owner
-	if t.owner != nil {
-		t.owner.Retain()
+	t.Lasting = how.cfg.Allocator != nil && !m.inInput
+	t.Owner = m.Owner
+	if t.Owner != nil {
+		t.Owner.Retain()
 	}
 	return len(m.Body), nil
 }
@@ -91,11 +93,11 @@ func (l *loader) loadMetadata(m *Message, how loadOptions) (entries []KeyValue, 
 // trim lets go of what the last message pointed into.
 func (l *loader) trim() {
 	clear(l.metadata[:cap(l.metadata)])
-	l.lent.forget()
+	l.lent.free()
 }
 
 // loadUnpacked is load for bytes that cannot be used where they lie, or not as they are.
-func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Error) {
+func (l *loader) loadUnpacked(t *columnar.Table, m *Message, how loadOptions) (int, *Error) {
 	body, err := l.unpack(t, m, how)
 	if err != nil {
 		return 0, err
@@ -103,13 +105,13 @@ func (l *loader) loadUnpacked(t *table, m *Message, how loadOptions) (int, *Erro
 	if _, err := l.bind(t, m, l.moved, body); err != nil {
 		return 0, err
 	}
-	t.lasting = how.cfg.Allocator != nil
+	t.Lasting = how.cfg.Allocator != nil
 	if how.swap {
-		t.swap()
+		swapBytes(t)
 	}
-	clean, err := t.checkValues(how.cfg.Check)
+	clean, err := checkAt(how.cfg.Check, t)
 	if err == nil && !clean {
-		t.clearNullViews()
+		t.ClearNullViews()
 	}
 	return len(body), err
 }
@@ -146,6 +148,7 @@ func (l *loader) count(p *plan, m *Message) *Error {
 	if m.variadic.Len() < int(p.total.views) {
 		return invalid("message has %d variadic buffer counts for %d view columns", m.variadic.Len(), p.total.views)
 	}
+	l.plan = p
 	l.isV4 = m.Version == 4
 	l.variadicBefore = append(l.variadicBefore[:0], 0)
 	variadic := 0
@@ -168,11 +171,12 @@ func (l *loader) count(p *plan, m *Message) *Error {
 }
 
 // firstBuffer returns the index of a step's first buffer, after any that only V4 has.
-func (l *loader) firstBuffer(s *step) int {
-	first := int(s.buffer) + l.variadicBefore[s.views]
+func (l *loader) firstBuffer(s *columnar.Step) int {
+	at := &l.plan.positions[s.Place]
+	first := int(at.buffer) + l.variadicBefore[at.views]
 	if l.isV4 {
-		first += int(s.legacy)
-		if s.hasLegacyValidity() {
+		first += int(at.legacy)
+		if s.Layout.DefersToChildren() {
 			first++
 		}
 	}
@@ -180,14 +184,15 @@ func (l *loader) firstBuffer(s *step) int {
 }
 
 // span returns the indexes of all of a step's buffers.
-func (l *loader) span(s *step) (first, end int) {
+func (l *loader) span(s *columnar.Step) (first, end int) {
 	first = l.firstBuffer(s)
-	end = first + int(s.buffers)
-	if s.hasValidity {
+	end = first + int(s.Buffers)
+	if s.HasValidity {
 		end++
 	}
-	if s.layout == layoutView {
-		end += l.variadicBefore[s.views+1] - l.variadicBefore[s.views]
+	if s.Layout == columnar.LayoutView {
+		views := l.plan.positions[s.Place].views
+		end += l.variadicBefore[views+1] - l.variadicBefore[views]
 	}
 	return first, end
 }
@@ -202,7 +207,7 @@ func window(b flatbuf.Buffer, body []byte) ([]byte, bool) {
 	return body[start:end:end], true
 }
 
-func errOutside(b flatbuf.Buffer, bodySize int, s *step) *Error {
+func errOutside(b flatbuf.Buffer, bodySize int, s *columnar.Step) *Error {
 	return invalid("buffer lies outside the body: %d bytes at %d, in a body of %d", b.Length, b.Offset, bodySize).in(s)
 }
 
@@ -217,104 +222,104 @@ func checkOverlap(total int64, body []byte) *Error {
 // bind points the arrays into body, and reports whether every buffer is aligned.
 // This is the loop that small batches spend their time in: but for views and errors it
 // calls nothing that does not inline, and it touches no byte of the body.
-func (l *loader) bind(t *table, m *Message, buffers flatbuf.BufferVector, body []byte) (aligned bool, err *Error) {
-	steps, nodes := t.plan.steps, m.nodes
-	arrays := t.arrays[:len(steps)]
-	shifted := l.isV4 || t.plan.total.views != 0 // the plan's buffer indexes need adjusting
-	if t.plan.total.views != 0 {
-		t.variadic = slices.Grow(t.variadic[:0], l.variadicBefore[len(l.variadicBefore)-1])
+func (l *loader) bind(t *columnar.Table, m *Message, buffers flatbuf.BufferVector, body []byte) (aligned bool, err *Error) {
+	steps, nodes := t.Plan.Steps, m.nodes
+	arrays, positions := t.Arrays[:len(steps)], l.plan.positions[:len(steps)]
+	shifted := l.isV4 || l.plan.total.views != 0 // the plan's buffer indexes need adjusting
+	if l.plan.total.views != 0 {
+		t.Variadic = slices.Grow(t.Variadic[:0], l.variadicBefore[len(l.variadicBefore)-1])
 	}
 	startBits := int64(mem.Address(body)) // of the body and of each offset, ORed together
 	var total int64
 
 	for i := range steps {
 		s, a := &steps[i], &arrays[i]
-		node := nodes.At(int(s.node))
-		if uint64(node.Length) > s.maxRows || uint64(node.NullCount) > uint64(node.Length) {
+		node := nodes.At(int(positions[i].node))
+		if uint64(node.Length) > s.MaxRows || uint64(node.NullCount) > uint64(node.Length) {
 			return false, invalid("impossible length %d or null count %d", node.Length, node.NullCount).in(s)
 		}
-		a.length = int(node.Length)
-		a.nulls = int(node.NullCount)
-		k := int(s.buffer)
+		a.Length = int(node.Length)
+		a.Nulls = int(node.NullCount)
+		k := int(positions[i].buffer)
 		if shifted {
 			k = l.firstBuffer(s)
 		}
 		switch {
-		case s.hasValidity:
+		case s.HasValidity:
 			b := buffers.At(k)
 			k++
 			if b.Length == 0 {
-				a.validity = nil
+				a.Validity = nil
 				break
 			}
 			validity, inside := window(b, body)
 			if !inside {
 				return false, errOutside(b, len(body), s)
 			}
-			a.validity = validity
+			a.Validity = validity
 			total += b.Length
-		case s.layout == layoutNull:
-			a.nulls = a.length
+		case s.Layout == columnar.LayoutNull:
+			a.Nulls = a.Length
 			continue
 		case !l.isV4:
-			a.nulls = 0 // whatever was declared, there is no bitmap to mark any
+			a.Nulls = 0 // whatever was declared, there is no bitmap to mark any
 		}
-		if s.buffers > 0 {
+		if s.Buffers > 0 {
 			b := buffers.At(k)
 			values, inside := window(b, body)
 			if !inside {
 				return false, errOutside(b, len(body), s)
 			}
-			a.values = values
+			a.Values = values
 			startBits |= b.Offset
 			total += b.Length
 		}
-		if s.buffers > 1 {
+		if s.Buffers > 1 {
 			b := buffers.At(k + 1)
 			data, inside := window(b, body)
 			if !inside {
 				return false, errOutside(b, len(body), s)
 			}
-			a.data = data
+			a.Data = data
 			startBits |= b.Offset
 			total += b.Length
-		} else if s.layout == layoutView {
+		} else if s.Layout == columnar.LayoutView {
 			size, err := l.bindVariadic(a, buffers, body)
 			if err != nil {
 				return false, err
 			}
 			total += size
 		}
-		if !a.fits(s, uint64(node.Length)) {
-			if !a.isBoolOfOnlyNulls() {
-				return false, a.explainShort()
+		if !a.Fits(s, uint64(node.Length)) {
+			if !a.IsBoolOfOnlyNulls() {
+				return false, inColumn(a.ExplainShort())
 			}
-			a.values = a.validity // which is as long, and is in the body
+			a.Values = a.Validity // which is as long, and is in the body
 		}
-		if node.Length == 0 && s.layout.hasOffsets() {
-			size := min(len(a.values)/s.width, 1) * s.width
-			a.values = noOffsets[:size:size]
+		if node.Length == 0 && s.Layout.HasOffsets() {
+			size := min(len(a.Values)/s.Width, 1) * s.Width
+			a.Values = columnar.NoOffsets[:size:size]
 		}
 	}
 	if err := checkOverlap(total, body); err != nil {
 		return false, err
 	}
-	return startBits&7 == 0 || len(body) == 0, t.checkShape(m.Rows)
+	return startBits&7 == 0 || len(body) == 0, inColumn(t.CheckShape(m.Rows))
 }
 
-func (l *loader) bindVariadic(a *array, buffers flatbuf.BufferVector, body []byte) (total int64, err *Error) {
-	t := a.table
-	start := len(t.variadic)
-	first, end := l.span(a.step)
+func (l *loader) bindVariadic(a *columnar.Array, buffers flatbuf.BufferVector, body []byte) (total int64, err *Error) {
+	t := a.Table
+	start := len(t.Variadic)
+	first, end := l.span(a.Step)
 	for k := first + 2; k < end; k++ {
 		b := buffers.At(k)
 		data, inside := window(b, body)
 		if !inside {
-			return 0, errOutside(b, len(body), a.step)
+			return 0, errOutside(b, len(body), a.Step)
 		}
-		t.variadic = append(t.variadic, data)
+		t.Variadic = append(t.Variadic, data)
 		total += b.Length
 	}
-	a.variadic = t.variadic[start:]
+	a.Variadic = t.Variadic[start:]
 	return total, nil
 }

@@ -3,7 +3,10 @@
 
 package wire
 
-import "github.com/arrowwire/arrowwire/internal/mem"
+import (
+	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
 
 // A reader keeps the values of each dictionary from the message that brings them until one that
 // replaces them. Deltas are appended to a copy, whose buffers have room to spare. All of that
@@ -12,32 +15,21 @@ import "github.com/arrowwire/arrowwire/internal/mem"
 
 // dictionary is the current values under one ID.
 type dictionary struct {
-	table
+	columnar.Growing
+	plan   *plan
 	loaded bool
 	size   int64 // that counts against the limit
-	excess int64 // of grown, as last counted
+	excess int64 // of its buffers, as last counted
 	// needed holds, for each nested dictionary-encoded array, how many values its
 	// dictionary must have. That one can change, and this spares a new scan.
 	needed []uint64
-	// grown holds the bytes, once a delta has come.
-	grown concatenation
 }
 
 // free pools the values' memory, which the limit on dictionaries no longer counts.
-// It keeps only about as much as describing the dictionary takes anyway.
 func (d *dictionary) free() {
-	d.grown.free()
-	d.clones.forget()
-	d.freeScratch()
+	d.Free()
 	d.size = 0
 	d.excess = 0
-}
-
-func (d *dictionary) freeScratch() {
-	const kept = 1 << 10
-	if d.scratch.Cap() > kept {
-		d.scratch.Free()
-	}
 }
 
 // dictionarySet is the dictionaries of one stream, in the order of its schema's.
@@ -45,9 +37,9 @@ type dictionarySet struct {
 	all       []*dictionary
 	held      int64 // the sum of their sizes
 	excess    int64 // and of their excess
-	versions  versions
+	versions  columnar.Versions
 	unsettled bool // a change has come since the last batch
-	delta     table
+	delta     columnar.Table
 }
 
 func (ds *dictionarySet) use(s *Schema) {
@@ -62,20 +54,21 @@ func (ds *dictionarySet) use(s *Schema) {
 		if ds.all[i] == nil {
 			ds.all[i] = new(dictionary)
 		}
-		ds.all[i].use(&p.plan)
-		ds.versions.replaced(&ds.all[i].table)
+		ds.all[i].plan = &p.plan
+		ds.all[i].Use(&p.Plan)
+		ds.versions.Replaced(&ds.all[i].Table)
 	}
 	ds.unsettled = true
 }
 
 func (ds *dictionarySet) reset() {
 	for _, d := range ds.all {
-		d.empty()
+		d.Clear()
 		d.free()
 		d.loaded = false
 		d.needed = d.needed[:0]
 	}
-	ds.delta.empty()
+	ds.delta.Clear()
 	ds.held = 0
 	ds.excess = 0
 }
@@ -98,11 +91,11 @@ func (d *Decoder) decodeDictionary(m *Message, mayReplace bool) *Error {
 	var err *Error
 	switch {
 	case m.Delta && !dict.loaded:
-		err = invalid("a delta came before the dictionary").in(&dict.plan.steps[0])
+		err = invalid("a delta came before the dictionary").in(&dict.Plan.Steps[0])
 	case m.Delta:
 		err = d.extendDictionary(dict, m)
 	case dict.loaded && !mayReplace:
-		err = invalid("a file cannot replace a dictionary").in(&dict.plan.steps[0])
+		err = invalid("a file cannot replace a dictionary").in(&dict.Plan.Steps[0])
 	default:
 		err = d.replaceDictionary(dict, m)
 	}
@@ -122,16 +115,16 @@ func (d *Decoder) replaceDictionary(dict *dictionary, m *Message) *Error {
 	ds.held -= dict.size
 	ds.excess -= dict.excess
 	dict.free()
-	dict.scratch.LeanAbove = mem.LeanAbove(d.cfg.Limits.DictionarySize, ds.held)
-	size, err := d.loader.load(&dict.table, m, loadOptions{cfg: &d.cfg, swap: d.schema.swap, outlivesMessage: true, otherDictionaries: ds.held})
+	dict.Scratch.LeanAbove = mem.LeanAbove(d.cfg.Limits.DictionarySize, ds.held)
+	size, err := d.loader.load(&dict.Table, dict.plan, m, loadOptions{cfg: &d.cfg, swap: d.schema.swap, outlivesMessage: true, otherDictionaries: ds.held})
 	if err != nil {
 		return err
 	}
 	dict.size = int64(size)
 	dict.needed = dict.needed[:0]
 	ds.held += dict.size
-	dict.noteIndexes(&dict.table)
-	ds.versions.replaced(&dict.table)
+	dict.noteIndexes(&dict.Table)
+	ds.versions.Replaced(&dict.Table)
 	return nil
 }
 
@@ -143,17 +136,17 @@ func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
 	cfg.Allocator = nil
 	if cfg.Check == CheckStructure {
 		cfg.Check = CheckBounds
-		if dict.grown.plan == nil {
-			if _, err := dict.checkValues(CheckBounds); err != nil {
-				return err
+		if !dict.HasGrown() {
+			if _, err := dict.CheckBounds(); err != nil {
+				return inColumn(err)
 			}
 		}
 	}
 	limit := cfg.Limits.DictionarySize
-	ds.delta.use(dict.plan)
-	ds.delta.scratch.LeanAbove = mem.LeanAbove(limit, ds.held)
-	defer ds.dropDelta()
-	size, err := d.loader.load(&ds.delta, m, loadOptions{cfg: &cfg, swap: d.schema.swap, otherDictionaries: ds.held})
+	ds.delta.Use(dict.Plan)
+	ds.delta.Scratch.LeanAbove = mem.LeanAbove(limit, ds.held)
+	defer ds.trimDelta()
+	size, err := d.loader.load(&ds.delta, dict.plan, m, loadOptions{cfg: &cfg, swap: d.schema.swap, otherDictionaries: ds.held})
 	if err != nil {
 		return err
 	}
@@ -163,67 +156,55 @@ func (d *Decoder) extendDictionary(dict *dictionary, m *Message) *Error {
 
 	// With an allocator, the batches so far may be in use on other goroutines, and keep
 	// the values that they came with.
-	g := &dict.grown
-	g.allocator = d.cfg.Allocator
-	g.epoch = d.batches
-	g.headroom = ds.headroom(limit)
-	g.leanAbove = mem.LeanAbove(limit, ds.held)
-	g.moved = g.plan == nil // out of the first message
-	if err := g.extend(&dict.table, ds.delta.arrays[0].column()); err != nil {
-		return err.about("adding a delta")
+	how := columnar.Growth{Epoch: d.batches, Headroom: ds.headroom(limit), LeanAbove: mem.LeanAbove(limit, ds.held)}
+	if d.cfg.Allocator != nil {
+		how.Allocator = (*configAllocator)(&d.cfg)
+	}
+	if err := dict.Extend(ds.delta.Values(), how); err != nil {
+		return inColumn(err).about("adding a delta")
 	}
 	ds.noteGrown(dict)
 	return loadOptions{cfg: &cfg, otherDictionaries: ds.held}.checkDictionarySize(0)
 }
 
-// dropDelta lets go of a delta that has been copied.
-func (ds *dictionarySet) dropDelta() {
-	ds.delta.empty()
-	ds.delta.scratch.Trim()
+// trimDelta lets go of a delta that has been copied.
+func (ds *dictionarySet) trimDelta() {
+	ds.delta.Clear()
+	ds.delta.Scratch.Trim()
 }
 
 // headroom lets buffers double for as long as all of them could, and then shares out what is
 // left. That is measured up to a little past the limit, or they would move ever more often.
 func (ds *dictionarySet) headroom(limit int64) float64 {
-	left := limit + limit/snugShare - ds.held
+	left := limit + limit/columnar.SnugShare - ds.held
 	return min(1, float64(left)/float64(max(1, ds.held)))
 }
 
-// noteGrown brings all else up to date with d.grown, which has just been published.
+// noteGrown brings all else up to date with a dictionary whose buffers have changed.
 func (ds *dictionarySet) noteGrown(d *dictionary) {
-	ds.versions.grown(&d.table)
+	ds.versions.Grown(&d.Table)
+	size, excess := d.Memory()
 	// Joined values can outweigh their messages, which may share bytes or lack a bitmap.
-	if uncounted := int64(d.grown.size()) - d.size; uncounted > 0 {
+	if uncounted := size - d.size; uncounted > 0 {
 		d.size += uncounted
 		ds.held += uncounted
 	}
-	ds.excess -= d.excess
-	d.excess = d.grown.excess()
-	ds.excess += d.excess
-	if !d.grown.moved {
-		return
-	}
-	release(&d.owner)
-	d.freeScratch()
-	clear(d.variadic[len(d.variadic):cap(d.variadic)]) // or the first message would stay alive
-	d.lasting = d.grown.allocator != nil
-	if d.lasting {
-		d.owner = d.grown.owners()
-	}
+	ds.excess += excess - d.excess
+	d.excess = excess
 }
 
 // makeRoom takes back the room that buffers have to spare, once values have come that the
 // limit could not hold beside it.
 func (ds *dictionarySet) makeRoom(limit int64) *Error {
-	if ds.held+ds.excess <= limit+limit/snugShare {
+	if ds.held+ds.excess <= limit+limit/columnar.SnugShare {
 		return nil
 	}
 	for _, d := range ds.all {
 		if d.excess == 0 {
 			continue
 		}
-		if err := d.grown.tighten(&d.table); err != nil {
-			return err
+		if err := d.Tighten(); err != nil {
+			return inColumn(err)
 		}
 		ds.noteGrown(d)
 	}
@@ -231,12 +212,12 @@ func (ds *dictionarySet) makeRoom(limit int64) *Error {
 }
 
 // noteIndexes raises needed by the indexes in t, which is the dictionary or a delta.
-func (d *dictionary) noteIndexes(t *table) {
-	for k, i := range t.plan.encoded {
+func (d *dictionary) noteIndexes(t *columnar.Table) {
+	for k, i := range t.Plan.Encoded {
 		if k == len(d.needed) {
 			d.needed = append(d.needed, 0)
 		}
-		d.needed[k] = max(d.needed[k], t.arrays[i].valuesNeeded(0))
+		d.needed[k] = max(d.needed[k], t.Arrays[i].ValuesNeeded(0))
 	}
 }
 
@@ -256,40 +237,40 @@ func (ds *dictionarySet) settle(s *Schema) *Error {
 }
 
 func (ds *dictionarySet) linkNested(outer *dictionary) *Error {
-	for k, i := range outer.plan.encoded {
-		a := &outer.arrays[i]
-		inner := ds.all[a.step.dictionary]
-		a.dictionary = &inner.table
-		switch size := uint64(inner.arrays[0].length); {
+	for k, i := range outer.Plan.Encoded {
+		a := &outer.Arrays[i]
+		inner := ds.all[a.Step.Dictionary]
+		a.Dictionary = &inner.Table
+		switch size := uint64(inner.Arrays[0].Length); {
 		case !outer.loaded || outer.needed[k] <= size:
 		case !inner.loaded:
-			return errMissing(a.step)
+			return errMissing(a.Step)
 		default:
-			return invalid("dictionary index out of range: %d, and the dictionary has %d values", outer.needed[k]-1, size).in(a.step)
+			return invalid("dictionary index out of range: %d, and the dictionary has %d values", outer.needed[k]-1, size).in(a.Step)
 		}
 	}
-	ds.versions.followNested(&outer.table)
+	ds.versions.FollowNested(&outer.Table)
 	return nil
 }
 
 // link points a batch's dictionary-encoded arrays at their values.
-func (ds *dictionarySet) link(t *table, level Check) *Error {
-	for _, i := range t.plan.encoded {
-		a := &t.arrays[i]
-		d := ds.all[a.step.dictionary]
-		a.dictionary = &d.table
-		if !d.loaded && a.nulls < a.length {
-			return errMissing(a.step)
+func (ds *dictionarySet) link(t *columnar.Table, level Check) *Error {
+	for _, i := range t.Plan.Encoded {
+		a := &t.Arrays[i]
+		d := ds.all[a.Step.Dictionary]
+		a.Dictionary = &d.Table
+		if !d.loaded && a.Nulls < a.Length {
+			return errMissing(a.Step)
 		}
 		if level != CheckStructure {
-			if err := a.checkIndexes(); err != nil {
-				return err
+			if err := a.CheckIndexes(); err != nil {
+				return inColumn(err)
 			}
 		}
 	}
 	return nil
 }
 
-func errMissing(s *step) *Error {
-	return invalid("missing dictionary id %d: the column has values, and none was sent", s.field.Dictionary.ID).in(s)
+func errMissing(s *columnar.Step) *Error {
+	return invalid("missing dictionary id %d: the column has values, and none was sent", fieldOf(s).Dictionary.ID).in(s)
 }

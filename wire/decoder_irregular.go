@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
 // Irregularity is a break of the format's rules that this package reads past, and
@@ -63,13 +64,13 @@ func (s *Schema) IrregularitiesIn(m *Message) []Irregularity {
 		return nil
 	}
 	var found []Irregularity
-	for i := range p.steps {
-		found = l.appendIrregularBuffers(found, &p.steps[i], m)
+	for i := range p.Steps {
+		found = l.appendIrregularBuffers(found, &p.Steps[i], m)
 	}
 	return found
 }
 
-func (l *loader) appendIrregularBuffers(found []Irregularity, s *step, m *Message) []Irregularity {
+func (l *loader) appendIrregularBuffers(found []Irregularity, s *columnar.Step, m *Message) []Irregularity {
 	add := func(rule string, err *Error) {
 		found = append(found, Irregularity{Rule: rule, Err: err.in(s).at(m.Offset, -1)})
 	}
@@ -88,7 +89,7 @@ func (l *loader) appendIrregularBuffers(found []Irregularity, s *step, m *Messag
 			}
 		}
 		isValues := k == first+1
-		if isValues && s.layout == layoutBool && size == 0 && m.nodes.At(int(s.node)).Length > 0 {
+		if isValues && s.Layout == columnar.LayoutBool && size == 0 && m.nodes.At(int(l.plan.positions[s.Place].node)).Length > 0 {
 			add(ruleValues, invalid("the values buffer is missing"))
 		}
 	}

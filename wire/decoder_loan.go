@@ -3,7 +3,10 @@
 
 package wire
 
-import "github.com/arrowwire/arrowwire/internal/mem"
+import (
+	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/mem"
+)
 
 // largestLentDictionary keeps the cost of a batch within bounds. A larger dictionary is
 // shown as it is, and overwritten only when the reader's own memory that holds it is freed.
@@ -14,23 +17,23 @@ type batchLoan struct {
 	loan *loan
 
 	// Each dictionary keeps its table from batch to batch, and so the clone that they share.
-	dictionaries map[*table]*lentDictionary
+	dictionaries map[*columnar.Table]*lentDictionary
 }
 
 type lentDictionary struct {
-	table
+	columnar.Table
 	loan *loan // that its bytes belong to
 }
 
-// end ends the batch's life. In other builds it compiles to nothing, as forget does.
+// end ends the batch's life. In other builds it compiles to nothing, as free does.
 func (bl *batchLoan) end() {
 	if mem.Scrambling {
 		bl.loan.end()
 	}
 }
 
-// forget also lets go of the copies.
-func (bl *batchLoan) forget() {
+// free also lets go of the copies.
+func (bl *batchLoan) free() {
 	if mem.Scrambling {
 		bl.loan.end()
 		*bl = batchLoan{}
@@ -40,26 +43,26 @@ func (bl *batchLoan) forget() {
 // lend swaps the bytes of b, its dictionaries and its metadata for a loan.
 func (bl *batchLoan) lend(from *lender, b *Batch) {
 	bl.loan = from.newLoan()
-	t := new(table)
+	t := new(columnar.Table)
 	bl.copyTable(t, b.table)
 	b.set(b.schema, t, b.rows)
 	b.metadata = bl.loan.copyMetadata(b.metadata)
 }
 
-func (bl *batchLoan) copyTable(dst, src *table) {
-	dst.copyFrom(src, bl.loan.take)
-	dst.version = src.version
-	for _, i := range src.plan.encoded {
-		dst.arrays[i].dictionary = bl.copyDictionary(src.arrays[i].dictionary)
+func (bl *batchLoan) copyTable(dst, src *columnar.Table) {
+	dst.CopyFrom(src, bl.loan.take)
+	dst.Version = src.Version
+	for _, i := range src.Plan.Encoded {
+		dst.Arrays[i].Dictionary = bl.copyDictionary(src.Arrays[i].Dictionary)
 	}
 }
 
-func (bl *batchLoan) copyDictionary(src *table) *table {
-	if src.size() > largestLentDictionary {
+func (bl *batchLoan) copyDictionary(src *columnar.Table) *columnar.Table {
+	if src.Size() > largestLentDictionary {
 		return src
 	}
 	if bl.dictionaries == nil {
-		bl.dictionaries = make(map[*table]*lentDictionary)
+		bl.dictionaries = make(map[*columnar.Table]*lentDictionary)
 	}
 	lent := bl.dictionaries[src]
 	if lent == nil {
@@ -68,7 +71,7 @@ func (bl *batchLoan) copyDictionary(src *table) *table {
 	}
 	if lent.loan != bl.loan { // or another column shares it
 		lent.loan = bl.loan
-		bl.copyTable(&lent.table, src)
+		bl.copyTable(&lent.Table, src)
 	}
-	return &lent.table
+	return &lent.Table
 }

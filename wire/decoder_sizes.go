@@ -3,7 +3,11 @@
 
 package wire
 
-import "io"
+import (
+	"io"
+
+	"github.com/arrowwire/arrowwire/internal/columnar"
+)
 
 // ColumnSize is what one column takes in message bodies, without padding.
 type ColumnSize struct {
@@ -38,13 +42,13 @@ func (s *Schema) AddNulls(counts []int64, m *Message) error {
 		return err.at(m.Offset, -1)
 	}
 	for i := range counts {
-		step := &p.steps[i]
-		switch node := m.nodes.At(int(step.node)); {
+		step := &p.Steps[i]
+		switch node := m.nodes.At(int(p.positions[i].node)); {
 		case node.NullCount < 0 || node.NullCount > node.Length:
 			return invalid("impossible length %d or null count %d", node.Length, node.NullCount).in(step).at(m.Offset, -1)
-		case step.layout == layoutNull:
+		case step.Layout == columnar.LayoutNull:
 			counts[i] += node.Length
-		case step.hasValidity:
+		case step.HasValidity:
 			counts[i] += node.NullCount
 		}
 	}
@@ -74,15 +78,15 @@ func (p *plan) addSizes(sizes []ColumnSize, m *Message, input io.ReaderAt) *Erro
 		return err
 	}
 	body := unreadBody{message: m, input: input}
-	for i := range p.steps {
-		s := &p.steps[i]
+	for i := range p.Steps {
+		s := &p.Steps[i]
 		for k, end := l.span(s); k < end; k++ {
 			size, err := body.sizeOf(k)
 			if err != nil {
 				return err.in(s)
 			}
-			sizes[s.column].Stored += m.buffers.At(k).Length
-			sizes[s.column].Uncompressed += size
+			sizes[p.positions[i].column].Stored += m.buffers.At(k).Length
+			sizes[p.positions[i].column].Uncompressed += size
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
@@ -52,25 +53,27 @@ func (m *Message) buffer(k int) (content []byte, size int64, compressed bool, er
 
 // unpack copies or decompresses the buffers that t needs into new, aligned
 // memory, which t owns. It notes their places in l.moved.
-func (l *loader) unpack(t *table, m *Message, how loadOptions) ([]byte, *Error) {
+func (l *loader) unpack(t *columnar.Table, m *Message, how loadOptions) ([]byte, *Error) {
 	defer l.queue.Clear()
 	l.moved = slices.Grow(l.moved[:0], len(m.buffers))[:len(m.buffers)]
-	room, size, err := l.place(t.plan, m, how)
+	room, size, err := l.place(l.plan, m, how)
 	if err != nil {
 		return nil, err
 	}
 	if size > trustedOutput && size/trustedExpansion > max(len(m.Body), l.proved) {
-		if err := l.verifySizes(t.plan, m); err != nil {
+		if err := l.verifySizes(l.plan, m); err != nil {
 			return nil, err
 		}
 	}
 	if how.otherDictionaries == notADictionary {
-		t.scratch.LeanAbove = mem.LeanAbove(how.cfg.Limits.BodySize, 0)
+		t.Scratch.LeanAbove = mem.LeanAbove(how.cfg.Limits.BodySize, 0)
 	}
-	body, err := allocate(how.cfg.Allocator, &t.scratch, room, &t.owner)
+	var owner Owner
+	body, err := allocate(how.cfg.Allocator, &t.Scratch, room, &owner)
 	if err != nil {
 		return nil, err
 	}
+	t.Owner = owner
 
 	for i := range l.queue.Jobs {
 		job := &l.queue.Jobs[i]
@@ -79,7 +82,7 @@ func (l *loader) unpack(t *table, m *Message, how loadOptions) ([]byte, *Error) 
 	}
 	failed := l.queue.Decompress(m.Codec.format(), size, how.cfg.Concurrency)
 	if failed != nil {
-		return nil, l.errCodec(t.plan, failed.Tag, failed.Err)
+		return nil, l.errCodec(l.plan, failed.Tag, failed.Err)
 	}
 	l.proved = max(l.proved, size)
 	return body, nil
@@ -90,8 +93,8 @@ func (l *loader) unpack(t *table, m *Message, how loadOptions) ([]byte, *Error) 
 func (l *loader) place(p *plan, m *Message, how loadOptions) (room, size int, err *Error) {
 	limit := how.cfg.Limits.BodySize
 	var stored int64
-	for i := range p.steps {
-		s := &p.steps[i]
+	for i := range p.Steps {
+		s := &p.Steps[i]
 		for k, end := l.span(s); k < end; k++ {
 			b := m.buffers.At(k)
 			if b.Length == 0 {
@@ -138,9 +141,9 @@ func (l *loader) verifySizes(p *plan, m *Message) *Error {
 // errCodec names the column that a buffer belongs to.
 func (l *loader) errCodec(p *plan, buffer int, cause error) *Error {
 	err := invalid("%v", cause)
-	for i := range p.steps {
-		if first, end := l.span(&p.steps[i]); first <= buffer && buffer < end {
-			return err.in(&p.steps[i])
+	for i := range p.Steps {
+		if first, end := l.span(&p.Steps[i]); first <= buffer && buffer < end {
+			return err.in(&p.Steps[i])
 		}
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -22,16 +23,24 @@ type Encoder struct {
 	round   uint64            // counts the batches whose dictionaries were looked at
 	rest    batchRest         // of a batch that is being encoded in parts
 
-	flat     flattener
+	flat     columnar.Flattener
 	queue    codec.Queue
 	builder  metadataBuilder
 	header   header
 	payloads []Payload
 }
 
+// flatMessage is a batch or a dictionary that is ready for its header.
+type flatMessage struct {
+	columnar.Flat
+	shape  headerShape
+	rows   int
+	custom []KeyValue
+}
+
 // batchRest identifies the rows that follow a part.
 type batchRest struct {
-	table    *table
+	table    *columnar.Table
 	from, to int
 }
 
@@ -40,12 +49,12 @@ type batchRest struct {
 func (e *Encoder) Reset(s *Schema, cfg WriteConfig) {
 	e.Release()
 	for _, d := range e.sent {
-		d.forget()
+		d.Trim()
 	}
 	e.gate.reset(s)
 	e.schema = s
 	e.cfg = cfg
-	e.flat.compact = cfg.Compact
+	e.flat.Compact = cfg.Compact
 	e.sent = e.sent[:0]
 	if s == nil {
 		return
@@ -70,7 +79,7 @@ func (e *Encoder) Release() {
 }
 
 func (e *Encoder) dropPayloads() {
-	e.flat.reset()
+	e.flat.Clear()
 	clear(e.payloads)
 	e.payloads = e.payloads[:0]
 	e.changed = e.changed[:0]
@@ -100,12 +109,12 @@ func (e *Encoder) EncodePart(b *Batch, from, to int) ([]Payload, error) {
 	e.dropPayloads()
 	if from == 0 || e.rest != (batchRest{table: b.table, from: part.start, to: b.start + b.rows}) {
 		e.round++
-		if _, err := e.dictionaries(&e.schema.plan, b.table, e.flat.allIndexes(b.table)); err != nil {
+		if _, err := e.dictionaries(&e.schema.plan, b.table, e.flat.AllIndexes(b.table)); err != nil {
 			return nil, err
 		}
 	}
 	var message flatMessage
-	if err := e.flat.batch(&message, part); err != nil {
+	if err := e.flatten(&message, part); err != nil {
 		return nil, err
 	}
 	e.finish(&e.header, &message)
@@ -122,12 +131,12 @@ func (e *Encoder) MaxSize(b *Batch) (int64, error) {
 	}
 	e.dropPayloads()
 	var message flatMessage
-	if err := e.flat.batch(&message, b); err != nil {
+	if err := e.flatten(&message, b); err != nil {
 		return 0, err
 	}
 	if e.cfg.Codec != Uncompressed {
-		for i := range message.segments {
-			message.segments[i].size = message.segments[i].compressedBound()
+		for i := range message.Segments {
+			message.Segments[i].Size = compressedBound(&message.Segments[i])
 		}
 	}
 	size := e.describe(&e.header, &message)
@@ -137,7 +146,7 @@ func (e *Encoder) MaxSize(b *Batch) (int64, error) {
 // commit returns what encode made, and counts it as sent.
 func (e *Encoder) commit() []Payload {
 	for _, d := range e.changed {
-		d.commit()
+		d.Keep(d.source)
 	}
 	return e.payloads
 }
@@ -152,14 +161,22 @@ func (e *Encoder) encode(b *Batch) *Error {
 	e.round++
 	// Flattening comes first, as it finds the indexes that the rows have.
 	var message flatMessage
-	if err := e.flat.batch(&message, b); err != nil {
+	if err := e.flatten(&message, b); err != nil {
 		return err
 	}
-	if _, err := e.dictionaries(&e.schema.plan, b.table, e.flat.indexes); err != nil {
+	if _, err := e.dictionaries(&e.schema.plan, b.table, e.flat.Indexes); err != nil {
 		return err
 	}
 	e.finish(&e.header, &message)
 	return nil
+}
+
+// flatten makes m the message of b.
+func (e *Encoder) flatten(m *flatMessage, b *Batch) *Error {
+	m.shape.kind = BatchMessage
+	m.rows = b.rows
+	m.custom = b.metadata
+	return inColumn(e.flat.Flatten(&m.Flat, b.tableRows()))
 }
 
 func (e *Encoder) admit(b *Batch) *Error {
@@ -177,27 +194,27 @@ func errNoSchema() *Error { return invalid("cannot write without a schema") }
 // finish adds the payload of a message.
 func (e *Encoder) finish(h *header, m *flatMessage) {
 	if e.cfg.Codec != Uncompressed {
-		e.compress(m.segments)
+		e.compress(m.Segments)
 	}
 	e.payloads = append(e.payloads, Payload{})
 	p := &e.payloads[len(e.payloads)-1]
 	p.Kind = m.shape.kind
 	p.BodySize = e.describe(h, m)
 	p.Metadata = h.metadata
-	p.segments = m.segments
+	p.segments = m.Segments
 }
 
 // describe makes h the header of a message, and returns the size of its body.
 func (e *Encoder) describe(h *header, m *flatMessage) int64 {
 	shape := &m.shape
-	shape.nodes = len(m.nodes)
-	shape.buffers = len(m.segments)
-	shape.variadic = len(m.variadic)
+	shape.nodes = len(m.Nodes)
+	shape.buffers = len(m.Segments)
+	shape.variadic = len(m.Variadic)
 	shape.codec = e.cfg.Codec
 	shape.hasRows = m.rows > 0
 	shape.custom = len(m.custom) > 0
-	for i := 0; i < len(m.segments) && !shape.hasBody; i++ {
-		shape.hasBody = m.segments[i].size > 0
+	for i := 0; i < len(m.Segments) && !shape.hasBody; i++ {
+		shape.hasBody = m.Segments[i].Size > 0
 	}
 	if shape.custom || !shape.equals(&h.shape) {
 		h.build(&e.builder, *shape, m.custom)

@@ -5,6 +5,7 @@ package wire
 
 import (
 	"github.com/arrowwire/arrowwire/internal/codec"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -27,38 +28,38 @@ func (c *WriteConfig) frameSettings() codec.Settings {
 }
 
 // compressedBound returns the most bytes that compress makes of s.
-func (s *segment) compressedBound() int {
-	if len(s.bytes) == 0 && !s.framed {
+func compressedBound(s *columnar.Segment) int {
+	if len(s.Bytes) == 0 && !s.Framed {
 		return 0
 	}
-	return sizePrefix + codec.Bound(len(s.bytes))
+	return sizePrefix + codec.Bound(len(s.Bytes))
 }
 
 // compress replaces each segment that has bytes with its compressed form.
-func (e *Encoder) compress(segments []segment) {
+func (e *Encoder) compress(segments []columnar.Segment) {
 	defer e.queue.Clear()
 	total := 0
 	for i := range segments {
 		s := &segments[i]
-		s.size = 0
-		room := s.compressedBound()
+		s.Size = 0
+		room := compressedBound(s)
 		if room == 0 {
 			continue
 		}
-		dst := le.AppendUint64(e.flat.arena.Take(room)[:0], uint64(len(s.bytes)))
-		e.queue.Jobs = append(e.queue.Jobs, codec.Job{Dst: dst, Src: s.bytes, Hint: s.hint, Tag: i})
-		total += len(s.bytes)
+		dst := le.AppendUint64(e.flat.Arena.Take(room)[:0], uint64(len(s.Bytes)))
+		e.queue.Jobs = append(e.queue.Jobs, codec.Job{Dst: dst, Src: s.Bytes, Hint: s.Hint, Tag: i})
+		total += len(s.Bytes)
 	}
 	e.queue.Compress(e.cfg.frameSettings(), total, e.cfg.Concurrency)
 	for i := range e.queue.Jobs {
 		job := &e.queue.Jobs[i]
 		out := job.Dst
 		if e.savesTooLittle(len(job.Src), len(out)-sizePrefix) {
-			putInteger(out, sizePrefix, 0, storedSize)
+			columnar.PutInteger(out, sizePrefix, 0, storedSize)
 			out = out[:sizePrefix+len(job.Src)]
 			mem.Copy(out[sizePrefix:], job.Src)
 		}
-		segments[job.Tag] = segment{bytes: out, size: len(out), own: true}
+		segments[job.Tag] = columnar.Segment{Bytes: out, Size: len(out), Own: true}
 	}
 }
 

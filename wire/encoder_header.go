@@ -84,16 +84,16 @@ func placeholder(present bool) int64 {
 
 // fill writes the numbers of a message of h's shape, and returns its body size.
 func (h *header) fill(m *flatMessage) int64 {
-	for i, node := range m.nodes {
-		h.nodes.Set(i, node)
+	for i, node := range m.Nodes {
+		h.nodes.Set(i, flatbuf.FieldNode(node))
 	}
 	var offset int64
-	for i := range m.segments {
-		size := int64(m.segments[i].size)
+	for i := range m.Segments {
+		size := int64(m.Segments[i].Size)
 		h.buffers.Set(i, flatbuf.Buffer{Offset: offset, Length: size})
 		offset += mem.Pad8(size)
 	}
-	for i, n := range m.variadic {
+	for i, n := range m.Variadic {
 		h.variadic.Set(i, n)
 	}
 	if h.shape.hasRows {

@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
 // Field describes a column, or a child of one. An extension type is a field of
@@ -70,13 +72,13 @@ func (f *Field) complete() *Error {
 	}
 	children := 0
 	switch kinds[f.Kind].layout {
-	case layoutStruct:
+	case columnar.LayoutStruct:
 		return nil
-	case layoutSparseUnion, layoutDenseUnion:
+	case columnar.LayoutSparseUnion, columnar.LayoutDenseUnion:
 		return f.completeUnion()
-	case layoutList, layoutListView, layoutFixedList:
+	case columnar.LayoutList, columnar.LayoutListView, columnar.LayoutFixedList:
 		children = 1
-	case layoutRunEnd:
+	case columnar.LayoutRunEnd:
 		children = 2
 	}
 	if len(f.Children) != children {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -42,15 +43,15 @@ type batchStore struct {
 	metadata, body mem.Scratch
 	selected       selectedBuffers
 	loader         loader
-	table          table
+	table          columnar.Table
 	abandoned      atomic.Bool // by the scan that it reads ahead for
 }
 
 func (s *batchStore) trim() {
 	s.message = Message{}
 	s.loader.trim()
-	s.table.empty()
-	s.table.scratch.Trim()
+	s.table.Clear()
+	s.table.Scratch.Trim()
 	s.metadata.Trim()
 	s.body.Trim()
 }

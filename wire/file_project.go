@@ -96,14 +96,14 @@ func (s *selectedBuffers) find(l *loader, p *plan, m *Message) (total int64, err
 		return 0, err
 	}
 	s.indexes = s.indexes[:0]
-	for i := range p.steps {
-		for k, end := l.span(&p.steps[i]); k < end; k++ {
+	for i := range p.Steps {
+		for k, end := l.span(&p.Steps[i]); k < end; k++ {
 			b := m.buffers.At(k)
 			if b.Length == 0 {
 				continue
 			}
 			if b.Offset < 0 || b.Length < 0 || b.Length > m.BodySize-b.Offset {
-				return 0, errOutside(b, int(m.BodySize), &p.steps[i])
+				return 0, errOutside(b, int(m.BodySize), &p.Steps[i])
 			}
 			s.indexes = append(s.indexes, k)
 			total += b.Length

@@ -6,7 +6,6 @@ package wire
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
@@ -49,28 +48,3 @@ func checkHost() *Error {
 	}
 	return nil
 }
-
-// integer returns entry i of a buffer of signed integers.
-func integer(b []byte, width, i int) int64 {
-	switch width {
-	case 4:
-		return int64(int32(le.Uint32(b[4*i:])))
-	case 8:
-		return int64(le.Uint64(b[8*i:]))
-	}
-	return int64(int16(le.Uint16(b[2*i:])))
-}
-
-func putInteger(b []byte, width, i int, v int64) {
-	switch width {
-	case 2:
-		le.PutUint16(b[2*i:], uint16(v))
-	case 4:
-		le.PutUint32(b[4*i:], uint32(v))
-	default:
-		le.PutUint64(b[8*i:], uint64(v))
-	}
-}
-
-// largest returns the most that a signed integer of this width holds.
-func largest(width int) int64 { return math.MaxInt64 >> (64 - 8*width) }

@@ -3,7 +3,11 @@
 
 package wire
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/arrowwire/arrowwire/internal/columnar"
+)
 
 // Kind is a data type without its parameters, which the [Field] holds.
 type Kind uint8
@@ -55,95 +59,55 @@ const (
 	RunEndEncoded
 )
 
-// layout is how a column's buffers and children hold its rows. All but null,
-// the unions and run ends start with a validity bitmap.
-type layout uint8
-
-const (
-	layoutNull        layout = iota // nothing
-	layoutBool                      // values: a bit each
-	layoutFixed                     // values: width bytes each
-	layoutDictionary                // values: an index each
-	layoutBinary                    // values: n+1 offsets into data
-	layoutView                      // values: 16-byte views into the variadic buffers
-	layoutList                      // values: n+1 offsets into the child
-	layoutListView                  // values: n offsets into the child; data: n sizes
-	layoutFixedList                 // Size rows of the child each
-	layoutStruct                    // one row of every child each
-	layoutSparseUnion               // values: a tag each, which picks the child
-	layoutDenseUnion                // values: a tag each; data: an offset into that child
-	layoutRunEnd                    // children: run ends, and a value for each run
-)
-
-// hasOffsets reports whether n rows have n+1 offsets for their values buffer.
-func (l layout) hasOffsets() bool { return l == layoutBinary || l == layoutList }
-
-// defersToChildren reports whether each row, null or not, is a row of some child.
-func (l layout) defersToChildren() bool {
-	return l == layoutSparseUnion || l == layoutDenseUnion || l == layoutRunEnd
-}
-
-// number is the family of Go types that can hold a fixed-width value.
-type number uint8
-
-const (
-	noNumber number = iota
-	signedNumber
-	unsignedNumber
-	floatNumber
-)
-
-const viewSize = 16
-
 var kinds = [...]struct {
 	name   string
-	layout layout
+	layout columnar.Layout
 	width  int // of one entry of the values buffer
-	number number
+	number columnar.Storage
 }{
-	Null:                 {name: "null", layout: layoutNull},
-	Bool:                 {name: "bool", layout: layoutBool},
-	Int8:                 {name: "int8", layout: layoutFixed, width: 1, number: signedNumber},
-	Int16:                {name: "int16", layout: layoutFixed, width: 2, number: signedNumber},
-	Int32:                {name: "int32", layout: layoutFixed, width: 4, number: signedNumber},
-	Int64:                {name: "int64", layout: layoutFixed, width: 8, number: signedNumber},
-	Uint8:                {name: "uint8", layout: layoutFixed, width: 1, number: unsignedNumber},
-	Uint16:               {name: "uint16", layout: layoutFixed, width: 2, number: unsignedNumber},
-	Uint32:               {name: "uint32", layout: layoutFixed, width: 4, number: unsignedNumber},
-	Uint64:               {name: "uint64", layout: layoutFixed, width: 8, number: unsignedNumber},
-	Float16:              {name: "float16", layout: layoutFixed, width: 2, number: unsignedNumber},
-	Float32:              {name: "float32", layout: layoutFixed, width: 4, number: floatNumber},
-	Float64:              {name: "float64", layout: layoutFixed, width: 8, number: floatNumber},
-	Decimal32:            {name: "decimal32", layout: layoutFixed, width: 4, number: signedNumber},
-	Decimal64:            {name: "decimal64", layout: layoutFixed, width: 8, number: signedNumber},
-	Decimal128:           {name: "decimal128", layout: layoutFixed, width: 16},
-	Decimal256:           {name: "decimal256", layout: layoutFixed, width: 32},
-	Date32:               {name: "date32", layout: layoutFixed, width: 4, number: signedNumber},
-	Date64:               {name: "date64", layout: layoutFixed, width: 8, number: signedNumber},
-	Time32:               {name: "time32", layout: layoutFixed, width: 4, number: signedNumber},
-	Time64:               {name: "time64", layout: layoutFixed, width: 8, number: signedNumber},
-	Timestamp:            {name: "timestamp", layout: layoutFixed, width: 8, number: signedNumber},
-	Duration:             {name: "duration", layout: layoutFixed, width: 8, number: signedNumber},
-	IntervalYearMonth:    {name: "interval_year_month", layout: layoutFixed, width: 4, number: signedNumber},
-	IntervalDayTime:      {name: "interval_day_time", layout: layoutFixed, width: 8},
-	IntervalMonthDayNano: {name: "interval_month_day_nano", layout: layoutFixed, width: 16},
-	Binary:               {name: "binary", layout: layoutBinary, width: 4},
-	LargeBinary:          {name: "large_binary", layout: layoutBinary, width: 8},
-	BinaryView:           {name: "binary_view", layout: layoutView, width: viewSize},
-	String:               {name: "string", layout: layoutBinary, width: 4},
-	LargeString:          {name: "large_string", layout: layoutBinary, width: 8},
-	StringView:           {name: "string_view", layout: layoutView, width: viewSize},
-	FixedSizeBinary:      {name: "fixed_size_binary", layout: layoutFixed},
-	List:                 {name: "list", layout: layoutList, width: 4},
-	LargeList:            {name: "large_list", layout: layoutList, width: 8},
-	ListView:             {name: "list_view", layout: layoutListView, width: 4},
-	LargeListView:        {name: "large_list_view", layout: layoutListView, width: 8},
-	FixedSizeList:        {name: "fixed_size_list", layout: layoutFixedList},
-	Struct:               {name: "struct", layout: layoutStruct},
-	Map:                  {name: "map", layout: layoutList, width: 4},
-	SparseUnion:          {name: "sparse_union", layout: layoutSparseUnion, width: 1, number: signedNumber},
-	DenseUnion:           {name: "dense_union", layout: layoutDenseUnion, width: 1, number: signedNumber},
-	RunEndEncoded:        {name: "run_end_encoded", layout: layoutRunEnd},
+	Null:                 {name: "null", layout: columnar.LayoutNull},
+	Bool:                 {name: "bool", layout: columnar.LayoutBool},
+	Int8:                 {name: "int8", layout: columnar.LayoutFixed, width: 1, number: columnar.Signed},
+	Int16:                {name: "int16", layout: columnar.LayoutFixed, width: 2, number: columnar.Signed},
+	Int32:                {name: "int32", layout: columnar.LayoutFixed, width: 4, number: columnar.Signed},
+	Int64:                {name: "int64", layout: columnar.LayoutFixed, width: 8, number: columnar.Signed},
+	Uint8:                {name: "uint8", layout: columnar.LayoutFixed, width: 1, number: columnar.Unsigned},
+	Uint16:               {name: "uint16", layout: columnar.LayoutFixed, width: 2, number: columnar.Unsigned},
+	Uint32:               {name: "uint32", layout: columnar.LayoutFixed, width: 4, number: columnar.Unsigned},
+	Uint64:               {name: "uint64", layout: columnar.LayoutFixed, width: 8, number: columnar.Unsigned},
+	Float16:              {name: "float16", layout: columnar.LayoutFixed, width: 2, number: columnar.Unsigned},
+	Float32:              {name: "float32", layout: columnar.LayoutFixed, width: 4, number: columnar.Float},
+	Float64:              {name: "float64", layout: columnar.LayoutFixed, width: 8, number: columnar.Float},
+	Decimal32:            {name: "decimal32", layout: columnar.LayoutFixed, width: 4, number: columnar.Signed},
+	Decimal64:            {name: "decimal64", layout: columnar.LayoutFixed, width: 8, number: columnar.Signed},
+	Decimal128:           {name: "decimal128", layout: columnar.LayoutFixed, width: 16},
+	Decimal256:           {name: "decimal256", layout: columnar.LayoutFixed, width: 32},
+	Date32:               {name: "date32", layout: columnar.LayoutFixed, width: 4, number: columnar.Signed},
+	Date64:               {name: "date64", layout: columnar.LayoutFixed, width: 8, number: columnar.Signed},
+	Time32:               {name: "time32", layout: columnar.LayoutFixed, width: 4, number: columnar.Signed},
+	Time64:               {name: "time64", layout: columnar.LayoutFixed, width: 8, number: columnar.Signed},
+	Timestamp:            {name: "timestamp", layout: columnar.LayoutFixed, width: 8, number: columnar.Signed},
+	Duration:             {name: "duration", layout: columnar.LayoutFixed, width: 8, number: columnar.Signed},
+	IntervalYearMonth:    {name: "interval_year_month", layout: columnar.LayoutFixed, width: 4, number: columnar.Signed},
+	IntervalDayTime:      {name: "interval_day_time", layout: columnar.LayoutFixed, width: 8},
+	IntervalMonthDayNano: {name: "interval_month_day_nano", layout: columnar.LayoutFixed, width: 16},
+	Binary:               {name: "binary", layout: columnar.LayoutBinary, width: 4},
+	LargeBinary:          {name: "large_binary", layout: columnar.LayoutBinary, width: 8},
+	BinaryView:           {name: "binary_view", layout: columnar.LayoutView, width: columnar.ViewSize},
+	String:               {name: "string", layout: columnar.LayoutBinary, width: 4},
+	LargeString:          {name: "large_string", layout: columnar.LayoutBinary, width: 8},
+	StringView:           {name: "string_view", layout: columnar.LayoutView, width: columnar.ViewSize},
+	FixedSizeBinary:      {name: "fixed_size_binary", layout: columnar.LayoutFixed},
+	List:                 {name: "list", layout: columnar.LayoutList, width: 4},
+	LargeList:            {name: "large_list", layout: columnar.LayoutList, width: 8},
+	ListView:             {name: "list_view", layout: columnar.LayoutListView, width: 4},
+	LargeListView:        {name: "large_list_view", layout: columnar.LayoutListView, width: 8},
+	FixedSizeList:        {name: "fixed_size_list", layout: columnar.LayoutFixedList},
+	Struct:               {name: "struct", layout: columnar.LayoutStruct},
+	Map:                  {name: "map", layout: columnar.LayoutList, width: 4},
+	SparseUnion:          {name: "sparse_union", layout: columnar.LayoutSparseUnion, width: 1, number: columnar.Signed},
+	DenseUnion:           {name: "dense_union", layout: columnar.LayoutDenseUnion, width: 1, number: columnar.Signed},
+	RunEndEncoded:        {name: "run_end_encoded", layout: columnar.LayoutRunEnd},
 }
 
 // String returns the kind's name in lower case, such as "large_string".

@@ -13,7 +13,7 @@ func TestNoFileUsesANameFromALaterLayer(t *testing.T) {
 	layers.Order{
 		{"doc", "errors", "config", "kind", "field", "format", "memory"},
 		{"schema"},
-		{"array", "check", "column", "batch", "builder", "accumulator"},
+		{"column", "batch", "builder", "accumulator"},
 		{"message"},
 		{"decoder"},
 		{"encoder"},

@@ -6,6 +6,7 @@ package wire
 import (
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -32,6 +33,14 @@ func (HeapAllocator) Allocate(size int) ([]byte, Owner, error) {
 type Owner interface {
 	Retain()
 	Release()
+}
+
+// configAllocator is a configuration's allocator as package columnar knows it, whose Owner is
+// another type. Converting a pointer to it allocates nothing.
+type configAllocator ReadConfig
+
+func (c *configAllocator) Allocate(size int) ([]byte, columnar.Owner, error) {
+	return c.Allocator.Allocate(size)
 }
 
 // release drops the reference in *owner, if there is one.

@@ -7,7 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/arrowwire/arrowwire/internal/codec/content"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -19,7 +19,7 @@ type Payload struct {
 	Metadata []byte
 	BodySize int64
 
-	segments []segment
+	segments []columnar.Segment
 }
 
 // Size returns how many bytes the message takes in a stream.
@@ -46,17 +46,17 @@ func (p *Payload) AppendBody(dst []byte) []byte {
 	dst = slices.Grow(dst, int(p.BodySize))[:at+int(p.BodySize)]
 	for i := range p.segments {
 		s := &p.segments[i]
-		if s.size == 0 {
+		if s.Size == 0 {
 			continue
 		}
 		// One store clears the usual padding, and the bytes then overwrite part of it.
-		piece := dst[at : at+mem.Pad8(s.size)]
-		if len(piece)-len(s.bytes) <= 8 {
+		piece := dst[at : at+mem.Pad8(s.Size)]
+		if len(piece)-len(s.Bytes) <= 8 {
 			le.PutUint64(piece[len(piece)-8:], 0)
 		} else {
-			clear(piece[len(s.bytes):])
+			clear(piece[len(s.Bytes):])
 		}
-		mem.Copy(piece, s.bytes)
+		mem.Copy(piece, s.Bytes)
 		at += len(piece)
 	}
 	return dst
@@ -68,25 +68,14 @@ func (p *Payload) AppendBody(dst []byte) []byte {
 func (p *Payload) Body() iter.Seq2[[]byte, bool] {
 	return func(yield func([]byte, bool) bool) {
 		for _, s := range p.segments {
-			if len(s.bytes) > 0 && !yield(s.bytes, !s.own) {
+			if len(s.Bytes) > 0 && !yield(s.Bytes, !s.Own) {
 				return
 			}
-			if n := mem.Pad8(s.size) - len(s.bytes); n > 0 && !yield(zeros[:n:n], false) {
+			if n := mem.Pad8(s.Size) - len(s.Bytes); n > 0 && !yield(zeros[:n:n], false) {
 				return
 			}
 		}
 	}
-}
-
-// segment is one buffer of a body: its bytes, and then zeros up to its size.
-type segment struct {
-	bytes []byte
-	size  int
-	hint  content.Hint
-	own   bool // the bytes are the encoder's, not the batch's
-	// framed is set on the data buffers of views. polars fails on a compressed one
-	// that has no length prefix, even if it is empty.
-	framed bool
 }
 
 // Payload returns the schema's message, which a stream starts with. It is valid

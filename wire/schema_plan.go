@@ -9,24 +9,31 @@ import (
 	"strings"
 
 	"github.com/arrowwire/arrowwire/internal/codec/content"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
-// plan is a list of fields compiled into one flat list of steps: the columns
-// first, and each step's children side by side. Step i describes array i of a
-// table.
-type plan struct {
-	steps   []step
-	columns int
-	total   position // of a whole message, with any columns that are skipped
+// A schema is compiled into a plan for its batches, and one for each dictionary. Package columnar
+// has the steps. Beside each, this keeps where a message holds its node and buffers.
 
-	// The steps that need more than their buffers bound, depth first.
-	parents []int32 // whose children's lengths or nulls have rules
-	bounded []int32 // whose offsets, views, tags or run ends must be in range
-	encoded []int32 // whose values are indexes into a dictionary
+// plan is a list of fields, compiled.
+type plan struct {
+	columnar.Plan
+	positions []position // of each step
+	total     position   // of a whole message, with any columns that are skipped
+}
+
+type dictionaryPlan struct {
+	plan
+	id     int64
+	shared bool // by several fields
+}
+
+func newPlan(columns, steps int, total position) plan {
+	return plan{Plan: columnar.NewPlan(columns, steps), positions: make([]position, steps), total: total}
 }
 
 // skipsColumns reports whether messages hold more than the plan reads.
-func (p *plan) skipsColumns() bool { return len(p.steps) < int(p.total.node) }
+func (p *plan) skipsColumns() bool { return len(p.Steps) < int(p.total.node) }
 
 // position places a field, by counting what a message holds before it.
 type position struct {
@@ -37,134 +44,85 @@ type position struct {
 	column int32 // of the schema that the field is part of
 }
 
-// step is what decoding needs to know of one field.
-type step struct {
-	position
-	layout      layout
-	kind        Kind // that of the indexes, for a dictionary
-	number      number
-	hasValidity bool
-	buffers     uint8        // after validity: values, then data
-	hint        content.Hint // of the values buffer, for a compressor
-
-	// n rows need (n*valueBits + extraBits) / 8 bytes of values and n*dataWidth
-	// bytes of data, which cannot overflow for n up to maxRows.
-	valueBits, extraBits, dataWidth, maxRows uint64
-
-	width      int
-	place      int // among the plan's steps
-	firstChild int
-	children   int
-	dictionary int        // index into Schema.dictionaries
-	childOfTag *[256]int8 // of a union; noChild for a tag that it lacks
-	field      *Field
-	parent     *step
-}
-
-type dictionaryPlan struct {
-	id     int64
-	shared bool // by several fields
-	plan
-}
-
-// describe fills in what follows from the field alone. A dictionary-encoded
-// field stands for its indexes, unless values asks for the dictionary's side.
-func (s *step) describe(f *Field, values bool) {
-	s.field = f
-	if f.encoded() && !values {
-		s.kind = f.Dictionary.Index
-		s.layout = layoutDictionary
-	} else {
-		s.kind = f.Kind
-		s.layout = kinds[f.Kind].layout
-		s.children = len(f.Children)
-	}
-	s.number = kinds[s.kind].number
-	s.width = kinds[s.kind].width
-	if s.kind == FixedSizeBinary {
-		s.width = int(f.Size)
-	}
-	s.hasValidity = s.layout != layoutNull && !s.layout.defersToChildren()
-	s.buffers = 1
-	s.valueBits = 8 * uint64(s.width)
-	switch s.layout {
-	case layoutNull, layoutRunEnd, layoutFixedList, layoutStruct:
-		s.buffers = 0
-	case layoutBool:
-		s.valueBits = 1
-		s.extraBits = 7
-	case layoutList:
-		s.extraBits = s.valueBits
-	case layoutBinary:
-		s.buffers = 2
-		s.extraBits = s.valueBits
-	case layoutListView:
-		s.buffers = 2
-		s.dataWidth = uint64(s.width)
-	case layoutDenseUnion:
-		s.buffers = 2
-		s.dataWidth = 4
-	}
-	s.maxRows = min(math.MaxInt-8, 1<<62/max(1, s.valueBits))
-}
-
-// valuesHint says what the step's values buffer holds.
-func (s *step) valuesHint() content.Hint {
-	if s.width > math.MaxUint8 {
-		return content.Hint{Kind: content.Bytes}
-	}
-	hint := content.Hint{Kind: content.Integers, Width: uint8(s.width)}
-	switch {
-	case s.layout == layoutBool:
-		hint.Kind = content.Bits
-	case s.layout.hasOffsets() || s.holdsRunEnds():
-		hint.Kind = content.Offsets
-	case s.layout == layoutView:
-		hint.Kind = content.Views
-	case s.kind == FixedSizeBinary:
-		hint.Kind = content.Bytes
-	case s.number == floatNumber || s.kind == Float16:
-		hint.Kind = content.Floats
-	}
-	return hint
-}
-
-func (s *step) holdsRunEnds() bool {
-	return s.parent != nil && s.parent.layout == layoutRunEnd && s.field == &s.parent.field.Children[0]
-}
-
-// hasLegacyValidity reports whether V4 has a validity buffer where V5 has none.
-func (s *step) hasLegacyValidity() bool { return s.layout.defersToChildren() }
-
-// constrainsChildren reports whether the step has children that checkChildren
-// has a rule for. Those of a list are bounded by its offsets instead.
-func (s *step) constrainsChildren() bool {
-	return s.children > 0 && (s.kind == Struct || s.kind == FixedSizeList || s.kind == Map || s.layout.defersToChildren())
-}
-
 // pass moves the position over one step, without its children.
-func (p *position) pass(s *step) {
+func (p *position) pass(l columnar.Layout) {
 	p.node++
-	p.buffer += int32(s.buffers)
+	p.buffer += int32(l.Buffers())
 	switch {
-	case s.hasValidity:
+	case l.HasValidity():
 		p.buffer++
-	case s.hasLegacyValidity():
+	case l.DefersToChildren():
 		p.legacy++
 	}
-	if s.layout == layoutView {
+	if l == columnar.LayoutView {
 		p.views++
 	}
 }
 
 // skip moves the position over a field and its children.
 func (p *position) skip(f *Field, values bool) {
-	var s step
-	s.describe(f, values)
-	p.pass(&s)
-	for i := range s.children {
+	if f.encoded() && !values {
+		p.pass(columnar.LayoutDictionary)
+		return
+	}
+	p.pass(kinds[f.Kind].layout)
+	for i := range f.Children {
 		p.skip(&f.Children[i], false)
 	}
+}
+
+// origin is the field of a step. It is a type of its own, to keep its method out of the API.
+type origin Field
+
+func (o *origin) Label() string { return o.Name }
+
+func fieldOf(s *columnar.Step) *Field { return (*Field)(s.Origin.(*origin)) }
+
+// typeOf describes a field. One that is dictionary-encoded stands for its indexes, unless values
+// asks for the dictionary's side.
+func typeOf(f *Field, values bool) columnar.Type {
+	t := columnar.Type{Origin: (*origin)(f), Nullable: f.Nullable, Ordered: f.Dictionary.Ordered}
+	k := f.Kind
+	if f.encoded() && !values {
+		k = f.Dictionary.Index
+		t.Layout = columnar.LayoutDictionary
+	} else {
+		t.Layout = kinds[k].layout
+		t.Children = len(f.Children)
+		t.Size = int(f.Size)
+		t.TypeIDs = f.TypeIDs
+	}
+	t.Kind = kinds[k].name
+	t.Storage = kinds[k].number
+	t.Text = k.isText()
+	t.Map = k == Map
+	t.Width = kinds[k].width
+	if k == FixedSizeBinary {
+		t.Width = t.Size
+	}
+	t.Hint = valuesHint(k, t.Width)
+	return t
+}
+
+// valuesHint says what the values buffer of a kind holds.
+func valuesHint(k Kind, width int) content.Hint {
+	if width > math.MaxUint8 {
+		return content.Hint{Kind: content.Bytes}
+	}
+	hint := content.Hint{Kind: content.Integers, Width: uint8(width)}
+	switch layout := kinds[k].layout; {
+	case k == Bool:
+		hint.Kind = content.Bits
+	case layout.HasOffsets():
+		hint.Kind = content.Offsets
+	case layout == columnar.LayoutView:
+		hint.Kind = content.Views
+	case k == FixedSizeBinary:
+		hint.Kind = content.Bytes
+	case k == Float16 || k == Float32 || k == Float64:
+		hint.Kind = content.Floats
+	}
+	return hint
 }
 
 // compile plans s.fields, which are the chosen ones of the fields in a message,
@@ -199,66 +157,34 @@ func (s *Schema) compile(inMessage []Field, chosen []int) *Error {
 	return nil
 }
 
-// newPlan reserves every step, so that pointers to them stay good.
-func newPlan(columns, steps int, total position) plan {
-	return plan{steps: make([]step, columns, steps), columns: columns, total: total}
-}
-
-func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *step, at *position) *Error {
-	st := &p.steps[i]
-	st.describe(f, values)
-	st.position = *at
-	st.place = i
-	st.parent = parent
-	st.hint = st.valuesHint()
-	at.pass(st)
-
-	switch st.layout {
-	case layoutDictionary:
-		p.encoded = append(p.encoded, int32(i))
-		return s.addDictionary(st)
-	case layoutBinary, layoutView, layoutList, layoutListView, layoutRunEnd:
-		p.bounded = append(p.bounded, int32(i))
-	case layoutSparseUnion, layoutDenseUnion:
-		p.bounded = append(p.bounded, int32(i))
-		st.childOfTag = childrenByTag(f.TypeIDs)
-	}
-	if st.constrainsChildren() {
-		p.parents = append(p.parents, int32(i))
-	}
-	st.firstChild = len(p.steps)
-	p.steps = p.steps[:len(p.steps)+st.children]
-	for k := range st.children {
-		if err := s.addStep(p, st.firstChild+k, &f.Children[k], false, st, at); err != nil {
+func (s *Schema) addStep(p *plan, i int, f *Field, values bool, parent *columnar.Step, at *position) *Error {
+	step := p.Set(i, typeOf(f, values), parent)
+	p.positions[i] = *at
+	at.pass(step.Layout)
+	for k := range step.Children {
+		if err := s.addStep(p, step.FirstChild+k, &f.Children[k], false, step, at); err != nil {
 			return err
 		}
+	}
+	switch step.Layout {
+	case columnar.LayoutRunEnd:
+		p.Steps[step.FirstChild].Hint.Kind = content.Offsets // as run ends only rise
+	case columnar.LayoutDictionary:
+		return s.addDictionary(step, at.column)
 	}
 	return nil
 }
 
-const noChild = -1
-
-func childrenByTag(ids []int8) *[256]int8 {
-	children := new([256]int8)
-	for tag := range children {
-		children[tag] = noChild
-	}
-	for child, tag := range ids {
-		children[tag] = int8(child)
-	}
-	return children
-}
-
 // addDictionary plans the dictionary of a step, unless an earlier one shares it.
-func (s *Schema) addDictionary(indexes *step) *Error {
+func (s *Schema) addDictionary(indexes *columnar.Step, column int32) *Error {
 	const beingPlanned = -1
-	f := indexes.field
+	f := fieldOf(indexes)
 	if i, shared := s.byID[f.Dictionary.ID]; shared {
 		// A dictionary that is still being planned would have to contain itself.
-		if i == beingPlanned || !f.valuesMatch(s.dictionaries[i].steps[0].field, sameDictionaries) {
+		if i == beingPlanned || !f.valuesMatch(fieldOf(&s.dictionaries[i].Steps[0]), sameDictionaries) {
 			return invalid("dictionary id %d is shared by fields of different types", f.Dictionary.ID).in(indexes)
 		}
-		indexes.dictionary = i
+		indexes.Dictionary = i
 		s.dictionaries[i].shared = true
 		return nil
 	}
@@ -270,32 +196,51 @@ func (s *Schema) addDictionary(indexes *step) *Error {
 	var total position
 	total.skip(f, true)
 	d := &dictionaryPlan{id: f.Dictionary.ID, plan: newPlan(1, int(total.node), total)}
-	at := position{column: indexes.column}
-	if err := s.addStep(&d.plan, 0, f, true, indexes.parent, &at); err != nil {
+	at := position{column: column}
+	if err := s.addStep(&d.plan, 0, f, true, indexes.Parent, &at); err != nil {
 		return err
 	}
-	indexes.dictionary = len(s.dictionaries)
-	s.byID[d.id] = indexes.dictionary
+	indexes.Dictionary = len(s.dictionaries)
+	s.byID[d.id] = indexes.Dictionary
 	s.dictionaries = append(s.dictionaries, d)
-	s.nested = s.nested || len(d.encoded) > 0
+	s.plan.Dictionaries = append(s.plan.Dictionaries, &d.Plan)
+	s.nested = s.nested || len(d.Encoded) > 0
 	return nil
 }
 
 // in names the column of step s.
-func (e *Error) in(s *step) *Error {
+func (e *Error) in(s *columnar.Step) *Error {
 	var names []string
-	for ; s != nil; s = s.parent {
-		names = append(names, s.field.Name)
+	for ; s != nil; s = s.Parent {
+		names = append(names, fieldOf(s).Name)
 	}
 	slices.Reverse(names)
 	e.Column = strings.Clone(strings.Join(names, ".")) // one name alone would keep its schema alive
 	return e
 }
 
-// indexCount returns how many values the step's dictionary indexes can tell apart.
-func (s *step) indexCount() uint64 {
-	if s.number == unsignedNumber && s.width < 8 {
-		return 1 << (8 * s.width)
+// inColumn turns an error of package columnar, which may be nil, into ours.
+func inColumn(cause *columnar.Error) *Error {
+	switch {
+	case cause == nil:
+		return nil
+	case cause.Allocating != nil:
+		return failure("allocating", cause.Allocating)
+	case cause.Unsupported:
+		return newError(cause.Text, ErrUnsupported).in(cause.Step)
 	}
-	return min(uint64(largest(s.width))+1, math.MaxInt64)
+	return newError(cause.Text, ErrInvalid).in(cause.Step)
+}
+
+// checkAt verifies all that a table's own bytes can tell at a level. clean is false if the only
+// fault is a wild view under a null.
+func checkAt(level Check, t *columnar.Table) (clean bool, err *Error) {
+	if level == CheckStructure {
+		return true, nil
+	}
+	clean, cause := t.CheckBounds()
+	if cause == nil && level == CheckFull {
+		cause = t.CheckFull()
+	}
+	return clean, inColumn(cause)
 }

@@ -148,8 +148,8 @@ func (w *Writer) encodeGrownDictionaries() *Error {
 	e := &w.encoder
 	e.dropPayloads()
 	for i, block := range w.dictionaries {
-		if d := e.sent[i]; isUnplaced(block) && d.values != nil {
-			if err := e.dictionaryMessage(d, e.schema.dictionaries[i], d.values.arrays[0].column(), false); err != nil {
+		if d := e.sent[i]; isUnplaced(block) && d.Kept != nil {
+			if err := e.dictionaryMessage(d, e.schema.dictionaries[i], d.Kept, 0, false); err != nil {
 				return err
 			}
 		}

@@ -1,18 +1,15 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
-import (
-	"github.com/arrowwire/arrowwire/internal/columnar"
-	"github.com/arrowwire/arrowwire/internal/mem"
-)
+import "github.com/arrowwire/arrowwire/internal/mem"
 
 // usedEntries remembers where single entries of the sources' dictionaries are in a merged
 // one. Unlike a mapping, it costs nothing for the entries that no row uses. It stays right
 // because a lineage only grows, and so does the merged dictionary.
 type usedEntries struct {
-	slots   columnar.Slots
+	slots   Slots
 	entries []usedEntry
 
 	// The rest is scratch for one call.
@@ -38,22 +35,22 @@ const (
 	spareEntries        = 1024
 )
 
-func (u *usedEntries) forget() {
+func (u *usedEntries) clear() {
 	u.slots.Truncate(0)
 	u.entries = u.entries[:0]
 }
 
 // mergeUsed takes in the values of source that the indexes use, and points those at the result.
-func (d *mergedDictionary) mergeUsed(all *merger, source *table, indexes Column) *Error {
-	u, s := &d.used, indexes.a.step
+func (d *mergedDictionary) mergeUsed(all *merger, source *Table, indexes Column) *Error {
+	u, s := &d.used, indexes.a.Step
 	if (len(u.entries)-spareEntries)/entriesForEachValue > d.values().n {
-		u.forget()
+		u.clear()
 	}
-	lineage := source.lineage
+	lineage := source.Lineage
 	if lineage == 0 { // a caller may change the values before the next call
 		lineage = all.versions.next()
 	}
-	if err := u.translateKnown(indexes, lineage, source.arrays[0].length); err != nil {
+	if err := u.translateKnown(indexes, lineage, source.Arrays[0].Length); err != nil {
 		return err
 	}
 	if u.unknown.rows > 0 {
@@ -61,11 +58,11 @@ func (d *mergedDictionary) mergeUsed(all *merger, source *table, indexes Column)
 			return err
 		}
 	}
-	slots := indexes.slots()
+	slots := indexes.Slots()
 	for _, w := range u.waiting {
 		place := u.entries[w.entry].place
 		u.highest = max(u.highest, place)
-		columnar.PutInteger(slots, s.width, w.row, int64(place))
+		PutInteger(slots, s.Width, w.row, int64(place))
 	}
 	if uint64(u.highest) >= s.indexCount() {
 		return errIndexOverflow(s, d.values().n)
@@ -79,9 +76,9 @@ func (u *usedEntries) translateKnown(indexes Column, lineage uint64, length int)
 	u.highest = 0
 	u.waiting = u.waiting[:0]
 	u.unknown.clear()
-	s := indexes.a.step
+	s := indexes.a.Step
 	limit := min(uint64(length), s.indexCount())
-	switch s.width {
+	switch s.Width {
 	case 1:
 		return translateKnown[uint8](u, indexes, lineage, limit)
 	case 2:
@@ -93,7 +90,7 @@ func (u *usedEntries) translateKnown(indexes Column, lineage uint64, length int)
 }
 
 func translateKnown[T uint8 | uint16 | uint32 | uint64](u *usedEntries, c Column, lineage, limit uint64) *Error {
-	indexes := mem.Cast[T](c.slots())
+	indexes := mem.Cast[T](c.Slots())
 	for row := range indexes {
 		index := uint64(indexes[row])
 		if c.IsNull(row) {
@@ -123,18 +120,18 @@ func translateKnown[T uint8 | uint16 | uint32 | uint64](u *usedEntries, c Column
 
 // placeUnknown merges the values of the entries that have no place yet. It works on a copy of
 // just those, so that checking them does not cost what the source holds.
-func (d *mergedDictionary) placeUnknown(all *merger, s *step, source *table) *Error {
+func (d *mergedDictionary) placeUnknown(all *merger, s *Step, source *Table) *Error {
 	u := &d.used
 	g, copies := &u.copies.joined, &u.copies.table
-	g.use(d.table.plan)
-	copies.use(d.table.plan)
-	defer u.dropCopies()
-	if err := g.append(0, source.arrays[0].column(), u.unknown); err != nil {
+	g.use(d.table.Plan)
+	copies.Use(d.table.Plan)
+	defer u.freeCopies()
+	if err := g.append(0, source.Values(), u.unknown); err != nil {
 		return err
 	}
 	g.publish(copies)
-	for _, i := range copies.plan.encoded {
-		copies.arrays[i].dictionary = source.arrays[i].dictionary
+	for _, i := range copies.Plan.Encoded {
+		copies.Arrays[i].Dictionary = source.Arrays[i].Dictionary
 	}
 	if err := copies.checkComparable(); err != nil {
 		return err
@@ -149,11 +146,11 @@ func (d *mergedDictionary) placeUnknown(all *merger, s *step, source *table) *Er
 	return d.appendFresh(all, copies)
 }
 
-func (u *usedEntries) dropCopies() {
+func (u *usedEntries) freeCopies() {
 	copies := &u.copies.table
-	for _, i := range copies.plan.encoded {
-		copies.arrays[i].dictionary = nil
+	for _, i := range copies.Plan.Encoded {
+		copies.Arrays[i].Dictionary = nil
 	}
-	copies.empty()
+	copies.Clear()
 	u.copies.joined.free()
 }

@@ -1,21 +1,26 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
+
+// Appending is the one way in which rows are copied: by accumulators, for a dictionary's deltas,
+// for clones, and to write scattered data. A parent appends its own buffers, picks the rows of
+// its children that those use, and has them appended in turn. The layouts' files do that part.
 
 // concatenation copies rows of any layout to the end of arrays of its own. It takes
 // just the bytes that those rows use, and its buffers double, so its cost follows the
 // rows. Appending checks every offset that it follows. The zero value needs use.
 type concatenation struct {
 	growingMemory
-	plan   *plan
+	plan   *Plan
 	arrays []growingArray // one for each step
 
 	// bitmapBytes counts those of the validity bitmaps that have been appended.
@@ -41,8 +46,8 @@ func (a *growingArray) buffers() [3]*growingBuffer {
 }
 
 // use drops the rows, and shapes g for p. It keeps the memory that it can use again.
-func (g *concatenation) use(p *plan) {
-	n := len(p.steps)
+func (g *concatenation) use(p *Plan) {
+	n := len(p.Steps)
 	for i := n; i < len(g.arrays); i++ {
 		g.arrays[i].free()
 	}
@@ -76,7 +81,7 @@ func (g *concatenation) free() {
 	g.releaseRetired()
 	g.plan = nil
 	g.arrays = g.arrays[:0]
-	g.allocator = nil
+	g.Allocator = nil
 }
 
 func (a *growingArray) free() {
@@ -108,7 +113,7 @@ func (g *concatenation) rollback() {
 			b.bytes = b.bytes[:b.committed]
 		}
 		bitmap.SetSpare(a.validity.bytes, a.length)
-		if g.plan.steps[i].layout == layoutBool {
+		if g.plan.Steps[i].Layout == LayoutBool {
 			bitmap.SetSpare(a.values.bytes, a.length)
 		}
 	}
@@ -125,40 +130,40 @@ func (g *concatenation) size() (size int) {
 }
 
 // publish points the columns of t, which has g's plan, at the rows.
-func (g *concatenation) publish(t *table) {
-	for i := range g.plan.columns {
+func (g *concatenation) publish(t *Table) {
+	for i := range g.plan.Columns {
 		g.publishArray(t, i)
 	}
 }
 
 // publishArray is publish for array i and its children.
-func (g *concatenation) publishArray(t *table, i int) {
-	from, to := &g.arrays[i], &t.arrays[i]
-	s := to.step
-	to.length = from.length
-	to.nulls = from.nulls
-	to.offset = 0
-	to.validity = slices.Clip(from.validity.bytes)
-	to.values = slices.Clip(from.values.bytes)
-	to.data = slices.Clip(from.data.bytes)
+func (g *concatenation) publishArray(t *Table, i int) {
+	from, to := &g.arrays[i], &t.Arrays[i]
+	s := to.Step
+	to.Length = from.length
+	to.Nulls = from.nulls
+	to.Offset = 0
+	to.Validity = slices.Clip(from.validity.bytes)
+	to.Values = slices.Clip(from.values.bytes)
+	to.Data = slices.Clip(from.data.bytes)
 	switch {
-	case s.layout == layoutView:
-		views := int(t.plan.total.views)
-		t.variadic = slices.Grow(t.variadic[:0], views)[:views]
-		t.variadic[s.views] = to.data
-		to.variadic = t.variadic[s.views:][:min(len(to.data), 1)]
-		to.data = nil
-	case from.length == 0 && (s.layout == layoutBinary || s.layout == layoutList):
-		to.values = noOffsets[:s.width:s.width]
+	case s.Layout == LayoutView:
+		views := int(t.Plan.views)
+		t.Variadic = slices.Grow(t.Variadic[:0], views)[:views]
+		t.Variadic[s.viewPlace] = to.Data
+		to.Variadic = t.Variadic[s.viewPlace:][:min(len(to.Data), 1)]
+		to.Data = nil
+	case from.length == 0 && (s.Layout == LayoutBinary || s.Layout == LayoutList):
+		to.Values = NoOffsets[:s.Width:s.Width]
 	}
-	for k := range s.children {
-		g.publishArray(t, s.firstChild+k)
+	for k := range s.Children {
+		g.publishArray(t, s.FirstChild+k)
 	}
 }
 
 // extend appends more to the one column of t, and points t at the result. After an error
 // g needs a rollback or a free.
-func (g *concatenation) extend(t *table, more Column) *Error {
+func (g *concatenation) extend(t *Table, more Column) *Error {
 	if err := g.stage(t, more); err != nil {
 		return err
 	}
@@ -169,10 +174,10 @@ func (g *concatenation) extend(t *table, more Column) *Error {
 
 // stage is extend without the commit, and leaves t as it is. The first call after a free
 // takes in t's own rows.
-func (g *concatenation) stage(t *table, more Column) *Error {
+func (g *concatenation) stage(t *Table, more Column) *Error {
 	if g.plan == nil {
-		g.use(t.plan)
-		if err := g.appendColumn(0, t.arrays[0].column()); err != nil {
+		g.use(t.Plan)
+		if err := g.appendColumn(0, t.Values()); err != nil {
 			g.free()
 			return err
 		}
@@ -189,8 +194,8 @@ func (g *concatenation) appendColumn(i int, c Column) *Error {
 // append adds some rows of c to array i and its children. An error leaves a part of
 // them there, until a rollback.
 func (g *concatenation) append(i int, c Column, rows rowSet) *Error {
-	to, s := &g.arrays[i], &g.plan.steps[i]
-	if uint64(to.length)+uint64(rows.rows) > s.maxRows {
+	to, s := &g.arrays[i], &g.plan.Steps[i]
+	if uint64(to.length)+uint64(rows.rows) > s.MaxRows {
 		return errOverflow(s)
 	}
 	if err := g.appendValues(to, s, c, rows); err != nil {
@@ -203,38 +208,78 @@ func (g *concatenation) append(i int, c Column, rows rowSet) *Error {
 	return nil
 }
 
-func errOverflow(s *step) *Error {
-	return invalid("the joined rows overflow what %v can address", s.kind).in(s)
+func errOverflow(s *Step) *Error {
+	return invalid("the joined rows overflow what %v can address", s.Kind).in(s)
 }
 
-func (g *concatenation) appendValidity(to *growingArray, s *step, c Column, rows rowSet) *Error {
-	var validity []byte
-	switch {
-	case s.layout == layoutNull:
-		to.nulls += rows.rows
-		return nil
-	case !s.hasValidity:
-		return nil
-	case c.a.nulls > 0:
-		validity = c.a.validity
-		g.bitmapBytes += int64(bitmap.Size(rows.rows))
-	case len(to.validity.bytes) == 0:
-		return nil
-	}
-	if total := to.length + rows.rows; s.valueBits == 0 && !g.affordsBitmap(total) {
-		return unsupported("joining adds nulls to %d rows that have no data", total).in(s)
-	}
-	nulls, err := g.appendBits(&to.validity, to.length, validity, c.offset, rows)
-	to.nulls += nulls
-	return err
+// gatherer makes short-lived copies of columns that hold nothing but their rows.
+type gatherer struct {
+	joined concatenation
+	table  Table
 }
 
-// affordsBitmap reports whether the bytes that have come are enough to justify a bitmap
-// of n bits. Rows without buffers cost nothing to declare.
-func (g *concatenation) affordsBitmap(n int) bool {
-	missing := int64(bitmap.Size(n)) - trustedSize - g.bitmapBytes
-	for i := 0; missing > 0 && i < len(g.arrays); i++ {
-		missing -= int64(len(g.arrays[i].values.bytes))
+// gatherers hold no bytes: those go back to the pools of mem.
+var gatherers = sync.Pool{New: func() any { return new(gatherer) }}
+
+func newGatherer(p *Plan) *gatherer {
+	g := gatherers.Get().(*gatherer)
+	g.joined.use(p)
+	g.table.Use(p)
+	return g
+}
+
+// gather returns a copy of c, which is valid until free. i is the place of c's array in
+// the plan; each is gathered once at most. The copy has no dictionaries.
+func (g *gatherer) gather(i int, c Column) (Column, *Error) {
+	if err := g.joined.appendColumn(i, c); err != nil {
+		return Column{}, err
 	}
-	return missing <= 0
+	g.joined.publishArray(&g.table, i)
+	return g.table.Arrays[i].Column(), nil
+}
+
+func (g *gatherer) free() {
+	g.table.Clear()
+	g.joined.free()
+	gatherers.Put(g)
+}
+
+// appendValues adds all but the validity of some rows of c to the array of step s.
+func (g *concatenation) appendValues(to *growingArray, s *Step, c Column, rows rowSet) *Error {
+	switch s.Layout {
+	case LayoutBool:
+		_, err := g.appendBits(&to.values, to.length, c.a.Values, c.offset, rows)
+		return err
+	case LayoutFixed, LayoutDictionary:
+		return g.appendEntries(&to.values, c.Slots(), s.Width, rows)
+	case LayoutBinary:
+		return g.appendBinary(to, s, c, rows)
+	case LayoutView:
+		return g.appendViews(to, s, c, rows)
+	case LayoutList:
+		return g.appendLists(to, s, c, rows)
+	case LayoutListView:
+		return g.appendListViews(to, s, c, rows)
+	case LayoutFixedList:
+		return g.appendFixedLists(s, c, rows)
+	case LayoutStruct, LayoutSparseUnion:
+		return g.appendMembers(to, s, c, rows)
+	case LayoutDenseUnion:
+		return g.appendDenseMembers(to, s, c, rows)
+	case LayoutRunEnd:
+		return g.appendRuns(to, s, c, rows)
+	}
+	return nil
+}
+
+// pick returns the empty set of rows of child k of step s, for the caller to fill.
+func (g *concatenation) pick(s *Step, k int) *rowSet {
+	picked := &g.arrays[s.FirstChild+k].picked
+	picked.clear()
+	return picked
+}
+
+// appendPicked adds what was picked of child k.
+func (g *concatenation) appendPicked(s *Step, k int, c Column) *Error {
+	return g.append(s.FirstChild+k, c.a.Children[k].Column(), g.arrays[s.FirstChild+k].picked)
 }

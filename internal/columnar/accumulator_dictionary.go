@@ -1,13 +1,16 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import "slices"
 
+// To merge all of a source's dictionary, an accumulator keeps a mapping for its lineage, and
+// looks up only the values that the mapping does not cover yet.
+
 // mergedDictionary is the union of the dictionaries that an accumulator has met under one ID.
 type mergedDictionary struct {
-	table  table // the values, as batches see them
+	table  Table // the values, as batches see them
 	joined concatenation
 	grew   bool // in the call at hand
 
@@ -22,68 +25,68 @@ type mergedDictionary struct {
 // borrowedSource is a caller's dictionary. That has no lineage, so it is compared with
 // those that came lately, and given one.
 type borrowedSource struct {
-	snapshot
+	Snapshot
 	lineage uint64
 }
 
 // maxBorrowed is how many such sources can take turns at no cost. Each holds a copy.
 const maxBorrowed = 8
 
-// forget drops all that was learnt about the values, and keeps them.
-func (d *mergedDictionary) forget() {
+// clearLookups drops all that was learnt about the values, and keeps them.
+func (d *mergedDictionary) clearLookups() {
 	d.grew = false
-	d.table.clones.forget()
-	d.mappings.forget()
-	d.lookup.forget()
-	d.used.forget()
+	d.table.clones.clear()
+	d.mappings.clear()
+	d.lookup.clear()
+	d.used.clear()
 	for _, b := range d.borrowed {
-		b.forget()
+		b.Trim()
 	}
 }
 
 func (d *mergedDictionary) free() {
-	d.forget()
-	d.table.empty()
+	d.clearLookups()
+	d.table.Clear()
 	d.joined.free()
 }
 
-func (d *mergedDictionary) values() Column { return d.table.arrays[0].column() }
+func (d *mergedDictionary) values() Column { return d.table.Values() }
 
 // isStartOf reports whether source is known to start with all of the merged values.
-func (d *mergedDictionary) isStartOf(source *table) bool {
+func (d *mergedDictionary) isStartOf(source *Table) bool {
 	return slices.ContainsFunc(d.mappings.all, func(m mapping) bool {
-		return m.lineage == source.lineage && m.unchanged && m.rows == d.values().n
+		return m.lineage == source.Lineage && m.unchanged && m.rows == d.values().n
 	})
 }
 
 // mergeAll takes in every value of source, and points the indexes at the result.
-func (d *mergedDictionary) mergeAll(all *merger, source *table, indexes Column) *Error {
-	values, lineage := source, source.lineage
+func (d *mergedDictionary) mergeAll(all *merger, source *Table, indexes Column) *Error {
+	values, lineage := source, source.Lineage
 	switch {
 	case lineage != 0:
-	case len(source.plan.encoded) > 0: // the same bytes may stand for other values
+	case len(source.Plan.Encoded) > 0: // the same bytes may stand for other values
 		lineage = all.versions.next()
 	default:
 		known, err := d.borrow(source, indexes, &all.versions)
 		if err != nil {
 			return err
 		}
-		values, lineage = known.values, known.lineage
+		values, lineage = known.Kept, known.lineage
 	}
 	m := d.mappings.of(lineage)
-	if values.arrays[0].length > m.rows {
-		if err := d.extend(m, indexes.a.step, values); err != nil {
+	if values.Arrays[0].Length > m.rows {
+		if err := d.extend(m, indexes.a.Step, values); err != nil {
 			return err
 		}
 		if err := d.appendFresh(all, values); err != nil {
 			return err
 		}
 	}
-	return m.translate(indexes, source.arrays[0].length)
+	return m.translate(indexes, source.Arrays[0].Length)
 }
 
 // borrow returns a copy of source, which is up to date in the entries that the indexes use.
-func (d *mergedDictionary) borrow(source *table, indexes Column, v *versions) (*borrowedSource, *Error) {
+func (d *mergedDictionary) borrow(source *Table, indexes Column, v *Versions) (*borrowedSource, *Error) {
 	i := slices.IndexFunc(d.borrowed, func(b *borrowedSource) bool { return b.holdsUsed(source, indexes) })
 	if i < 0 {
 		i = slices.IndexFunc(d.borrowed, func(b *borrowedSource) bool { return b.holds(source) })
@@ -92,21 +95,21 @@ func (d *mergedDictionary) borrow(source *table, indexes Column, v *versions) (*
 		return d.toFront(i), nil
 	}
 	for i, b := range d.borrowed {
-		grew, err := b.startOf(source)
+		change, err := b.Compare(source, nil, false)
 		if err != nil {
 			return nil, err
 		}
-		if grew {
-			b.keep(source)
+		if change == Grown {
+			b.Keep(source)
 			return d.toFront(i), nil
 		}
 	}
-	if n := len(d.borrowed); n == 0 || n < maxBorrowed && d.borrowed[n-1].values != nil {
+	if n := len(d.borrowed); n == 0 || n < maxBorrowed && d.borrowed[n-1].Kept != nil {
 		d.borrowed = append(d.borrowed, new(borrowedSource))
 	}
 	oldest := d.toFront(len(d.borrowed) - 1)
 	oldest.lineage = v.next()
-	oldest.keep(source)
+	oldest.Keep(source)
 	return oldest, nil
 }
 
@@ -118,8 +121,8 @@ func (d *mergedDictionary) toFront(i int) *borrowedSource {
 }
 
 // extend makes m cover all values of source, and lists in d.fresh those that go at the end.
-func (d *mergedDictionary) extend(m *mapping, s *step, source *table) *Error {
-	all, merged := source.arrays[0].column(), d.values()
+func (d *mergedDictionary) extend(m *mapping, s *Step, source *Table) *Error {
+	all, merged := source.Values(), d.values()
 	if m.rows == 0 && merged.n > 0 {
 		if err := source.checkComparable(); err != nil {
 			return err
@@ -140,12 +143,12 @@ func (d *mergedDictionary) extend(m *mapping, s *step, source *table) *Error {
 }
 
 // appendFresh adds the values of source that d.fresh lists.
-func (d *mergedDictionary) appendFresh(all *merger, source *table) *Error {
+func (d *mergedDictionary) appendFresh(all *merger, source *Table) *Error {
 	if d.fresh.rows == 0 {
 		return nil
 	}
 	d.grew = true
-	if err := d.joined.append(0, source.arrays[0].column(), d.fresh); err != nil {
+	if err := d.joined.append(0, source.Values(), d.fresh); err != nil {
 		return err
 	}
 	if err := all.translate(&d.joined, &d.table, source); err != nil {
@@ -156,12 +159,12 @@ func (d *mergedDictionary) appendFresh(all *merger, source *table) *Error {
 }
 
 // checkComparable verifies the offsets and indexes that comparing t's values follows.
-func (t *table) checkComparable() *Error {
-	if _, err := t.checkValues(CheckBounds); err != nil {
+func (t *Table) checkComparable() *Error {
+	if _, err := t.CheckBounds(); err != nil {
 		return err
 	}
-	for _, i := range t.plan.encoded {
-		if err := t.arrays[i].checkIndexes(); err != nil {
+	for _, i := range t.Plan.Encoded {
+		if err := t.Arrays[i].CheckIndexes(); err != nil {
 			return err
 		}
 	}
@@ -170,19 +173,19 @@ func (t *table) checkComparable() *Error {
 
 // lookUp finds the place of each value of source that m lacks, and lists in d.fresh those
 // that go at the end.
-func (d *mergedDictionary) lookUp(m *mapping, s *step, source *table) *Error {
+func (d *mergedDictionary) lookUp(m *mapping, s *Step, source *Table) *Error {
 	if err := d.lookup.start(&d.table, source); err != nil {
 		return err.in(s)
 	}
 	m.spellOut()
 	d.fresh.clear()
-	all := source.arrays[0].column()
+	all := source.Values()
 	for row := m.rows; row < all.n; row++ {
 		place, isNew := d.lookup.placeOf(all, row)
 		if isNew {
 			d.fresh.add(row, row+1)
 		}
-		if s.field.Dictionary.Ordered && !all.IsNull(row) {
+		if s.Ordered && !all.IsNull(row) {
 			if place < m.lastInOrder {
 				return invalid("ordered dictionaries conflict: value %d of one must follow a value that it precedes in the merged order", row).in(s)
 			}

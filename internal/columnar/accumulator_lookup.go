@@ -1,20 +1,18 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import (
 	"hash/maphash"
 	"math"
 	"math/bits"
-
-	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
 // valueLookup is a hash table of the values of a merged dictionary. It is filled only once
 // two dictionaries differ.
 type valueLookup struct {
-	slots columnar.Slots
+	slots Slots
 	count int // of the merged values that it has seen, the pending included
 
 	// These are of the source being merged.
@@ -29,21 +27,21 @@ const goldenRatio = 0x9E3779B97F4A7C15
 
 var lookupSeed = maphash.MakeSeed()
 
-func (l *valueLookup) forget() {
+func (l *valueLookup) clear() {
 	l.slots.Truncate(0)
 	l.count = 0
 	l.merged = Column{}
 }
 
 // start readies l for the values of source.
-func (l *valueLookup) start(merged, source *table) *Error {
-	l.merged = merged.arrays[0].column()
+func (l *valueLookup) start(merged, source *Table) *Error {
+	l.merged = merged.Values()
 	l.pending = l.pending[:0]
-	size := int64(merged.size()) + int64(source.size())
+	size := int64(merged.Size()) + int64(source.Size())
 	l.work = comparison{left: workFor(size), byValue: true}
 	// Rows without buffers cost nothing to declare, and would here buy memory.
 	most := min(8*size+trustedSize, math.MaxInt32/2)
-	if n := source.arrays[0].length; int64(n) > most || int64(l.merged.n) > most {
+	if n := source.Arrays[0].Length; int64(n) > most || int64(l.merged.n) > most {
 		return unsupported("cannot merge dictionaries of %d and %d values, in %d bytes", l.merged.n, n, size)
 	}
 	for l.count < l.merged.n {
@@ -86,35 +84,35 @@ func (l *valueLookup) placeOrAdd(c Column, row int, source Column) int {
 
 // sameRow is sameRows for one row of each column.
 func (c *comparison) sameRow(a Column, i int, b Column, j int) bool {
-	if a.a.step.layout.holdsBytes() && !a.IsNull(i) && !b.IsNull(j) {
+	if a.a.Step.Layout.holdsBytes() && !a.IsNull(i) && !b.IsNull(j) {
 		return c.sameBytes(a.Bytes(i), b.Bytes(j))
 	}
 	return c.sameRows(a.Slice(i, i+1), b.Slice(j, j+1))
 }
 
 // holdsBytes reports whether each value is some bytes of the array's own.
-func (l layout) holdsBytes() bool { return l == layoutFixed || l == layoutBinary || l == layoutView }
+func (l Layout) holdsBytes() bool { return l == LayoutFixed || l == LayoutBinary || l == LayoutView }
 
 // hash returns the same number for rows that sameRow finds equal.
 func (c *comparison) hash(column Column, row int) uint64 {
 	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*goldenRatio, 29) }
 	column, row = column.Resolve(row)
-	s := column.a.step
+	s := column.a.Step
 	switch {
 	case !c.spend(1) || column.IsNull(row):
 		return 0
-	case s.layout.holdsBytes():
+	case s.Layout.holdsBytes():
 		value := column.Bytes(row)
 		c.spend(len(value))
 		return maphash.Bytes(lookupSeed, value)
-	case s.layout == layoutBool && column.Bool(row):
+	case s.Layout == LayoutBool && column.Bool(row):
 		return 1
-	case s.layout == layoutBool:
+	case s.Layout == LayoutBool:
 		return 2
 	}
 	h := uint64(3)
-	if s.layout == layoutStruct {
-		for k := range s.children {
+	if s.Layout == LayoutStruct {
+		for k := range s.Children {
 			h = mix(h, c.hash(column.Child(k), row))
 		}
 		return h

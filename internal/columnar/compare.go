@@ -1,12 +1,15 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import (
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
+
+// Two columns can hold the same values in different bytes: at other offsets, in other runs, or
+// with anything under their nulls. This compares the values, to see whether a dictionary grew.
 
 // comparison holds the work that is left for comparing rows. Views, list views and
 // unions can lead to the same bytes again and again; rows that outlast it differ.
@@ -15,7 +18,7 @@ type comparison struct {
 	byValue bool // nested dictionaries compare by value, not by index
 }
 
-func newComparison(t *table) comparison { return comparison{left: workFor(int64(t.size()))} }
+func newComparison(t *Table) comparison { return comparison{left: workFor(int64(t.Size()))} }
 
 // workFor returns far more work than values of the given size take, unless they overlap.
 func workFor(size int64) int64 { return 16<<20 + 64*size }
@@ -32,7 +35,7 @@ func (c *comparison) sameBytes(a, b []byte) bool { return c.spend(len(a)) && mem
 // had their bounds checked.
 func (c *comparison) sameRows(a, b Column) bool {
 	nulls := a.NullCount()
-	if !c.spend(1+min(a.n/8, len(a.a.validity)+len(a.a.values))) || a.n != b.n || nulls != b.NullCount() {
+	if !c.spend(1+min(a.n/8, len(a.a.Validity)+len(a.a.Values))) || a.n != b.n || nulls != b.NullCount() {
 		return false
 	}
 	if nulls == a.n {
@@ -41,7 +44,7 @@ func (c *comparison) sameRows(a, b Column) bool {
 	if nulls == 0 {
 		return c.sameValues(a, b)
 	}
-	if !bitmap.Equal(a.a.validity, a.offset, b.a.validity, b.offset, a.n) {
+	if !bitmap.Equal(a.a.Validity, a.offset, b.a.Validity, b.offset, a.n) {
 		return false
 	}
 	for from, to := 0, 0; from < a.n; from = to + 1 {
@@ -57,33 +60,30 @@ func (c *comparison) sameRows(a, b Column) bool {
 
 // sameValues is sameRows for at least one row, and no nulls.
 func (c *comparison) sameValues(a, b Column) bool {
-	switch s := a.a.step; s.layout {
-	case layoutBool:
-		return bitmap.Equal(a.a.values, a.offset, b.a.values, b.offset, a.n)
-	case layoutDictionary:
+	switch s := a.a.Step; s.Layout {
+	case LayoutBool:
+		return bitmap.Equal(a.a.Values, a.offset, b.a.Values, b.offset, a.n)
+	case LayoutDictionary:
 		if c.byValue {
 			return every(a.n, func(i int) bool { return c.sameTarget(a, b, i) })
 		}
-		return c.sameBytes(a.slots(), b.slots())
-	case layoutFixed:
-		return c.sameBytes(a.slots(), b.slots())
-	case layoutFixedList:
-		return c.sameRows(a.fixedListExtent().of(&a.a.children[0]), b.fixedListExtent().of(&b.a.children[0]))
-	case layoutStruct:
-		return every(len(a.a.children), func(k int) bool { return c.sameRows(a.Child(k), b.Child(k)) })
-	case layoutBinary:
-		inA, _ := a.offsetExtent(len(a.a.data))
-		inB, _ := b.offsetExtent(len(b.a.data))
-		return c.sameBytes(a.a.data[inA.from:inA.to], b.a.data[inB.from:inB.to]) &&
-			(c.sameBytes(a.offsets(), b.offsets()) || every(a.n, func(i int) bool { return len(a.Bytes(i)) == len(b.Bytes(i)) }))
-	case layoutView:
-		return every(a.n, func(i int) bool { return c.sameBytes(a.Bytes(i), b.Bytes(i)) })
-	case layoutList, layoutListView:
+		return c.sameBytes(a.Slots(), b.Slots())
+	case LayoutFixed:
+		return c.sameBytes(a.Slots(), b.Slots())
+	case LayoutBinary:
+		return c.sameBinary(a, b)
+	case LayoutView:
+		return c.sameViews(a, b)
+	case LayoutList, LayoutListView:
 		return every(a.n, func(i int) bool { return c.sameRows(a.List(i), b.List(i)) })
-	case layoutRunEnd:
+	case LayoutFixedList:
+		return c.sameRows(a.fixedListItems(), b.fixedListItems())
+	case LayoutStruct:
+		return every(len(a.a.Children), func(k int) bool { return c.sameRows(a.Child(k), b.Child(k)) })
+	case LayoutRunEnd:
 		return c.sameRuns(a, b)
 	}
-	return c.sameBytes(a.slots(), b.slots()) && every(a.n, func(i int) bool { return c.sameTarget(a, b, i) })
+	return c.sameMembers(a, b)
 }
 
 func every(n int, holds func(int) bool) bool {
@@ -100,15 +100,4 @@ func (c *comparison) sameTarget(a, b Column, i int) bool {
 	x, j := a.follow(i)
 	y, k := b.follow(i)
 	return c.sameRows(x.Slice(j, j+1), y.Slice(k, k+1))
-}
-
-// sameRuns compares once wherever either column starts a run.
-func (c *comparison) sameRuns(a, b Column) bool {
-	endOf := func(x Column, i int) int64 { return x.a.runEnd(x.a.runOf(x.offset+i)) - int64(x.offset) }
-	for i := 0; i < a.n; i = int(min(endOf(a, i), endOf(b, i), int64(a.n))) {
-		if !c.sameTarget(a, b, i) {
-			return false
-		}
-	}
-	return true
 }

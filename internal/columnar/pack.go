@@ -1,7 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import (
 	"cmp"
@@ -72,29 +72,6 @@ func (p *packer) add(row int, items itemRange) {
 		p.shuffled = true
 	}
 	p.uses = append(p.uses, itemUse{itemRange: items, row: row})
-}
-
-// addViews notes the text of some rows of c, whose views have been copied to views. It empties
-// the copies of those that are null.
-func (p *packer) addViews(views []byte, c Column, rows []extent) *Error {
-	at := 0
-	for _, e := range rows {
-		for row := e.from; row < e.to; row++ {
-			v := (*viewEntry)(views[at*viewSize:])
-			if c.IsNull(row) {
-				*v = viewEntry{}
-			} else if viewedSize(v) > inlineSize {
-				value, ok := c.a.viewed(v)
-				if !ok {
-					return errView(row).in(c.a.step)
-				}
-				buffer, start := viewedPlace(v)
-				p.add(at, itemsIn(buffer, start, len(value)))
-			}
-			at++
-		}
-	}
-	return nil
 }
 
 // pack fills p.used, moves the start of each of p.uses to its packed place, and

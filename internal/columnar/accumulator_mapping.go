@@ -1,7 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import (
 	"slices"
@@ -50,7 +50,7 @@ type mappings struct {
 
 const maxMappings = 256
 
-func (ms *mappings) forget() {
+func (ms *mappings) clear() {
 	*ms = mappings{all: ms.all[:0]}
 }
 
@@ -91,12 +91,12 @@ func (ms *mappings) add(lineage uint64) *mapping {
 
 // translate rewrites indexes into a source of the given length.
 func (m *mapping) translate(indexes Column, length int) *Error {
-	s := indexes.a.step
+	s := indexes.a.Step
 	if uint64(m.end) > s.indexCount() {
 		return errIndexOverflow(s, m.end)
 	}
 	limit := min(uint64(length), s.indexCount())
-	switch s.width {
+	switch s.Width {
 	case 1:
 		return translate[uint8](m, indexes, limit)
 	case 2:
@@ -108,7 +108,7 @@ func (m *mapping) translate(indexes Column, length int) *Error {
 }
 
 func translate[T uint8 | uint16 | uint32 | uint64](m *mapping, c Column, limit uint64) *Error {
-	indexes, places := mem.Cast[T](c.slots()), m.places
+	indexes, places := mem.Cast[T](c.Slots()), m.places
 	for row, index := range indexes {
 		switch {
 		case uint64(index) >= limit && !c.IsNull(row):
@@ -122,10 +122,10 @@ func translate[T uint8 | uint16 | uint32 | uint64](m *mapping, c Column, limit u
 	return nil
 }
 
-func errIndexOverflow(s *step, values int) *Error {
-	return invalid("merged dictionaries overflow their %v indexes: they have %d values", s.kind, values).in(s)
+func errIndexOverflow(s *Step, values int) *Error {
+	return invalid("merged dictionaries overflow their %v indexes: they have %d values", s.Kind, values).in(s)
 }
 
 func errIndex(c Column, row int) *Error {
-	return invalid("dictionary index out of range: row %d of those added has %d", row, int64(c.a.index(c.offset+row))).in(c.a.step)
+	return invalid("dictionary index out of range: row %d of those added has %d", row, int64(c.a.index(c.offset+row))).in(c.a.Step)
 }

@@ -1,7 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ import (
 // The values of one dictionary may be indexes into another, and are treated in the same way.
 type merger struct {
 	all      []*mergedDictionary // each after those nested in it
-	versions versions
+	versions Versions
 	take     valueChoice // in the call at hand
 }
 
@@ -27,7 +27,7 @@ const (
 )
 
 // use starts an empty dictionary for each plan, and frees any others.
-func (m *merger) use(plans []*dictionaryPlan) {
+func (m *merger) use(plans []*Plan) {
 	n := len(plans)
 	for _, d := range m.all[min(n, len(m.all)):] {
 		d.free()
@@ -37,43 +37,43 @@ func (m *merger) use(plans []*dictionaryPlan) {
 		if m.all[i] == nil {
 			m.all[i] = new(mergedDictionary)
 		}
-		m.restart(m.all[i], &p.plan)
+		m.restart(m.all[i], p)
 	}
 }
 
-func (m *merger) restart(d *mergedDictionary, p *plan) {
-	d.forget()
+func (m *merger) restart(d *mergedDictionary, p *Plan) {
+	d.clearLookups()
 	m.start(&d.joined, &d.table, p)
-	m.versions.replaced(&d.table)
+	m.versions.Replaced(&d.table)
 }
 
 // start makes g empty, and t its rows, with our dictionaries.
-func (m *merger) start(g *concatenation, t *table, p *plan) {
+func (m *merger) start(g *concatenation, t *Table, p *Plan) {
 	g.use(p)
-	t.use(p)
+	t.Use(p)
 	g.publish(t)
-	for _, i := range p.encoded {
-		t.arrays[i].dictionary = &m.all[p.steps[i].dictionary].table
+	for _, i := range p.Encoded {
+		t.Arrays[i].Dictionary = &m.all[p.Steps[i].Dictionary].table
 	}
 }
 
 // restartReplaced empties each dictionary that is not the start of its match in next.
-func (m *merger) restartReplaced(p *plan, next *table) {
+func (m *merger) restartReplaced(p *Plan, next *Table) {
 	m.restartUnlike(p, next)
 	for _, d := range m.all {
-		innerRestarted := func(i int32) bool { return d.table.arrays[i].dictionary.lineage > d.table.lineage }
-		if slices.ContainsFunc(d.table.plan.encoded, innerRestarted) {
-			m.restart(d, d.table.plan)
+		innerRestarted := func(i int32) bool { return d.table.Arrays[i].Dictionary.Lineage > d.table.Lineage }
+		if slices.ContainsFunc(d.table.Plan.Encoded, innerRestarted) {
+			m.restart(d, d.table.Plan)
 		}
 	}
 }
 
-func (m *merger) restartUnlike(p *plan, next *table) {
-	for _, i := range p.encoded {
-		d, source := m.all[p.steps[i].dictionary], next.arrays[i].dictionary
-		m.restartUnlike(d.table.plan, source)
+func (m *merger) restartUnlike(p *Plan, next *Table) {
+	for _, i := range p.Encoded {
+		d, source := m.all[p.Steps[i].Dictionary], next.Arrays[i].Dictionary
+		m.restartUnlike(d.table.Plan, source)
 		if !d.isStartOf(source) {
-			m.restart(d, d.table.plan)
+			m.restart(d, d.table.Plan)
 		}
 	}
 }
@@ -90,9 +90,9 @@ func (m *merger) commit() {
 		if d.grew {
 			d.grew = false
 			d.joined.commit()
-			m.versions.grown(&d.table)
+			m.versions.Grown(&d.table)
 		}
-		m.versions.followNested(&d.table)
+		m.versions.FollowNested(&d.table)
 	}
 }
 
@@ -100,26 +100,26 @@ func (m *merger) rollback() {
 	for _, d := range m.all {
 		d.joined.rollback()
 		d.joined.publish(&d.table)
-		d.forget()
+		d.clearLookups()
 	}
 }
 
 // translate points the indexes that g has gained from source into our dictionaries. t shows
 // g's rows.
-func (m *merger) translate(g *concatenation, t, source *table) *Error {
-	for _, i := range g.plan.encoded {
-		s, to := &g.plan.steps[i], &g.arrays[i]
-		d, merge := m.all[s.dictionary], (*mergedDictionary).mergeAll
-		if m.take == usedValues && !s.field.Dictionary.Ordered {
+func (m *merger) translate(g *concatenation, t, source *Table) *Error {
+	for _, i := range g.plan.Encoded {
+		s, to := &g.plan.Steps[i], &g.arrays[i]
+		d, merge := m.all[s.Dictionary], (*mergedDictionary).mergeAll
+		if m.take == usedValues && !s.Ordered {
 			merge = (*mergedDictionary).mergeUsed
 			if err := g.nullHiddenRows(s, to.translated); err != nil {
 				return err
 			}
 		}
 		g.publishArray(t, int(i))
-		added := t.arrays[i].column().Slice(to.translated, to.length)
+		added := t.Arrays[i].Column().Slice(to.translated, to.length)
 		to.translated = to.length
-		if err := merge(d, m, source.arrays[i].dictionary, added); err != nil {
+		if err := merge(d, m, source.Arrays[i].Dictionary, added); err != nil {
 			return err
 		}
 	}
@@ -128,9 +128,9 @@ func (m *merger) translate(g *concatenation, t, source *table) *Error {
 
 // nullHiddenRows makes null the rows of an array, from first on, that their parents hide.
 // Builders give those any index, which would bring in the value of some other row.
-func (g *concatenation) nullHiddenRows(s *step, first int) *Error {
-	a := &g.arrays[s.place]
-	for row := first; row < a.length && s.place >= g.plan.columns; row++ {
+func (g *concatenation) nullHiddenRows(s *Step, first int) *Error {
+	a := &g.arrays[s.Place]
+	for row := first; row < a.length && s.Place >= g.plan.Columns; row++ {
 		if !g.isHidden(s, row) || a.isNull(row) {
 			continue
 		}
@@ -145,16 +145,16 @@ func (g *concatenation) nullHiddenRows(s *step, first int) *Error {
 
 // isHidden reports whether a row lies under a null, or in a member that its union does not
 // choose. A field that is not nullable may have nulls only under those of its own parent.
-func (g *concatenation) isHidden(s *step, row int) bool {
-	nullable := s.field.Nullable
-	for ; s.place >= g.plan.columns; s = s.parent {
-		p, parent := s.parent, &g.arrays[s.parent.place]
-		switch p.layout {
-		case layoutStruct:
-		case layoutFixedList:
-			row /= int(p.field.Size)
-		case layoutSparseUnion:
-			if chosen := int(p.childOfTag[parent.values.bytes[row]]); p.firstChild+chosen != s.place {
+func (g *concatenation) isHidden(s *Step, row int) bool {
+	nullable := s.Nullable
+	for ; s.Place >= g.plan.Columns; s = s.Parent {
+		p, parent := s.Parent, &g.arrays[s.Parent.Place]
+		switch p.Layout {
+		case LayoutStruct:
+		case LayoutFixedList:
+			row /= p.Size
+		case LayoutSparseUnion:
+			if chosen := int(p.childOfTag[parent.values.bytes[row]]); p.FirstChild+chosen != s.Place {
 				return true
 			}
 		default:

@@ -1,9 +1,41 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package wire
+package columnar
 
 import "math"
+
+// Operations take their rows as extents, so that a run of neighbours costs one copy.
+
+// Rows is some neighbouring rows of every column of a table.
+type Rows struct {
+	Table      *Table
+	Start, Len int
+}
+
+func (r Rows) column(i int) Column { return r.Table.Arrays[i].Rows(r.Start, r.Len) }
+
+// extent is some rows that lie side by side, or the part of a child or of the data
+// buffer that they use. A slice is written with just that part, and offsets to match.
+type extent struct{ from, to int }
+
+func (e extent) len() int { return e.to - e.from }
+
+func (e extent) of(child *Array) Column {
+	return Column{a: child, offset: child.Offset + e.from, n: e.len()}
+}
+
+// take widens e, which may be empty, by the items from from up to to, unless they start
+// before it or leave a gap.
+func (e *extent) take(from, to int) bool {
+	if e.len() == 0 {
+		*e = extent{from: from, to: to}
+		return true
+	}
+	joins := e.from <= from && from <= e.to
+	e.to = max(e.to, to)
+	return joins
+}
 
 // rowSet is some rows of a column, in any order and with any repeats.
 type rowSet struct {
@@ -42,13 +74,4 @@ func (s *rowSet) only(from, to int) rowSet {
 	s.clear()
 	s.add(from, to)
 	return *s
-}
-
-// ascending returns how many of the first extents go through the column in order.
-func ascending(extents []extent) int {
-	n := 1
-	for n < len(extents) && extents[n].from >= extents[n-1].to {
-		n++
-	}
-	return n
 }

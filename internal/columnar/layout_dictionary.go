@@ -1,0 +1,90 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package columnar
+
+import (
+	"math"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/scan"
+)
+
+// A dictionary-encoded array holds indexes into another table, which batches share. The index
+// under a null may be anything, and the dictionary may have nulls of its own.
+//
+//	rows         b  null  a  b
+//	values       1  any   0  1           integers of Width bytes
+//	dictionary   a b                     a table of one column, of any layout
+//
+// Indexes are appended, compared and flattened as fixed-width values. The accumulator's files
+// merge dictionaries, and snapshot.go tells how one has changed.
+
+// indexCount returns how many values the step's dictionary indexes can tell apart.
+func (s *Step) indexCount() uint64 {
+	if s.Storage == Unsigned && s.Width < 8 {
+		return 1 << (8 * s.Width)
+	}
+	return min(uint64(Largest(s.Width))+1, math.MaxInt64)
+}
+
+// index returns the dictionary index in slot i. A negative one comes out huge.
+func (a *Array) index(i int) uint64 {
+	switch s := a.Step; {
+	case s.Width == 1 && s.Storage == Signed:
+		return uint64(int8(a.Values[i]))
+	case s.Width == 1:
+		return uint64(a.Values[i])
+	case s.Storage == Signed || s.Width == 8:
+		return uint64(Integer(a.Values, s.Width, i))
+	case s.Width == 2:
+		return uint64(le.Uint16(a.Values[2*i:]))
+	}
+	return uint64(le.Uint32(a.Values[4*i:]))
+}
+
+// ValuesNeeded returns how many values the dictionary needs for the indexes that are
+// not null. It may overstate that, but never to beyond enough.
+func (a *Array) ValuesNeeded(enough uint64) uint64 {
+	if a.Length == 0 {
+		return 0
+	}
+	width := a.Step.Width
+	var most uint64
+	switch indexes := a.Values[a.Offset*width : (a.Offset+a.Length)*width]; width {
+	case 1:
+		most = uint64(scan.Max8(indexes))
+	case 2:
+		most = uint64(scan.Max16(mem.Cast[uint16](indexes)))
+	case 4:
+		most = uint64(scan.Max32(mem.Cast[uint32](indexes)))
+	default:
+		most = scan.Max64(mem.Cast[uint64](indexes))
+	}
+	if negative := a.Step.Storage == Signed && most>>(8*width-1) != 0; !negative && most < enough {
+		return most + 1
+	}
+	var needed uint64
+	c := a.Column()
+	for i := range a.Length {
+		if !c.IsNull(i) {
+			needed = max(needed, min(a.index(a.Offset+i), math.MaxInt64)+1)
+		}
+	}
+	return needed
+}
+
+// CheckIndexes verifies an array against its dictionary.
+func (a *Array) CheckIndexes() *Error {
+	size := uint64(a.Dictionary.Arrays[0].Length)
+	if a.ValuesNeeded(size) <= size {
+		return nil
+	}
+	c := a.Column()
+	for i := range a.Length {
+		if index := a.index(a.Offset + i); index >= size && !c.IsNull(i) {
+			return invalid("dictionary index out of range: row %d has %d, and the dictionary has %d values", i, int64(index), size).in(a.Step)
+		}
+	}
+	return nil
+}

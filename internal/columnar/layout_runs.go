@@ -1,0 +1,147 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package columnar
+
+import (
+	"sort"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/scan"
+)
+
+// Run-end encoding has no buffers, and no nulls but its values'. Its children say where each
+// run of equal rows ends, counted from the start of the array, and what its value is.
+//
+//	rows       a a a b c c
+//	child 0    3 4 6                     run ends, which strictly ascend
+//	child 1    a b c
+
+// runEnd returns where run i of a run-end encoded array ends.
+func (a *Array) runEnd(i int) int64 {
+	ends := &a.Children[0]
+	return Integer(ends.Values, ends.Step.Width, ends.Offset+i)
+}
+
+// runOf returns the run that holds a slot, or the number of runs if none does.
+func (a *Array) runOf(slot int) int {
+	return sort.Search(a.Children[0].Length, func(run int) bool { return a.runEnd(run) > int64(slot) })
+}
+
+func (c Column) runExtent() (extent, *Error) {
+	if c.n == 0 {
+		return extent{}, nil
+	}
+	first, last := c.a.runOf(c.offset), c.a.runOf(c.offset+c.n-1)
+	if runs := c.a.Children[0].Length; last >= runs || first > last {
+		return extent{}, errShortRuns(c.a.runEnd(runs-1), c.offset+c.n).in(c.a.Step)
+	}
+	return extent{from: first, to: last + 1}, nil
+}
+
+func (a *Array) checkRunEnds() *Error {
+	var last int64
+	runs := a.Children[0].Length
+	if runs > 0 && a.runEnd(0) > 0 && a.Children[0].strictlyAscends() {
+		last = a.runEnd(runs - 1)
+	} else {
+		for i := range runs {
+			end := a.runEnd(i)
+			if end <= last {
+				return invalid("run end %d does not ascend (%d after %d)", i, end, last)
+			}
+			last = end
+		}
+	}
+	if a.Length > 0 && last < int64(a.Offset+a.Length) {
+		return errShortRuns(last, a.Offset+a.Length)
+	}
+	return nil
+}
+
+func (a *Array) strictlyAscends() bool {
+	switch values := a.Column().Slots(); a.Step.Width {
+	case 2:
+		return scan.StrictlyAscending16(mem.Cast[int16](values))
+	case 4:
+		return scan.StrictlyAscending32(mem.Cast[int32](values))
+	default:
+		return scan.StrictlyAscending64(mem.Cast[int64](values))
+	}
+}
+
+func errShortRuns(last int64, rows int) *Error {
+	return invalid("run ends stop at %d, before the length (%d)", last, rows)
+}
+
+func (g *concatenation) appendRuns(to *growingArray, s *Step, c Column, rows rowSet) *Error {
+	ends, endStep := &g.arrays[s.FirstChild], &g.plan.Steps[s.FirstChild]
+	if int64(to.length+rows.rows) > Largest(endStep.Width) {
+		return errOverflow(endStep)
+	}
+	values, base, lastRun := g.pick(s, 1), to.length, -1
+	for _, e := range rows.extents {
+		part := c.Slice(e.from, e.to)
+		runs, err := part.runExtent()
+		if err != nil {
+			return err
+		}
+		first := runs.from
+		if first == lastRun { // which goes on, and needs no other value
+			first++
+		}
+		if _, err := g.reserve(&ends.values, runs.to-first, endStep.Width); err != nil {
+			return err
+		}
+		ends.length += runs.to - first
+		part.shiftRuns(ends.values.bytes[(ends.length-runs.len())*endStep.Width:], runs, base)
+		values.add(first, runs.to)
+		base += e.len()
+		lastRun = runs.to - 1
+	}
+	return g.appendPicked(s, 1, c)
+}
+
+// shiftRuns fills dst with the ends of the used runs, for rows that start at base.
+func (c Column) shiftRuns(dst []byte, used extent, base int) {
+	if used.len() == 0 {
+		return
+	}
+	width := c.a.Children[0].Step.Width
+	shiftOffsets(dst[:used.len()*width], used.of(&c.a.Children[0]).Slots(), width, base-c.offset)
+	PutInteger(dst, width, used.len()-1, int64(base+c.n)) // the last run may go on past the rows
+}
+
+// sameRuns compares once wherever either column starts a run.
+func (c *comparison) sameRuns(a, b Column) bool {
+	endOf := func(x Column, i int) int64 { return x.a.runEnd(x.a.runOf(x.offset+i)) - int64(x.offset) }
+	for i := 0; i < a.n; i = int(min(endOf(a, i), endOf(b, i), int64(a.n))) {
+		if !c.sameTarget(a, b, i) {
+			return false
+		}
+	}
+	return true
+}
+
+// identicalRuns includes the end of the run before, which is where the first starts.
+func (c *comparison) identicalRuns(known Column, other *Array) bool {
+	runs, err := known.runExtent()
+	ends := extent{from: max(runs.from-1, 0), to: runs.to}
+	return err == nil && c.identicalRows(ends.of(&known.a.Children[0]), &other.Children[0]) &&
+		c.identicalRows(runs.of(&known.a.Children[1]), &other.Children[1])
+}
+
+func (f *Flattener) runs(c Column) *Error {
+	used, err := c.runExtent()
+	if err != nil {
+		return err
+	}
+	if err := f.column(used.of(&c.a.Children[0])); err != nil {
+		return err
+	}
+	if c.n > 0 && (c.offset != 0 || c.a.runEnd(used.to-1) != int64(c.n)) {
+		f.segments = f.segments[:len(f.segments)-1]
+		c.shiftRuns(f.rewrite(used.len()*c.a.Children[0].Step.Width, c.a.Children[0].Step.Hint), used, 0)
+	}
+	return f.column(used.of(&c.a.Children[1]))
+}
