@@ -12,8 +12,7 @@ import (
 // Accumulator joins rows of many tables into one, and merges their dictionaries by value. An
 // error leaves it as it was. The zero value needs Reset.
 type Accumulator struct {
-	joined       concatenation
-	table        Table // shows joined
+	joined       joinedTable
 	dictionaries merger
 	rows         int
 	picked       rowSet // of the rows being added
@@ -23,7 +22,7 @@ type Accumulator struct {
 func (a *Accumulator) Reset(p *Plan) {
 	a.rows = 0
 	a.dictionaries.use(p.Dictionaries)
-	a.dictionaries.start(&a.joined, &a.table, p)
+	a.dictionaries.start(&a.joined, p)
 }
 
 // Free gives the memory back. a then needs Reset.
@@ -40,7 +39,7 @@ func (a *Accumulator) Clear() {
 
 // ClearReplaced empties each dictionary that is not the start of its match in next. a must
 // have no rows.
-func (a *Accumulator) ClearReplaced(next *Table) { a.dictionaries.restartReplaced(a.table.Plan, next) }
+func (a *Accumulator) ClearReplaced(next *Table) { a.dictionaries.restartReplaced(a.joined.plan, next) }
 
 // Len returns the number of rows.
 func (a *Accumulator) Len() int { return a.rows }
@@ -53,8 +52,8 @@ func (a *Accumulator) DictionarySize() int { return a.dictionaries.size() }
 
 // Table returns the rows, which are valid until a changes.
 func (a *Accumulator) Table() *Table {
-	a.joined.publish(&a.table)
-	return &a.table
+	a.joined.publish(&a.joined.table)
+	return &a.joined.table
 }
 
 // Add appends the rows, and takes every value of their dictionaries.
@@ -86,7 +85,6 @@ func (a *Accumulator) addPicked(from Rows, take valueChoice) *Error {
 	a.dictionaries.take = take
 	if err := a.appendPicked(from); err != nil {
 		a.joined.rollback()
-		a.joined.publish(&a.table)
 		a.dictionaries.rollback()
 		return err
 	}
@@ -98,18 +96,18 @@ func (a *Accumulator) addPicked(from Rows, take valueChoice) *Error {
 
 func (a *Accumulator) appendPicked(from Rows) *Error {
 	from.Table.prefetch()
-	for i := range a.table.Plan.Columns {
+	for i := range a.joined.plan.Columns {
 		if err := a.joined.append(i, from.column(i), a.picked); err != nil {
 			return err
 		}
 	}
-	return a.dictionaries.translate(&a.joined, &a.table, from.Table)
+	return a.dictionaries.translate(&a.joined, from.Table)
 }
 
 // prefetch asks for the buffers of a small table all at once, so that their cache misses overlap.
 func (t *Table) prefetch() {
 	const smallRows = 256 // beyond which the processor sees each copy coming by itself
-	if len(t.Arrays) == 0 || t.Arrays[0].Length > smallRows {
+	if len(t.Arrays) == 0 || t.Len() > smallRows {
 		return
 	}
 	for i := range t.Arrays {

@@ -10,15 +10,14 @@ import "slices"
 
 // mergedDictionary is the union of the dictionaries that an accumulator has met under one ID.
 type mergedDictionary struct {
-	table  Table // the values, as batches see them
-	joined concatenation
-	grew   bool // in the call at hand
+	joinedTable      // the values
+	grew        bool // in the call at hand
 
-	mappings mappings
+	mappings []mapping // the most recently used first
 	lookup   valueLookup
 	fresh    rowSet // scratch: the values of a source that are new
 
-	borrowed []*borrowedSource // the most recently used first
+	borrowed []*borrowedSource // likewise
 	used     usedEntries
 }
 
@@ -36,7 +35,7 @@ const maxBorrowed = 8
 func (d *mergedDictionary) clearLookups() {
 	d.grew = false
 	d.table.clones.clear()
-	d.mappings.clear()
+	d.mappings = d.mappings[:0]
 	d.lookup.clear()
 	d.used.clear()
 	for _, b := range d.borrowed {
@@ -46,15 +45,14 @@ func (d *mergedDictionary) clearLookups() {
 
 func (d *mergedDictionary) free() {
 	d.clearLookups()
-	d.table.Clear()
-	d.joined.free()
+	d.joinedTable.free()
 }
 
 func (d *mergedDictionary) values() Column { return d.table.Values() }
 
 // isStartOf reports whether source is known to start with all of the merged values.
 func (d *mergedDictionary) isStartOf(source *Table) bool {
-	return slices.ContainsFunc(d.mappings.all, func(m mapping) bool {
+	return slices.ContainsFunc(d.mappings, func(m mapping) bool {
 		return m.lineage == source.Lineage && m.unchanged && m.rows == d.values().n
 	})
 }
@@ -73,8 +71,8 @@ func (d *mergedDictionary) mergeAll(all *merger, source *Table, indexes Column) 
 		}
 		values, lineage = known.Kept, known.lineage
 	}
-	m := d.mappings.of(lineage)
-	if values.Arrays[0].Length > m.rows {
+	m := d.mappingOf(lineage)
+	if values.Len() > m.rows {
 		if err := d.extend(m, indexes.a.Step, values); err != nil {
 			return err
 		}
@@ -82,7 +80,7 @@ func (d *mergedDictionary) mergeAll(all *merger, source *Table, indexes Column) 
 			return err
 		}
 	}
-	return m.translate(indexes, source.Arrays[0].Length)
+	return m.translate(indexes, source.Len())
 }
 
 // borrow returns a copy of source, which is up to date in the entries that the indexes use.
@@ -91,33 +89,35 @@ func (d *mergedDictionary) borrow(source *Table, indexes Column, v *Versions) (*
 	if i < 0 {
 		i = slices.IndexFunc(d.borrowed, func(b *borrowedSource) bool { return b.holds(source) })
 	}
-	if i >= 0 {
-		return d.toFront(i), nil
-	}
-	for i, b := range d.borrowed {
-		change, err := b.Compare(source, nil, false)
+	for k := 0; i < 0 && k < len(d.borrowed); k++ {
+		change, err := d.borrowed[k].Compare(source, nil, false)
 		if err != nil {
 			return nil, err
 		}
 		if change == Grown {
-			b.Keep(source)
-			return d.toFront(i), nil
+			i = k
+			d.borrowed[i].Keep(source)
 		}
 	}
-	if n := len(d.borrowed); n == 0 || n < maxBorrowed && d.borrowed[n-1].Kept != nil {
-		d.borrowed = append(d.borrowed, new(borrowedSource))
+	if i < 0 { // the oldest makes way
+		if n := len(d.borrowed); n == 0 || n < maxBorrowed && d.borrowed[n-1].Kept != nil {
+			d.borrowed = append(d.borrowed, new(borrowedSource))
+		}
+		i = len(d.borrowed) - 1
+		d.borrowed[i].lineage = v.next()
+		d.borrowed[i].Keep(source)
 	}
-	oldest := d.toFront(len(d.borrowed) - 1)
-	oldest.lineage = v.next()
-	oldest.Keep(source)
-	return oldest, nil
+	return *toFront(d.borrowed, i), nil
 }
 
-func (d *mergedDictionary) toFront(i int) *borrowedSource {
-	b := d.borrowed[i]
-	copy(d.borrowed[1:], d.borrowed[:i])
-	d.borrowed[0] = b
-	return b
+// toFront makes an element the first, and keeps the order of the others.
+func toFront[T any](s []T, i int) *T {
+	if i > 0 {
+		moved := s[i]
+		copy(s[1:], s[:i])
+		s[0] = moved
+	}
+	return &s[0]
 }
 
 // extend makes m cover all values of source, and lists in d.fresh those that go at the end.
@@ -148,13 +148,13 @@ func (d *mergedDictionary) appendFresh(all *merger, source *Table) *Error {
 		return nil
 	}
 	d.grew = true
-	if err := d.joined.append(0, source.Values(), d.fresh); err != nil {
+	if err := d.append(0, source.Values(), d.fresh); err != nil {
 		return err
 	}
-	if err := all.translate(&d.joined, &d.table, source); err != nil {
+	if err := all.translate(&d.joinedTable, source); err != nil {
 		return err
 	}
-	d.joined.publish(&d.table)
+	d.publish(&d.table)
 	return nil
 }
 

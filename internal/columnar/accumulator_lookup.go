@@ -41,7 +41,7 @@ func (l *valueLookup) start(merged, source *Table) *Error {
 	l.work = comparison{left: workFor(size), byValue: true}
 	// Rows without buffers cost nothing to declare, and would here buy memory.
 	most := min(8*size+trustedSize, math.MaxInt32/2)
-	if n := source.Arrays[0].Length; int64(n) > most || int64(l.merged.n) > most {
+	if n := source.Len(); int64(n) > most || int64(l.merged.n) > most {
 		return unsupported("cannot merge dictionaries of %d and %d values, in %d bytes", l.merged.n, n, size)
 	}
 	for l.count < l.merged.n {

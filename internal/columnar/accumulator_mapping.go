@@ -40,49 +40,24 @@ func (m *mapping) spellOut() {
 	m.lastInOrder = m.rows - 1
 }
 
-// mappings remembers the last lineages, for batches of several streams that take turns.
-// Most lineages never come back, so those share the memory of one mapping.
-type mappings struct {
-	all     []mapping
-	current int
-	oldest  int // once all is full
-}
-
+// maxMappings is how many streams can take turns, and each have its values looked up once.
 const maxMappings = 256
 
-func (ms *mappings) clear() {
-	*ms = mappings{all: ms.all[:0]}
-}
-
-// of returns the mapping of a lineage, which covers no values if it is new.
-func (ms *mappings) of(lineage uint64) *mapping {
-	if len(ms.all) > 0 && ms.all[ms.current].lineage == lineage {
-		return &ms.all[ms.current]
+// mappingOf returns the mapping of a lineage, which covers no values if it is new.
+func (d *mergedDictionary) mappingOf(lineage uint64) *mapping {
+	if i := slices.IndexFunc(d.mappings, func(m mapping) bool { return m.lineage == lineage }); i >= 0 {
+		m := toFront(d.mappings, i)
+		m.recurs = m.recurs || i > 0
+		return m
 	}
-	for i := range ms.all {
-		if m := &ms.all[i]; m.lineage == lineage {
-			ms.current = i
-			m.recurs = true
-			return m
-		}
-	}
-	return ms.add(lineage)
-}
-
-func (ms *mappings) add(lineage uint64) *mapping {
-	last := ms.current
-	if len(ms.all) < maxMappings {
-		ms.current = len(ms.all)
-		ms.all = slices.Grow(ms.all, 1)[:ms.current+1]
-	} else {
-		ms.current = ms.oldest
-		ms.oldest = (ms.oldest + 1) % maxMappings
-	}
-	m := &ms.all[ms.current]
+	n := min(len(d.mappings)+1, maxMappings)
+	d.mappings = slices.Grow(d.mappings[:0], n)[:n]
+	m := toFront(d.mappings, n-1)
 	places := m.places
-	if before := &ms.all[last]; before != m && !before.recurs && cap(before.places) > cap(places) {
-		places = before.places
-		before.restart(m.places)
+	// Most lineages never come back, so those share the memory of one mapping.
+	if n > 1 && !d.mappings[1].recurs && cap(d.mappings[1].places) > cap(places) {
+		places = d.mappings[1].places
+		d.mappings[1].restart(m.places)
 	}
 	m.lineage = lineage
 	m.restart(places)

@@ -43,17 +43,15 @@ func (m *merger) use(plans []*Plan) {
 
 func (m *merger) restart(d *mergedDictionary, p *Plan) {
 	d.clearLookups()
-	m.start(&d.joined, &d.table, p)
+	m.start(&d.joinedTable, p)
 	m.versions.Replaced(&d.table)
 }
 
-// start makes g empty, and t its rows, with our dictionaries.
-func (m *merger) start(g *concatenation, t *Table, p *Plan) {
-	g.use(p)
-	t.Use(p)
-	g.publish(t)
+// start makes j empty, with our dictionaries.
+func (m *merger) start(j *joinedTable, p *Plan) {
+	j.use(p)
 	for _, i := range p.Encoded {
-		t.Arrays[i].Dictionary = &m.all[p.Steps[i].Dictionary].table
+		j.table.Arrays[i].Dictionary = &m.all[p.Steps[i].Dictionary].table
 	}
 }
 
@@ -62,8 +60,8 @@ func (m *merger) restartReplaced(p *Plan, next *Table) {
 	m.restartUnlike(p, next)
 	for _, d := range m.all {
 		innerRestarted := func(i int32) bool { return d.table.Arrays[i].Dictionary.Lineage > d.table.Lineage }
-		if slices.ContainsFunc(d.table.Plan.Encoded, innerRestarted) {
-			m.restart(d, d.table.Plan)
+		if slices.ContainsFunc(d.plan.Encoded, innerRestarted) {
+			m.restart(d, d.plan)
 		}
 	}
 }
@@ -71,16 +69,16 @@ func (m *merger) restartReplaced(p *Plan, next *Table) {
 func (m *merger) restartUnlike(p *Plan, next *Table) {
 	for _, i := range p.Encoded {
 		d, source := m.all[p.Steps[i].Dictionary], next.Arrays[i].Dictionary
-		m.restartUnlike(d.table.Plan, source)
+		m.restartUnlike(d.plan, source)
 		if !d.isStartOf(source) {
-			m.restart(d, d.table.Plan)
+			m.restart(d, d.plan)
 		}
 	}
 }
 
 func (m *merger) size() (size int) {
 	for _, d := range m.all {
-		size += d.joined.size()
+		size += d.size()
 	}
 	return size
 }
@@ -89,7 +87,7 @@ func (m *merger) commit() {
 	for _, d := range m.all {
 		if d.grew {
 			d.grew = false
-			d.joined.commit()
+			d.commit()
 			m.versions.Grown(&d.table)
 		}
 		m.versions.FollowNested(&d.table)
@@ -98,15 +96,13 @@ func (m *merger) commit() {
 
 func (m *merger) rollback() {
 	for _, d := range m.all {
-		d.joined.rollback()
-		d.joined.publish(&d.table)
+		d.rollback()
 		d.clearLookups()
 	}
 }
 
-// translate points the indexes that g has gained from source into our dictionaries. t shows
-// g's rows.
-func (m *merger) translate(g *concatenation, t, source *Table) *Error {
+// translate points the indexes that g has gained from source into our dictionaries.
+func (m *merger) translate(g *joinedTable, source *Table) *Error {
 	for _, i := range g.plan.Encoded {
 		s, to := &g.plan.Steps[i], &g.arrays[i]
 		d, merge := m.all[s.Dictionary], (*mergedDictionary).mergeAll
@@ -116,8 +112,8 @@ func (m *merger) translate(g *concatenation, t, source *Table) *Error {
 				return err
 			}
 		}
-		g.publishArray(t, int(i))
-		added := t.Arrays[i].Column().Slice(to.translated, to.length)
+		g.publishArray(&g.table, int(i))
+		added := g.table.Arrays[i].Column().Slice(to.translated, to.length)
 		to.translated = to.length
 		if err := merge(d, m, source.Arrays[i].Dictionary, added); err != nil {
 			return err

@@ -17,7 +17,6 @@ type usedEntries struct {
 	highest uint32       // of the places that rows were given
 	waiting []waitingRow // for the other entries
 	unknown rowSet       // those, in the source
-	copies  gatherer     // their values
 	mapping mapping      // their places
 }
 
@@ -50,7 +49,7 @@ func (d *mergedDictionary) mergeUsed(all *merger, source *Table, indexes Column)
 	if lineage == 0 { // a caller may change the values before the next call
 		lineage = all.versions.next()
 	}
-	if err := u.translateKnown(indexes, lineage, source.Arrays[0].Length); err != nil {
+	if err := u.translateKnown(indexes, lineage, source.Len()); err != nil {
 		return err
 	}
 	if u.unknown.rows > 0 {
@@ -122,10 +121,9 @@ func translateKnown[T uint8 | uint16 | uint32 | uint64](u *usedEntries, c Column
 // just those, so that checking them does not cost what the source holds.
 func (d *mergedDictionary) placeUnknown(all *merger, s *Step, source *Table) *Error {
 	u := &d.used
-	g, copies := &u.copies.joined, &u.copies.table
-	g.use(d.table.Plan)
-	copies.Use(d.table.Plan)
-	defer u.freeCopies()
+	g := newGatherer(d.plan)
+	defer g.free()
+	copies := &g.table
 	if err := g.append(0, source.Values(), u.unknown); err != nil {
 		return err
 	}
@@ -144,13 +142,4 @@ func (d *mergedDictionary) placeUnknown(all *merger, s *Step, source *Table) *Er
 		u.entries[u.known+i].place = place
 	}
 	return d.appendFresh(all, copies)
-}
-
-func (u *usedEntries) freeCopies() {
-	copies := &u.copies.table
-	for _, i := range copies.Plan.Encoded {
-		copies.Arrays[i].Dictionary = nil
-	}
-	copies.Clear()
-	u.copies.joined.free()
 }

@@ -52,7 +52,7 @@ func (g *concatenation) use(p *Plan) {
 		g.arrays[i].free()
 	}
 	g.plan = p
-	g.arrays = slices.Grow(g.arrays[:min(n, len(g.arrays))], max(0, n-len(g.arrays)))[:n]
+	g.arrays = slices.Grow(g.arrays[:0], n)[:n]
 	g.clear()
 }
 
@@ -153,7 +153,7 @@ func (g *concatenation) publishArray(t *Table, i int) {
 		t.Variadic[s.viewPlace] = to.Data
 		to.Variadic = t.Variadic[s.viewPlace:][:min(len(to.Data), 1)]
 		to.Data = nil
-	case from.length == 0 && (s.Layout == LayoutBinary || s.Layout == LayoutList):
+	case from.length == 0 && s.Layout.HasOffsets():
 		to.Values = NoOffsets[:s.Width:s.Width]
 	}
 	for k := range s.Children {
@@ -161,19 +161,8 @@ func (g *concatenation) publishArray(t *Table, i int) {
 	}
 }
 
-// extend appends more to the one column of t, and points t at the result. After an error
-// g needs a rollback or a free.
-func (g *concatenation) extend(t *Table, more Column) *Error {
-	if err := g.stage(t, more); err != nil {
-		return err
-	}
-	g.commit()
-	g.publish(t)
-	return nil
-}
-
-// stage is extend without the commit, and leaves t as it is. The first call after a free
-// takes in t's own rows.
+// stage appends more to the one column of t, and leaves t as it is until a commit and a publish.
+// The first call after a free takes in t's own rows. After an error g needs a rollback or a free.
 func (g *concatenation) stage(t *Table, more Column) *Error {
 	if g.plan == nil {
 		g.use(t.Plan)
@@ -212,38 +201,6 @@ func errOverflow(s *Step) *Error {
 	return invalid("the joined rows overflow what %v can address", s.Kind).in(s)
 }
 
-// gatherer makes short-lived copies of columns that hold nothing but their rows.
-type gatherer struct {
-	joined concatenation
-	table  Table
-}
-
-// gatherers hold no bytes: those go back to the pools of mem.
-var gatherers = sync.Pool{New: func() any { return new(gatherer) }}
-
-func newGatherer(p *Plan) *gatherer {
-	g := gatherers.Get().(*gatherer)
-	g.joined.use(p)
-	g.table.Use(p)
-	return g
-}
-
-// gather returns a copy of c, which is valid until free. i is the place of c's array in
-// the plan; each is gathered once at most. The copy has no dictionaries.
-func (g *gatherer) gather(i int, c Column) (Column, *Error) {
-	if err := g.joined.appendColumn(i, c); err != nil {
-		return Column{}, err
-	}
-	g.joined.publishArray(&g.table, i)
-	return g.table.Arrays[i].Column(), nil
-}
-
-func (g *gatherer) free() {
-	g.table.Clear()
-	g.joined.free()
-	gatherers.Put(g)
-}
-
 // appendValues adds all but the validity of some rows of c to the array of step s.
 func (g *concatenation) appendValues(to *growingArray, s *Step, c Column, rows rowSet) *Error {
 	switch s.Layout {
@@ -254,10 +211,10 @@ func (g *concatenation) appendValues(to *growingArray, s *Step, c Column, rows r
 		return g.appendEntries(&to.values, c.Slots(), s.Width, rows)
 	case LayoutBinary:
 		return g.appendBinary(to, s, c, rows)
-	case LayoutView:
-		return g.appendViews(to, s, c, rows)
 	case LayoutList:
 		return g.appendLists(to, s, c, rows)
+	case LayoutView:
+		return g.appendViews(to, s, c, rows)
 	case LayoutListView:
 		return g.appendListViews(to, s, c, rows)
 	case LayoutFixedList:
@@ -282,4 +239,56 @@ func (g *concatenation) pick(s *Step, k int) *rowSet {
 // appendPicked adds what was picked of child k.
 func (g *concatenation) appendPicked(s *Step, k int, c Column) *Error {
 	return g.append(s.FirstChild+k, c.a.Children[k].Column(), g.arrays[s.FirstChild+k].picked)
+}
+
+// joinedTable is a concatenation with a table of its own to show the rows.
+type joinedTable struct {
+	concatenation
+	table Table
+}
+
+func (j *joinedTable) use(p *Plan) {
+	j.concatenation.use(p)
+	j.table.Use(p)
+	j.publish(&j.table)
+}
+
+func (j *joinedTable) rollback() {
+	j.concatenation.rollback()
+	j.publish(&j.table)
+}
+
+func (j *joinedTable) free() {
+	j.table.Clear()
+	for i := range j.table.Arrays {
+		j.table.Arrays[i].Dictionary = nil
+	}
+	j.concatenation.free()
+}
+
+// gatherer makes short-lived copies of columns that hold nothing but their rows.
+type gatherer struct{ joinedTable }
+
+// gatherers hold no bytes: those go back to the pools of mem.
+var gatherers = sync.Pool{New: func() any { return new(gatherer) }}
+
+func newGatherer(p *Plan) *gatherer {
+	g := gatherers.Get().(*gatherer)
+	g.use(p)
+	return g
+}
+
+// gather returns a copy of c, which is valid until free. i is the place of c's array in
+// the plan; each is gathered once at most. The copy has no dictionaries.
+func (g *gatherer) gather(i int, c Column) (Column, *Error) {
+	if err := g.appendColumn(i, c); err != nil {
+		return Column{}, err
+	}
+	g.publishArray(&g.table, i)
+	return g.table.Arrays[i].Column(), nil
+}
+
+func (g *gatherer) free() {
+	g.joinedTable.free()
+	gatherers.Put(g)
 }

@@ -17,7 +17,7 @@ import (
 // Most have two parts: a fast test of a whole buffer, and only if that fails, a loop over the
 // rows that finds the fault, or finds it to lie under a null.
 
-// Fits reports whether the buffers hold n rows, for n up to maxRows. An array
+// Fits reports whether the buffers hold n rows, for n up to MaxRows. An array
 // without rows needs no offsets.
 func (a *Array) Fits(s *Step, n uint64) bool {
 	return n == 0 || (n*s.valueBits+s.extraBits)/8 <= uint64(len(a.Values)) &&
@@ -25,7 +25,7 @@ func (a *Array) Fits(s *Step, n uint64) bool {
 		(a.Nulls == 0 || (n+7)/8 <= uint64(len(a.Validity)))
 }
 
-// ExplainShort says which buffer made fits fail.
+// ExplainShort says which buffer made Fits fail.
 func (a *Array) ExplainShort() *Error {
 	s := a.Step
 	rows := uint64(a.Offset + a.Length)
@@ -63,33 +63,15 @@ func (t *Table) CheckShape(rows int64) *Error {
 }
 
 func (a *Array) checkChildren() *Error {
-	s := a.Step
-	rows := a.Offset + a.Length
-	first := &a.Children[0]
-	switch s.Layout {
-	case LayoutStruct, LayoutSparseUnion:
-		for i := range a.Children {
-			if child := &a.Children[i]; child.Length < rows {
-				return invalid("child has %d rows, and its parent has %d", child.Length, rows).in(child.Step)
-			}
-		}
-	case LayoutFixedList:
-		if size := s.Size; size > 0 && first.Length/size < rows {
-			return invalid("child has %d items, too few for %d lists of %d", first.Length, rows, size).in(s)
-		}
+	switch a.Step.Layout {
 	case LayoutList:
-		if first.Nulls > 0 || first.Children[0].Nulls > 0 {
-			return invalid("map has null entries or keys").in(s)
-		}
+		return a.checkMapEntries()
+	case LayoutFixedList:
+		return a.checkFixedListItems()
 	case LayoutRunEnd:
-		if first.Nulls > 0 {
-			return invalid("run ends hold nulls").in(s)
-		}
-		if values := a.Children[1].Length; values < first.Length || first.Length == 0 && a.Length > 0 {
-			return invalid("%d rows have %d run ends and %d values", a.Length, first.Length, values).in(s)
-		}
+		return a.checkRunCounts()
 	}
-	return nil
+	return a.checkMemberLengths()
 }
 
 // CheckBounds verifies that offsets, views, tags and run ends are in range. clean is false

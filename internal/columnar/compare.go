@@ -21,7 +21,14 @@ type comparison struct {
 func newComparison(t *Table) comparison { return comparison{left: workFor(int64(t.Size()))} }
 
 // workFor returns far more work than values of the given size take, unless they overlap.
-func workFor(size int64) int64 { return 16<<20 + 64*size }
+func workFor(size int64) int64 { return workAllowedAlways + workForEachByte*size }
+
+// Honest data is read a few times at most. These allow for much sharing, and yet keep the
+// time linear in the input.
+const (
+	workAllowedAlways = 16 << 20
+	workForEachByte   = 64
+)
 
 func (c *comparison) spend(n int) bool {
 	c.left -= int64(n)

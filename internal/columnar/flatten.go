@@ -16,33 +16,6 @@ import (
 // its rows use. Where that lies in order with no gaps, as builders leave it, only the pointers
 // are rewritten. Anything else is copied. The layouts' files do that part.
 
-// goesWhole reports whether c is written with all of its data. pointers is the buffer that has
-// an entry of the given width for each row, and shows whether c is a slice.
-func (f *Flattener) goesWhole(c Column, pointers []byte, width int) bool {
-	sliced := c.offset != 0 || len(pointers) != c.n*width
-	return f.inGathered || !sliced && !f.Compact
-}
-
-// addGathered copies just the rows of c, until Clear, and adds the copy.
-func (f *Flattener) addGathered(c Column, add func(*Flattener, Column) *Error) *Error {
-	if f.gatherer == nil {
-		f.gatherer = newGatherer(c.a.Table.Plan)
-		f.gatherers = append(f.gatherers, f.gatherer)
-	}
-	copied, err := f.gatherer.gather(c.a.Step.Place, c)
-	if err != nil {
-		return err
-	}
-	first := len(f.segments)
-	f.inGathered = true
-	err = add(f, copied)
-	f.inGathered = false
-	for i := first; i < len(f.segments); i++ {
-		f.segments[i].Own = true
-	}
-	return err
-}
-
 // The hints of the buffers that are not a step's values.
 var (
 	bitsHint   = content.Hint{Kind: content.Bits}
@@ -50,8 +23,8 @@ var (
 	memberHint = content.Hint{Kind: content.Integers, Width: 4} // a dense union's offsets
 )
 
-// Flattener lists the nodes and buffers of columns in order. It points
-// into the columns where it can, and rewrites only what a slice has shifted or compaction drops.
+// Flattener makes those lists. It points into the columns where it can, and rewrites only what
+// a slice has shifted or compaction drops. The zero value is ready.
 type Flattener struct {
 	nodes    []Node
 	segments []Segment
@@ -225,4 +198,31 @@ func (f *Flattener) column(c Column) *Error {
 		return f.runs(c)
 	}
 	return nil
+}
+
+// goesWhole reports whether c is written with all of its data. pointers is the buffer that has
+// an entry of the given width for each row, and shows whether c is a slice.
+func (f *Flattener) goesWhole(c Column, pointers []byte, width int) bool {
+	sliced := c.offset != 0 || len(pointers) != c.n*width
+	return f.inGathered || !sliced && !f.Compact
+}
+
+// addGathered copies just the rows of c, until Clear, and adds the copy.
+func (f *Flattener) addGathered(c Column, add func(*Flattener, Column) *Error) *Error {
+	if f.gatherer == nil {
+		f.gatherer = newGatherer(c.a.Table.Plan)
+		f.gatherers = append(f.gatherers, f.gatherer)
+	}
+	copied, err := f.gatherer.gather(c.a.Step.Place, c)
+	if err != nil {
+		return err
+	}
+	first := len(f.segments)
+	f.inGathered = true
+	err = add(f, copied)
+	f.inGathered = false
+	for i := first; i < len(f.segments); i++ {
+		f.segments[i].Own = true
+	}
+	return err
 }

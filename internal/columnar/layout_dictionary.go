@@ -22,10 +22,7 @@ import (
 
 // indexCount returns how many values the step's dictionary indexes can tell apart.
 func (s *Step) indexCount() uint64 {
-	if s.Storage == Unsigned && s.Width < 8 {
-		return 1 << (8 * s.Width)
-	}
-	return min(uint64(Largest(s.Width))+1, math.MaxInt64)
+	return uint64(LargestIndex(s.Width, s.Storage == Unsigned)) + 1
 }
 
 // index returns the dictionary index in slot i. A negative one comes out huge.
@@ -76,7 +73,7 @@ func (a *Array) ValuesNeeded(enough uint64) uint64 {
 
 // CheckIndexes verifies an array against its dictionary.
 func (a *Array) CheckIndexes() *Error {
-	size := uint64(a.Dictionary.Arrays[0].Length)
+	size := uint64(a.Dictionary.Len())
 	if a.ValuesNeeded(size) <= size {
 		return nil
 	}

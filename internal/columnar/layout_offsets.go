@@ -52,11 +52,18 @@ func errOffsets(first, last int64, limit int) *Error {
 	return invalid("offsets run from %d to %d, and there are %d values", first, last, limit)
 }
 
+func (a *Array) checkMapEntries() *Error {
+	if entries := &a.Children[0]; entries.Nulls > 0 || entries.Children[0].Nulls > 0 {
+		return invalid("map has null entries or keys").in(a.Step)
+	}
+	return nil
+}
+
 func (a *Array) checkOffsets(what string) *Error {
 	if a.Length == 0 {
 		return nil
 	}
-	offsets := a.Values[a.Offset*a.Step.Width : (a.Offset+a.Length+1)*a.Step.Width]
+	offsets := a.Column().offsets()
 	var ascending bool
 	var first, last int64
 	if a.Step.Width == 4 {

@@ -39,6 +39,16 @@ func (c Column) runExtent() (extent, *Error) {
 	return extent{from: first, to: last + 1}, nil
 }
 
+func (a *Array) checkRunCounts() *Error {
+	switch ends, values := &a.Children[0], &a.Children[1]; {
+	case ends.Nulls > 0:
+		return invalid("run ends hold nulls").in(a.Step)
+	case values.Length < ends.Length, ends.Length == 0 && a.Length > 0:
+		return invalid("%d rows have %d run ends and %d values", a.Length, ends.Length, values.Length).in(a.Step)
+	}
+	return nil
+}
+
 func (a *Array) checkRunEnds() *Error {
 	var last int64
 	runs := a.Children[0].Length

@@ -20,6 +20,22 @@ func (c Column) fixedListItems() Column {
 	return extent{from: c.offset * size, to: (c.offset + c.n) * size}.of(&c.a.Children[0])
 }
 
+func (a *Array) checkFixedListItems() *Error {
+	if items, rows, size := a.Children[0].Length, a.Offset+a.Length, a.Step.Size; size > 0 && items/size < rows {
+		return invalid("child has %d items, too few for %d lists of %d", items, rows, size).in(a.Step)
+	}
+	return nil
+}
+
+func (a *Array) checkMemberLengths() *Error {
+	for i := range a.Children {
+		if child, rows := &a.Children[i], a.Offset+a.Length; child.Length < rows {
+			return invalid("child has %d rows, and its parent has %d", child.Length, rows).in(child.Step)
+		}
+	}
+	return nil
+}
+
 func (g *concatenation) appendFixedLists(s *Step, c Column, rows rowSet) *Error {
 	items, size := g.pick(s, 0), s.Size
 	for _, e := range rows.extents {

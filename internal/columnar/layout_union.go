@@ -60,7 +60,8 @@ func (a *Array) denseMembers() (tags []byte, rows []int32) {
 }
 
 func (a *Array) checkUnion() *Error {
-	if a.Step.Layout == LayoutDenseUnion && a.membersExist() || a.Step.Layout == LayoutSparseUnion && a.tagsExist() {
+	dense := a.Step.Layout == LayoutDenseUnion
+	if dense && a.membersExist() || !dense && a.tagsExist() {
 		return nil
 	}
 	for i := a.Offset; i < a.Offset+a.Length; i++ {

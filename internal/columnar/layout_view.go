@@ -147,9 +147,9 @@ func (a *Array) checkViewContents() *Error {
 
 // checkEachView checks the rows that are not null, one by one.
 func (a *Array) checkEachView(buffersAreText bool) *Error {
-	budget := int64(1 << 20) // for reading long values, of which many may share their bytes
+	budget := int64(trustedSize) // for reading long values, of which many may share their bytes
 	for _, buffer := range a.Variadic {
-		budget += 64 * int64(len(buffer))
+		budget += workForEachByte * int64(len(buffer))
 	}
 	var padding [InlineSize]byte
 	c := a.Column()

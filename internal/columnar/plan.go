@@ -157,8 +157,8 @@ func (p *Plan) Set(i int, t Type, parent *Step) *Step {
 	s.MaxRows = min(math.MaxInt-8, 1<<62/max(1, s.valueBits))
 
 	// Any other layout's children are bounded by what points into them.
-	byPlace := t.Layout == LayoutStruct || t.Layout == LayoutFixedList
-	if t.Children > 0 && (byPlace || t.Map || t.Layout.DefersToChildren()) {
+	byPlace := t.Layout == LayoutStruct || t.Layout == LayoutFixedList || t.Layout == LayoutSparseUnion
+	if byPlace || t.Map || t.Layout == LayoutRunEnd {
 		p.parents = append(p.parents, int32(i))
 	}
 	if t.Layout.HasOffsets() || t.Layout.DefersToChildren() || t.Layout == LayoutView || t.Layout == LayoutListView {

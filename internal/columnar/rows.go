@@ -54,7 +54,10 @@ func (s *rowSet) clear() {
 }
 
 // scattered reports whether the extents are too short for a call of copy to pay.
-func (s *rowSet) scattered() bool { return s.rows < 4*len(s.extents) }
+func (s *rowSet) scattered() bool { return s.rows < rowsWorthACopy*len(s.extents) }
+
+// rowsWorthACopy is about how many values a loop moves in the time that a call takes.
+const rowsWorthACopy = 4
 
 // add appends the rows from from up to to.
 func (s *rowSet) add(from, to int) {

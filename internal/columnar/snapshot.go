@@ -41,7 +41,7 @@ func (s *Snapshot) Trim() {
 }
 
 // Len returns the number of values, of a snapshot that has kept some.
-func (s *Snapshot) Len() int { return s.Kept.Arrays[0].Length }
+func (s *Snapshot) Len() int { return s.Kept.Len() }
 
 // Change is how a dictionary relates to a snapshot.
 type Change uint8
@@ -58,7 +58,7 @@ const (
 // if used is nil. With lazyGrowth, Grown too may rest on just the entries that are used.
 func (s *Snapshot) Compare(source *Table, used *Column, lazyGrowth bool) (Change, *Error) {
 	s.unstage()
-	n, alike := source.Arrays[0].Length, Grown
+	n, alike := source.Len(), Grown
 	switch {
 	case s.Kept == nil:
 		return Replaced, nil
@@ -150,7 +150,7 @@ func (s *Snapshot) holds(source *Table) bool {
 	case s.Kept == nil:
 		return false
 	case source.continues(s.version):
-		return source.Arrays[0].Length <= s.Len()
+		return source.Len() <= s.Len()
 	case Identical(s.Kept, source):
 		s.noteTwin(source)
 		return true
@@ -174,7 +174,7 @@ func (s *Snapshot) agreesWhereUsed(source *Table, indexes Column) bool {
 
 // holdsUsed is agreesWhereUsed for a source that has not grown.
 func (s *Snapshot) holdsUsed(source *Table, indexes Column) bool {
-	return s.Kept != nil && source.Arrays[0].Length == s.Len() && s.agreesWhereUsed(source, indexes)
+	return s.Kept != nil && source.Len() == s.Len() && s.agreesWhereUsed(source, indexes)
 }
 
 // startsAlike reports whether source has our values, as far as both go.

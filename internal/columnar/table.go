@@ -15,7 +15,7 @@ import (
 // Array is one field's rows in one batch or dictionary.
 type Array struct {
 	Length, Nulls int
-	Offset        int    // rows that the buffers hold before the first; only a Builder sets it
+	Offset        int    // rows that the buffers hold before the first; only a builder sets it
 	Validity      []byte // may be present without nulls, and then means nothing
 	Values, Data  []byte // as the layout says
 
@@ -36,7 +36,7 @@ type Table struct {
 	Owner   Owner       // of the bytes, if they are counted
 	Scratch mem.Scratch // holds the bytes, if they had to be rewritten
 	Lasting bool        // the bytes never change, and live while held or while the owner is retained
-	Built   bool        // by a Builder, so that an array may be a slice of a longer one
+	Built   bool        // by a builder, so that an array may be a slice of a longer one
 	cloned  bool        // by Clone, so that nothing in the table ever changes
 
 	// These are for a dictionary.
@@ -51,7 +51,8 @@ func (t *Table) Use(p *Plan) {
 	}
 	n := len(p.Steps)
 	clear(t.Arrays)
-	if cap(t.Arrays) < n || cap(t.Arrays) > 4096+16*n {
+	const keptAlways, oversized = 4096, 16 // so that one very wide schema is not paid for ever after
+	if cap(t.Arrays) < n || cap(t.Arrays) > keptAlways+oversized*n {
 		t.Arrays = make([]Array, n)
 	}
 	t.Plan = p
@@ -158,6 +159,9 @@ func release(owner *Owner) {
 
 // Release drops the table's reference to its bytes.
 func (t *Table) Release() { release(&t.Owner) }
+
+// Len returns the rows of the first column, such as the values of a dictionary.
+func (t *Table) Len() int { return t.Arrays[0].Length }
 
 // Values returns the one column of a dictionary.
 func (t *Table) Values() Column { return t.Arrays[0].Column() }

@@ -16,7 +16,7 @@ import (
 func (r Rows) Clone() Rows {
 	src := r.Table
 	clone := Rows{Table: newClone(src.Plan), Len: r.Len}
-	holdsNoOthers := !src.Built && (src.Plan.Columns == 0 || r.Len == src.Arrays[0].Length)
+	holdsNoOthers := !src.Built && (src.Plan.Columns == 0 || r.Len == src.Len())
 	if holdsNoOthers || !clone.Table.copyRows(r) {
 		clone.Table.CopyFrom(src, mem.Aligned)
 		clone.Start = r.Start
@@ -106,18 +106,15 @@ func sameLinks(t, u *Table) bool {
 
 // grow makes clone the last one with the values that t has gained since.
 func (c *clones) grow(clone, t *Table) bool {
-	all, have := t.Values(), c.last.Values()
 	if c.grown == nil {
 		c.grown = new(concatenation)
 		c.grown.Allocator = heap{}
-		c.grown.use(t.Plan)
-		if c.grown.appendColumn(0, have) != nil {
-			return false
-		}
 	}
-	if c.grown.extend(clone, all.Slice(have.n, all.n)) != nil {
+	if c.grown.stage(c.last, t.Values().Slice(c.last.Len(), t.Len())) != nil {
 		return false
 	}
+	c.grown.commit()
+	c.grown.publish(clone)
 	c.grown.Epoch++
 	return true
 }

@@ -24,15 +24,17 @@ func (d *Growing) HasGrown() bool { return d.grown.plan != nil }
 func (d *Growing) Extend(more Column, how Growth) *Error {
 	d.grown.Growth = how
 	d.grown.moved = !d.HasGrown()
-	if err := d.grown.extend(&d.Table, more); err != nil {
+	if err := d.grown.stage(&d.Table, more); err != nil {
 		return err
 	}
-	d.ownMoved()
+	d.publish()
 	return nil
 }
 
-// ownMoved lets go of the memory that the values have left, and takes over the new.
-func (d *Growing) ownMoved() {
+// publish shows the values, lets go of any memory that they have left, and takes over the new.
+func (d *Growing) publish() {
+	d.grown.commit()
+	d.grown.publish(&d.Table)
 	if !d.grown.moved {
 		return
 	}
@@ -94,9 +96,7 @@ func (d *Growing) Tighten() *Error {
 			}
 		}
 	}
-	g.commit()
-	g.publish(&d.Table)
-	d.ownMoved()
+	d.publish()
 	return nil
 }
 
