@@ -108,18 +108,6 @@ func TestHigherLevelsAreNoLarger(t *testing.T) {
 	}
 }
 
-func TestZstdReachesNoFartherThanItsWindow(t *testing.T) {
-	part := columns.New(3, 1<<16, 0)
-	src := append(append(bytes.Clone(part), make([]byte, 9<<20)...), part...)
-	strict, err := klauspost.NewReader(bytes.NewReader(compress(Zstd, 0, src)), klauspost.WithDecoderMaxWindow(8<<20))
-	fixture.Must(t, err)
-	defer strict.Close()
-	var got bytes.Buffer
-	if _, err := strict.WriteTo(&got); err != nil || !bytes.Equal(got.Bytes(), src) {
-		t.Errorf("a decoder with the window that all must have: %v", err)
-	}
-}
-
 func TestWarmCodersDoNotAllocate(t *testing.T) {
 	jobs, _ := assortedJobs(20)
 	back := make([]byte, len(jobs[0].Src)+Slack)

@@ -100,6 +100,7 @@ func TestEveryStrategyStaysWithinASourceOfAnyLength(t *testing.T) {
 				for _, side := range guard.Sides {
 					src, all := e.input.Copy(side, data), span{from: 0, to: size}
 					newSurvey(src, []span{all}, width, width)
+					e.table.insertEvery(width, src, all)
 					for _, s := range everyStrategy(width) {
 						e.startFrame(size, content.Hint{}, Fast)
 						e.strategy = s

@@ -132,3 +132,27 @@ func TestManyLiteralsAreCodedWithoutCountingThemAll(t *testing.T) {
 		}
 	}
 }
+
+func TestNoMatchReachesFartherThanTheWindow(t *testing.T) {
+	part := columns.New(3, 1<<16, 0)
+	src := append(append(bytes.Clone(part), make([]byte, 9<<20)...), part...)
+	frame := new(Encoder).Append(nil, src, content.Hint{}, Thorough)
+	strict, err := klauspost.NewReader(bytes.NewReader(frame), klauspost.WithDecoderMaxWindow(8<<20))
+	fixture.Must(t, err)
+	defer strict.Close()
+	var got bytes.Buffer
+	if _, err := strict.WriteTo(&got); err != nil || !bytes.Equal(got.Bytes(), src) {
+		t.Errorf("a decoder with the window that all must have: %v", err)
+	}
+}
+
+func TestAKeptEncoderWritesWhatANewOneDoes(t *testing.T) {
+	// The same bytes under other hints leave tables full of places that would match.
+	src := columns.Changing(3, blockSize+blockSize/4, 8)
+	kept := new(Encoder)
+	for _, hint := range columns.Hints {
+		if !bytes.Equal(kept.Append(nil, src, hint, Fast), new(Encoder).Append(nil, src, hint, Fast)) {
+			t.Errorf("%v: the frames differ", hint)
+		}
+	}
+}
