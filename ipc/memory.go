@@ -15,7 +15,10 @@ import (
 )
 
 // allocator lends wire the memory of the caller's allocator.
-type allocator struct{ custom memory.Allocator }
+type allocator struct {
+	custom memory.Allocator
+	pooled poolAllocator
+}
 
 // choose returns the source of memory that c asks for, which may be a itself.
 func (a *allocator) choose(c *Config) wire.Allocator {
@@ -24,18 +27,32 @@ func (a *allocator) choose(c *Config) wire.Allocator {
 		return a
 	}
 	if c.Reuse {
-		return poolAllocator{}
+		a.pooled.leanAbove = mem.LeanAbove(smallestLimit(c.Limits), 0)
+		return &a.pooled
 	}
 	return wire.HeapAllocator{}
 }
 
-type poolAllocator struct{}
+// smallestLimit returns the lower of the limits that an allocator's memory counts against. One
+// that is lifted counts as the default.
+func smallestLimit(l wire.Limits) int64 {
+	smallest := int64(2 << 30)
+	for _, limit := range [...]int64{l.BodySize, l.DictionarySize} {
+		if limit > 0 {
+			smallest = min(smallest, limit)
+		}
+	}
+	return smallest
+}
 
-func (poolAllocator) Allocate(size int) ([]byte, wire.Owner, error) {
+// poolAllocator recycles memory through the pools of mem.
+type poolAllocator struct{ leanAbove int }
+
+func (p *poolAllocator) Allocate(size int) ([]byte, wire.Owner, error) {
 	if size == 0 {
 		return nil, nil, nil
 	}
-	block := mem.Get(size)
+	block := mem.GetWithin(size, p.leanAbove)
 	return block.Bytes[:size:size], block, nil
 }
 
