@@ -173,11 +173,16 @@ func (ds *dictionarySet) trimDelta() {
 	ds.delta.Scratch.Trim()
 }
 
-// headroom lets buffers double for as long as all of them could, and then shares out what is
-// left. That is measured up to a little past the limit, or they would move ever more often.
+// headroom lets buffers double until the limit is near, and then shares out all that is left. So
+// the last move is from half the limit at most, and the outgrown buffers add up to the limit at
+// most. What is left reaches a little past the limit, or buffers would move ever more often.
 func (ds *dictionarySet) headroom(limit int64) float64 {
+	const doubles, twoDoublings = 1, 3
 	left := limit + limit/columnar.SnugShare - ds.held
-	return min(1, float64(left)/float64(max(1, ds.held)))
+	if share := float64(left) / float64(max(1, ds.held)); share < twoDoublings {
+		return share
+	}
+	return doubles
 }
 
 // noteGrown brings all else up to date with a dictionary whose buffers have changed.

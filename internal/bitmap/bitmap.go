@@ -5,11 +5,12 @@
 package bitmap
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Size returns the bytes that n bits take.
@@ -52,7 +53,7 @@ func Clean(b []byte, i, n int) bool {
 func Extract(dst, src []byte, i, n int) {
 	src, shift := src[i>>3:], i&7
 	if shift == 0 {
-		copy(dst, src)
+		mem.Copy(dst, src[:len(dst)])
 	} else {
 		k := 0
 		for ; k+8 <= len(dst) && k+9 <= len(src); k += 8 {
@@ -74,7 +75,7 @@ func Extract(dst, src []byte, i, n int) {
 func Equal(a []byte, i int, b []byte, j, n int) bool {
 	done := 0
 	if (i|j)&7 == 0 {
-		if !bytes.Equal(a[i>>3:][:n>>3], b[j>>3:][:n>>3]) {
+		if !mem.Equal(a[i>>3:][:n>>3], b[j>>3:][:n>>3]) {
 			return false
 		}
 		done = n &^ 7

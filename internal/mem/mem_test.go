@@ -55,6 +55,13 @@ func TestOneCollectionTakesLeanValuesOutOfAPool(t *testing.T) {
 	if !reused {
 		t.Error("a lean value is never reused")
 	}
+	reuse := func() {
+		p.Put(held, true)
+		p.Get()
+	}
+	if n := testing.AllocsPerRun(100, reuse); n != 0 {
+		t.Errorf("reuse takes %v allocations", n)
+	}
 }
 
 func TestLargeBuffersGoInPieces(t *testing.T) {

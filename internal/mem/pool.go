@@ -37,7 +37,7 @@ func (p *Pool[T]) Get() *T {
 // Put adds v to the pool. If it is lean, it stays only until the next collection.
 func (p *Pool[T]) Put(v *T, lean bool) {
 	if lean {
-		p.idle.Put(weak.Make(v))
+		p.idle.Put(weak.Make(v)) //nolint:staticcheck // a test shows that this does not allocate
 	} else {
 		p.idle.Put(v)
 	}
