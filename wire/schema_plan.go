@@ -221,9 +221,14 @@ func (e *Error) in(s *columnar.Step) *Error {
 
 // inColumn turns an error of package columnar, which may be nil, into ours.
 func inColumn(cause *columnar.Error) *Error {
-	switch {
-	case cause == nil:
+	if cause == nil { // so much inlines
 		return nil
+	}
+	return errorOf(cause)
+}
+
+func errorOf(cause *columnar.Error) *Error {
+	switch {
 	case cause.Allocating != nil:
 		return failure("allocating", cause.Allocating)
 	case cause.Unsupported:
