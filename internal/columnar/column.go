@@ -118,7 +118,7 @@ func (c Column) Bytes(i int) []byte {
 	a, slot := c.a, c.slot(i)
 	switch s := a.Step; s.Layout {
 	case LayoutBinary:
-		start, end := Integer(a.Values, s.Width, slot), Integer(a.Values, s.Width, slot+1)
+		start, end := integer(a.Values, s.Width, slot), integer(a.Values, s.Width, slot+1)
 		return a.Data[start:end:end]
 	case LayoutView:
 		value, _ := a.viewed(a.viewAt(slot))
@@ -150,8 +150,8 @@ func (c Column) List(i int) Column {
 	var start, size int64
 	switch s := a.Step; s.Layout {
 	case LayoutList:
-		start = Integer(a.Values, s.Width, slot)
-		size = Integer(a.Values, s.Width, slot+1) - start
+		start = integer(a.Values, s.Width, slot)
+		size = integer(a.Values, s.Width, slot+1) - start
 	case LayoutListView:
 		start, size, _ = a.listView(slot)
 	case LayoutFixedList:

@@ -14,8 +14,8 @@ import (
 // le is the byte order of every value that a table holds.
 var le = binary.LittleEndian
 
-// Integer returns entry i of a buffer of signed integers that are 2, 4 or 8 bytes wide.
-func Integer(b []byte, width, i int) int64 {
+// integer returns entry i of a buffer of signed integers that are 2, 4 or 8 bytes wide.
+func integer(b []byte, width, i int) int64 {
 	switch width {
 	case 4:
 		return int64(int32(le.Uint32(b[4*i:])))
@@ -39,12 +39,12 @@ func PutInteger(b []byte, width, i int, v int64) {
 	}
 }
 
-// Largest returns the most that a signed integer of this width holds.
-func Largest(width int) int64 { return math.MaxInt64 >> (64 - 8*width) }
+// largest returns the most that a signed integer of this width holds.
+func largest(width int) int64 { return math.MaxInt64 >> (64 - 8*width) }
 
 // LargestIndex returns the most that both an int and an integer of this width hold.
 func LargestIndex(width int, unsigned bool) int {
-	most := uint64(Largest(width))
+	most := uint64(largest(width))
 	if unsigned {
 		most = 2*most + 1
 	}

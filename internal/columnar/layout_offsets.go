@@ -41,7 +41,7 @@ func (c Column) offsetExtent() (extent, *Error) {
 		return extent{}, nil
 	}
 	width, limit := c.a.Step.Width, c.a.offsetLimit()
-	first, last := Integer(c.a.Values, width, c.offset), Integer(c.a.Values, width, c.offset+c.n)
+	first, last := integer(c.a.Values, width, c.offset), integer(c.a.Values, width, c.offset+c.n)
 	if first < 0 || first > last || last > int64(limit) {
 		return extent{}, errOffsets(first, last, limit).in(c.a.Step)
 	}
@@ -76,7 +76,7 @@ func (a *Array) checkOffsets(what string) *Error {
 		first, last = s[0], s[len(s)-1]
 	}
 	for i := 1; !ascending && i <= a.Length; i++ {
-		if this, before := Integer(offsets, a.Step.Width, i), Integer(offsets, a.Step.Width, i-1); this < before {
+		if this, before := integer(offsets, a.Step.Width, i), integer(offsets, a.Step.Width, i-1); this < before {
 			return invalid("offset %d decreases (%d after %d)", i, this, before)
 		}
 	}
@@ -106,8 +106,8 @@ func (a *Array) checkText() *Error {
 // textIsValid reports whether every row is UTF-8, null or not.
 func (a *Array) textIsValid() bool {
 	width := a.Step.Width
-	data := a.Data[:Integer(a.Values, width, a.Offset+a.Length)]
-	valid, ascii := scan.UTF8(data[Integer(a.Values, width, a.Offset):])
+	data := a.Data[:integer(a.Values, width, a.Offset+a.Length)]
+	valid, ascii := scan.UTF8(data[integer(a.Values, width, a.Offset):])
 	switch {
 	case ascii || !valid:
 		return valid
@@ -154,7 +154,7 @@ func (g *concatenation) appendOffsets(to *growingArray, s *Step, c Column, rows 
 // joinOffsets fills dst, from its first offset on.
 func joinOffsets[T int32 | int64](dst []T, s *Step, c Column, rows rowSet, items *rowSet) *Error {
 	src := mem.Cast[T](c.a.Values)[c.offset:]
-	limit, most := c.a.offsetLimit(), Largest(s.Width)
+	limit, most := c.a.offsetLimit(), largest(s.Width)
 	for _, e := range rows.extents {
 		base, first, last := dst[0], src[e.from], src[e.to]
 		if first < 0 || first > last || int64(last) > int64(limit) {

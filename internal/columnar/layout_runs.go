@@ -20,7 +20,7 @@ import (
 // runEnd returns where run i of a run-end encoded array ends.
 func (a *Array) runEnd(i int) int64 {
 	ends := &a.Children[0]
-	return Integer(ends.Values, ends.Step.Width, ends.Offset+i)
+	return integer(ends.Values, ends.Step.Width, ends.Offset+i)
 }
 
 // runOf returns the run that holds a slot, or the number of runs if none does.
@@ -86,7 +86,7 @@ func errShortRuns(last int64, rows int) *Error {
 
 func (g *concatenation) appendRuns(to *growingArray, s *Step, c Column, rows rowSet) *Error {
 	ends, endStep := &g.arrays[s.FirstChild], &g.plan.Steps[s.FirstChild]
-	if int64(to.length+rows.rows) > Largest(endStep.Width) {
+	if int64(to.length+rows.rows) > largest(endStep.Width) {
 		return errOverflow(endStep)
 	}
 	values, base, lastRun := g.pick(s, 1), to.length, -1

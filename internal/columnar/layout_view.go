@@ -39,8 +39,8 @@ func ViewAt(views []byte, i int) *View { return (*View)(views[i*ViewSize:]) }
 // Size returns the length of the value.
 func (v *View) Size() uint32 { return le.Uint32(v[:]) }
 
-// Place returns where the value lies, if it is longer than [InlineSize].
-func (v *View) Place() (buffer, start int) {
+// place returns where the value lies, if it is longer than [InlineSize].
+func (v *View) place() (buffer, start int) {
 	return int(le.Uint32(v[8:])), int(le.Uint32(v[12:]))
 }
 
@@ -65,7 +65,7 @@ func (v *View) In(data []byte) []byte {
 	if size <= InlineSize {
 		return v[4 : 4+size]
 	}
-	_, start := v.Place()
+	_, start := v.place()
 	return data[start:][:size]
 }
 
@@ -229,7 +229,7 @@ func (p *packer) addViews(views []byte, c Column, rows []extent) *Error {
 				if !ok {
 					return errView(row).in(c.a.Step)
 				}
-				buffer, start := v.Place()
+				buffer, start := v.place()
 				p.add(at, itemsIn(buffer, start, len(value)))
 			}
 			at++

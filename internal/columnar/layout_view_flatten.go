@@ -144,7 +144,7 @@ func (t *viewTrimmer) rewrite(dst []byte, c Column) bool {
 		return false // a view does point there
 	}
 	for row < c.n {
-		buffer, start := c.a.viewAt(c.offset + row).Place()
+		buffer, start := c.a.viewAt(c.offset + row).place()
 		if uint(buffer) >= uint(len(t.used)) || uint(start) > math.MaxInt32 {
 			return false
 		}

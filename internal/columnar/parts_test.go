@@ -1,18 +1,16 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-package columnar_test
+package columnar
 
 import (
 	"math"
 	"strings"
 	"testing"
-
-	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
 func TestSlotsFindWhatWasAddedAndNotTruncated(t *testing.T) {
-	var s columnar.Slots
+	var s Slots
 	hashOf := func(value int) uint32 { return math.MaxUint32 - uint32(value%7) } // so that probes collide, and wrap
 	wantBelow := func(end int) {
 		t.Helper()
@@ -39,10 +37,10 @@ func TestSlotsFindWhatWasAddedAndNotTruncated(t *testing.T) {
 }
 
 func TestAViewGivesItsValueBack(t *testing.T) {
-	for size := range 2 * columnar.ViewSize {
+	for size := range 2 * ViewSize {
 		value := strings.Repeat("abc", size)[:size]
-		v := columnar.View{15: 0xFF}
-		columnar.PutView(&v, value, 3)
+		v := View{15: 0xFF}
+		PutView(&v, value, 3)
 		if got := v.In([]byte("..." + value)); string(got) != value || v[15] == 0xFF {
 			t.Errorf("%q gives %q, from %x", value, got, v)
 		}
@@ -52,12 +50,12 @@ func TestAViewGivesItsValueBack(t *testing.T) {
 func TestIntegersOfEachWidth(t *testing.T) {
 	for width, most := range map[int]int64{2: math.MaxInt16, 4: math.MaxInt32, 8: math.MaxInt64} {
 		b := make([]byte, 3*width)
-		columnar.PutInteger(b, width, 1, -columnar.Largest(width))
-		if got := columnar.Integer(b, width, 1); got != -most || columnar.Integer(b, width, 2) != 0 {
+		PutInteger(b, width, 1, -largest(width))
+		if got := integer(b, width, 1); got != -most || integer(b, width, 2) != 0 {
 			t.Errorf("width %d: %d, in %x", width, got, b)
 		}
 	}
-	got := [...]int{columnar.LargestIndex(1, false), columnar.LargestIndex(1, true), columnar.LargestIndex(8, true)}
+	got := [...]int{LargestIndex(1, false), LargestIndex(1, true), LargestIndex(8, true)}
 	if got != [...]int{127, 255, math.MaxInt} {
 		t.Errorf("largest indexes: %v", got)
 	}
