@@ -23,7 +23,7 @@ const (
 )
 
 // imports are those that a block of code may leave out.
-var imports = []string{"context", "errors", "io", "time", ours + "wire", ours + "rowio", ours + "flightio/sqlio", ours + "ipc", ours + "flightio", arrowGo, arrowGo + "/flight", arrowGo + "/flight/flightsql"}
+var imports = []string{"cmp", "context", "database/sql", "errors", "fmt", "io", "log", "net/http", "strings", "time", ours + "wire", ours + "rowio", ours + "flightio/sqlio", ours + "ipc", ours + "flightio", arrowGo, arrowGo + "/flight", arrowGo + "/flight/flightsql"}
 
 var (
 	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")

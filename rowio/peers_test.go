@@ -4,6 +4,7 @@
 package rowio_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -85,4 +86,16 @@ func TestPyarrowAndPolarsAgreeInBothDirections(t *testing.T) {
 		fixture.Must(t, err)
 		wantEqual(t, mustRead[row](t, data), rows)
 	}
+}
+
+func TestPeersReadDictionariesThatAreReplacedOrGrow(t *testing.T) {
+	peers := fixture.NewPeers(t)
+	var rows []labelled
+	for i := range 30 {
+		rows = append(rows, labelled{V: fmt.Sprint("label ", i/2)})
+	}
+	whole := peers.Save(t, "whole.arrows", write(t, rows, wire.WriteConfig{}))
+	peers.Expect(whole, peers.Save(t, "replaced.arrows", inBatches(t, rows, 7, wire.WriteConfig{})), fixture.AllPeers)
+	peers.Expect(whole, peers.Save(t, "grown.arrow", inBatches(t, rows, 7, wire.WriteConfig{File: true})), fixture.AllPeers)
+	peers.Compare(t)
 }

@@ -45,6 +45,7 @@ func (u *uploader) upload(ctx context.Context, name string, readings iter.Seq[Re
 	if err != nil {
 		return "", err
 	}
+	u.encoder.Reset() // or a dictionary would carry the last upload's values
 	u.writer.Reset(stream, u.encoder.Schema())
 	u.writer.SetFlightDescriptor(&flight.FlightDescriptor{Type: flight.DescriptorPATH, Path: []string{name}})
 
