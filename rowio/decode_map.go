@@ -36,7 +36,7 @@ func (p *decodePlan) mapReader(s *shape, f *wire.Field, at position) (reader, *E
 	return r, err
 }
 
-func (r *mapReader) release() {
+func (r *mapReader) clear() {
 	r.keys.Clear()
 	r.values.Clear()
 }

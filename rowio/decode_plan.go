@@ -34,7 +34,7 @@ type decodePlan struct {
 	root   reader
 	memory memory
 	// holders keep something of a batch from one call of read to the next.
-	holders []interface{ release() }
+	holders []interface{ clear() }
 
 	columns []wire.Column // of the batch being decoded
 	rows    []int
@@ -76,7 +76,7 @@ func (p *decodePlan) bind(s *wire.Schema) *Error {
 	return nil
 }
 
-// begin starts on a batch, which lasts until release.
+// begin starts on a batch, which lasts until clear.
 func (p *decodePlan) begin(b *wire.Batch) *Error {
 	if err := p.bind(b.Schema()); err != nil {
 		return err
@@ -125,11 +125,11 @@ func (p *decodePlan) readBlock(from int, dst strided) *Error {
 	return nil
 }
 
-// release lets go of the batch.
-func (p *decodePlan) release() {
+// clear lets go of the batch.
+func (p *decodePlan) clear() {
 	clear(p.columns)
 	for _, h := range p.holders {
-		h.release()
+		h.clear()
 	}
 }
 

@@ -111,7 +111,7 @@ type sharedString struct {
 	value    string // empty until it has been copied
 }
 
-func (s *sharedStrings) release() {
+func (s *sharedStrings) clear() {
 	for _, e := range s.entries {
 		s.numbers[e.row] = 0
 	}

@@ -68,7 +68,7 @@ func (d *Decoder[T]) Decode(dst []T, b *wire.Batch) ([]T, error) {
 	if err := p.begin(b); err != nil {
 		return dst, err
 	}
-	defer p.release()
+	defer p.clear()
 	if err := p.measure(0, b.Len(), resolveLimit(p.cfg.MemoryLimit)); err != nil {
 		return dst, err
 	}

@@ -38,7 +38,7 @@ func (p *encodePlan) mapWriter(s *shape, c *column) (writer, *Error) {
 }
 
 func (w *mapWriter) write(c *column, rows []address, offset uintptr) *Error {
-	defer w.release()
+	defer w.clear()
 	for i, row := range rows {
 		var m reflect.Value
 		if !row.isNil() {
@@ -101,8 +101,8 @@ func pick(kept *[]address, values strided, positions []int) []address {
 	return items
 }
 
-// release lets go of the caller's memory.
-func (w *mapWriter) release() {
+// clear lets go of the caller's memory.
+func (w *mapWriter) clear() {
 	w.load(reflect.Value{})
 	clear(w.items[:cap(w.items)])
 }

@@ -180,7 +180,7 @@ func throughBytes(t *testing.T, p *encodePlan, rows reflect.Value) *wire.Batch {
 }
 
 func decodeValues(t *testing.T, p *decodePlan, b *wire.Batch, sliceType reflect.Type) reflect.Value {
-	defer p.release()
+	defer p.clear()
 	must(t, p.begin(b))
 	must(t, p.measure(0, b.Len(), defaultMemoryLimit))
 	p.memory.allocate()

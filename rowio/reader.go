@@ -107,7 +107,7 @@ func selectorOf(s *shape, allows func(string) bool) func(string) bool {
 // Reset(nil) lets go of the last input and of large buffers.
 func (r *Reader[T]) Reset(src io.Reader) {
 	r.dropRows()
-	r.plan.release()
+	r.plan.clear()
 	r.input.Reset(src)
 	r.hasSource = src != nil
 	r.err = nil
@@ -218,7 +218,7 @@ func (r *Reader[T]) yieldBatch(yield func(T, error) bool) (more bool, _ error) {
 		}
 		r.dropRows()
 		if r.batch.decoded == r.batch.rows {
-			r.plan.release()
+			r.plan.clear()
 			return true, nil
 		}
 		if err := r.decodeSlice(); err != nil {
