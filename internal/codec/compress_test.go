@@ -67,8 +67,8 @@ func TestFramesAreTheSameOnEveryHostAndAtAnyConcurrency(t *testing.T) {
 		level  int
 		digest string
 	}{
-		{format: Zstd, level: 1, digest: "8aac42d7ac1bf64c"},
-		{format: Zstd, digest: "e9c62d20cce7e442"},
+		{format: Zstd, level: 1, digest: "572a2331127fc900"},
+		{format: Zstd, digest: "45411832e1297543"},
 	} {
 		for _, threads := range []int{1, 4} {
 			var q Queue

@@ -34,6 +34,15 @@ func everyStrategy(width int) []strategy {
 	}
 }
 
+// appendCompressed ends the work on a block as appendBlock does.
+func (e *guardedEncoder) appendCompressed(frame, src []byte, block span, size int) []byte {
+	if size < blockHeaderSize+block.size() {
+		return append(frame, e.out[:size]...)
+	}
+	e.dropBlock(decoderState{recent: recentOffsets{first: 1, second: 4}}) // only a first or last block is stored
+	return appendRawBlock(frame, src[block.from:block.to], block.to == len(src))
+}
+
 func TestATableForgetsWhatLiesAheadOfASearch(t *testing.T) {
 	const size = 4096
 	e := newGuardedEncoder(t)
@@ -79,11 +88,11 @@ func TestAnyStrategyCanRedoTheBlockOfAnyOther(t *testing.T) {
 			for _, final := range everyStrategy(width) {
 				e.startFrame(len(src), content.Hint{Kind: content.Integers, Width: width}, Thorough)
 				e.strategy = opening
-				frame := append(appendFrameHeader(nil, len(src)), e.out[:e.compress(src, first, nil)]...)
+				frame := e.appendCompressed(appendFrameHeader(nil, len(src)), src, first, e.compress(src, first, nil))
 				before := e.decoderState
 				e.strategy = dropped
 				e.compress(src, second, repeats)
-				e.checkFrame(t, append(frame, e.out[:e.recompress(final, before, src, second, repeats)]...), src)
+				e.checkFrame(t, e.appendCompressed(frame, src, second, e.recompress(final, before, src, second, repeats)), src)
 			}
 		}
 	}
@@ -104,10 +113,7 @@ func TestEveryStrategyStaysWithinASourceOfAnyLength(t *testing.T) {
 					for _, s := range everyStrategy(width) {
 						e.startFrame(size, content.Hint{}, Fast)
 						e.strategy = s
-						frame := append(appendFrameHeader(nil, size), e.out[:e.compress(src, all, nil)]...)
-						if len(frame) < size {
-							e.checkFrame(t, frame, src)
-						}
+						e.checkFrame(t, e.appendCompressed(appendFrameHeader(nil, size), src, all, e.compress(src, all, nil)), src)
 						if s.method == byStride {
 							e.section.reset(recentOffsets{})
 							e.section.packStride(src, all, s.stride)
@@ -165,7 +171,7 @@ func TestLiteralsAreCountedAndCodedUpToAGuardPage(t *testing.T) {
 	for b := range code.entries {
 		code.entries[b] = newCodeEntry(uint64(b)<<3|5, maxCodeLength)
 	}
-	for _, first := range []int{0, minTallied, minSampled + sampleWindow - 20} {
+	for _, first := range []int{0, minTallied, minSampled + sampleShare*samplePiece - 20} {
 		for n := first; n < first+40; n++ {
 			for _, side := range guard.Sides {
 				literals := e.input.Copy(side, noise(n))
@@ -178,7 +184,7 @@ func TestLiteralsAreCountedAndCodedUpToAGuardPage(t *testing.T) {
 					t.Fatalf("%d literals are miscounted", n)
 				}
 				if n >= minSampled {
-					h.sample(literals)
+					h.sample(literals, sampleShare)
 				}
 				var streams [][]byte
 				eachBuild(func() {

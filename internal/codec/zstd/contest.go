@@ -51,6 +51,9 @@ func (t *trial) run() {
 	shrinksTo := func(share int) bool { return t.bestSize < cost(t.gaps()/share)*oneByte }
 	switch {
 	case t.scale == whole:
+	case !t.hasElements() && t.generalMatches == 0:
+		// To search the block is then as quick as to try it, and does no harm.
+		t.best = t.general
 	case !t.hasElements() && t.leadsByLessThan(narrowCloseLead):
 		// A sample misses too many of the short matches among narrow elements.
 		t.sample(t.gaps())
@@ -119,6 +122,7 @@ func (t *trial) tryGeneral() {
 	t.best = t.general
 	t.bestSize, t.bestScore = t.score(t.general)
 	t.generalSize = t.bestSize
+	t.generalMatches = t.e.section.count
 }
 
 // try puts s in the lead if it scores lower. Speed buys no size above the general search's.

@@ -76,7 +76,7 @@ func (h *histogram) literalsCost(literals []byte, scale ratio) cost {
 	case raw < minHuffman*oneByte:
 		return raw
 	case len(literals) >= minSampled:
-		h.sample(literals)
+		h.sample(literals, sampleShare)
 		scale = scale * ratio(len(literals)) / ratio(h.total)
 	default:
 		h.count(literals)

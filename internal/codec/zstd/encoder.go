@@ -141,6 +141,7 @@ func (e *Encoder) dropBlock(before decoderState) {
 }
 
 // compress writes a block to e.out under e.strategy, with its header, and returns the size.
+// If that is no less than a stored block's, e.out may hold nothing.
 func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 	watch.attempt(block, &e.strategy)
 	isOneStride := e.strategy.method == byStride && block.size() >= minStrideBlock && coversLittle(repeats, block)
@@ -168,7 +169,24 @@ func (e *Encoder) compress(src []byte, block span, repeats []match) int {
 	if e.isBarren && coveredBytes(e.list.all()) < block.size()/leastMatchedShare {
 		e.list.count = 0
 	}
+	if e.list.count == 0 {
+		return e.putUnmatched(src, block)
+	}
 	return e.putMatches(0, src, block)
+}
+
+// putUnmatched is putMatches for none. It spares the copy of a block that will be stored.
+func (e *Encoder) putUnmatched(src []byte, block span) int {
+	data := src[block.from:block.to]
+	stored := blockHeaderSize + len(data)
+	if followsStored := e.lastSize >= blockHeaderSize+blockSize; followsStored && e.literals.histogram.isPlainlyNoise(data) {
+		return stored
+	}
+	end, ok := e.putShrunkLiterals(blockHeaderSize, data)
+	if !ok {
+		return stored
+	}
+	return e.closeBlock(0, len(appendSequenceCount(e.out[:end], 0)), block.to == len(src))
 }
 
 // readyTable keeps the table of the blocks before, if it suits the strategy and no
@@ -185,14 +203,10 @@ func (e *Encoder) readyTable(src []byte, block span) {
 
 // putMatches writes a compressed block of the listed matches at e.out[at], and returns its end.
 func (e *Encoder) putMatches(at int, src []byte, block span) int {
-	literals := src[block.from:block.to]
 	e.section.reset(e.recent)
-	if e.list.count > 0 {
-		e.section.collect(src, block, e.list.all())
-		e.recent = e.section.recent
-		literals = e.section.literals()
-	}
-	end := e.putLiterals(at+blockHeaderSize, literals)
+	e.section.collect(src, block, e.list.all())
+	e.recent = e.section.recent
+	end := e.putLiterals(at+blockHeaderSize, e.section.literals())
 	end = e.section.put(e.out[:], end)
 	return e.closeBlock(at, end, block.to == len(src))
 }

@@ -45,8 +45,8 @@ func TestEachStrategyIsChosenWhereItPays(t *testing.T) {
 			next: func() uint64 { return keys[rng.IntN(len(keys))] },
 		},
 		{
-			name: "nibbles", hint: content.Hint{Kind: content.Integers, Width: 1}, want: noMatches, mostBits: 33,
-			next: func() uint64 { return rng.Uint64() & 0x0F0F0F0F0F0F0F0F },
+			name: "four values", hint: content.Hint{Kind: content.Integers, Width: 1}, want: noMatches, mostBits: 17,
+			next: func() uint64 { return rng.Uint64() & 0x0303030303030303 },
 		},
 		{
 			name: "text", hint: content.Hint{Kind: content.Bytes}, want: byBytes, mostBits: 16,
@@ -93,7 +93,7 @@ func TestALiteralThatTheSampleMissedReadsBack(t *testing.T) {
 			for i := range 2 * groupSize {
 				odd := slices.Clone(src)
 				odd[stream*(size+3)/4+i] = 'x'
-				e.literals.histogram.sample(odd)
+				e.literals.histogram.sample(odd, sampleShare)
 				if e.literals.histogram.counts['x'] == 0 {
 					missed++
 				}
@@ -154,5 +154,16 @@ func TestAKeptEncoderWritesWhatANewOneDoes(t *testing.T) {
 		if !bytes.Equal(kept.Append(nil, src, hint, Fast), new(Encoder).Append(nil, src, hint, Fast)) {
 			t.Errorf("%v: the frames differ", hint)
 		}
+	}
+}
+
+func TestABlockAfterNoiseIsStillCoded(t *testing.T) {
+	digits := []byte(hex.EncodeToString(noise(3 * blockSize)))[4*blockSize:]
+	src := slices.Concat(noise(2*blockSize), digits)
+	e := newGuardedEncoder(t)
+	frame := e.Append(nil, src, content.Hint{}, Fast)
+	e.checkFrame(t, frame, src)
+	if most := 2*blockSize + len(digits)*51/100; len(frame) > most {
+		t.Errorf("%d bytes, want at most %d", len(frame), most)
 	}
 }

@@ -11,10 +11,10 @@ package zstd
 // That is enough to see that noise is not worth a code, and often to build the code too.
 
 const (
-	samplePiece  = 64 // a cache line, and whole elements of every width that has a strategy
-	sampleWindow = sampleShare * samplePiece
-	sampleShare  = 8
-	sampleScale  = sampleShare * whole
+	samplePiece = 64 // a cache line, and whole elements of every width that has a strategy
+	sampleShare = 8
+	// glanceShare is for a block that is expected to be noise, and so needs no code.
+	glanceShare = 32
 
 	// minSampled is the number of bytes from which a sample tells their entropy to
 	// within a few hundredths of a bit.
@@ -60,13 +60,14 @@ func (h *histogram) count(data []byte) {
 	h.listSymbols()
 }
 
-// sample counts one part in sampleShare of data, which has minSampled bytes or more.
-func (h *histogram) sample(data []byte) {
+// sample counts one part in share of data.
+func (h *histogram) sample(data []byte, share int) {
 	var t tally
-	windows := len(data) / sampleWindow
+	window := share * samplePiece
+	windows := len(data) / window
 	for n := range windows {
-		piece := int(uint64(n) * hashFactor >> 32 * sampleShare >> 32)
-		t.add(data[n*sampleWindow+piece*samplePiece:][:samplePiece])
+		piece := int(uint64(n) * hashFactor >> 32 * uint64(share) >> 32)
+		t.add(data[n*window+piece*samplePiece:][:samplePiece])
 	}
 	t.sum(&h.counts)
 	h.total = windows * samplePiece
@@ -74,8 +75,22 @@ func (h *histogram) sample(data []byte) {
 	h.listSymbols()
 }
 
-// extrapolate turns a sample into counts for all of its data, if it is likely to give
-// a good code that covers every byte.
+// isNoise reports whether the sample, of one part in share, promises too little for a code.
+func (h *histogram) isNoise(share int) bool {
+	return h.huffmanCost(ratio(share)*whole) >= cost(worthCoding(h.total*share))*oneByte
+}
+
+// isPlainlyNoise is isNoise at a glance, for data that is long enough for that.
+func (h *histogram) isPlainlyNoise(data []byte) bool {
+	if len(data)/glanceShare < minSampled/sampleShare {
+		return false
+	}
+	h.sample(data, glanceShare)
+	return h.isNoise(glanceShare)
+}
+
+// extrapolate turns a sample of sampleShare into counts for all of its data, if it is
+// likely to give a good code that covers every byte.
 func (h *histogram) extrapolate() bool {
 	if h.distinct < 2 || h.total < minSamplesPerSymbol*h.distinct {
 		return false

@@ -61,8 +61,8 @@ func (e *Encoder) putShrunkLiterals(at int, literals []byte) (end int, ok bool) 
 	}
 	h := &e.literals.histogram
 	if len(literals) >= minSampled {
-		h.sample(literals)
-		if h.huffmanCost(sampleScale) >= cost(worthCoding(h.total*sampleShare))*oneByte {
+		h.sample(literals, sampleShare)
+		if h.isNoise(sampleShare) {
 			return 0, false
 		}
 		if h.extrapolate() {

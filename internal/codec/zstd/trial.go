@@ -49,6 +49,7 @@ type trial struct {
 	best                strategy
 	bestSize, bestScore cost
 	generalSize         cost
+	generalMatches      int // in the samples
 
 	results     [maxResults]result // of all samples
 	resultCount int
