@@ -5,6 +5,7 @@ package wire_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,4 +53,14 @@ func TestNullableMapKeysAndEntriesAreIrregular(t *testing.T) {
 		}
 		wantEqual(t, "what is irregular", strings.Join(irregularitiesOf(t, wire.AppendSchema(nil, s)), "; "), want)
 	}
+}
+
+func TestIrregularitiesCostWhatTheirSchemaDoes(t *testing.T) {
+	children := slices.Repeat([]wire.Field{{Name: "\xff", Kind: wire.Int8}}, 2000)
+	s := schemaOf(t, wire.Field{Name: strings.Repeat("n", 50_000), Kind: wire.Struct, Children: children})
+	var found []wire.Irregularity
+	if used := fixture.Allocated(func() { found = s.Irregularities() }); len(found) != len(children) || used > 4<<20 {
+		t.Fatalf("%d irregularities took %d bytes", len(found), used)
+	}
+	wantEqual(t, "the path", found[0].Err.Column, "..."+strings.Repeat("n", 254)+".\xff")
 }

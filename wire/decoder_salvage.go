@@ -3,7 +3,10 @@
 
 package wire
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // Salvaged is what became of one message under a [Salvager]. It is valid for one
 // turn of the loop.
@@ -21,7 +24,7 @@ type Salvaged struct {
 // isDamage reports whether err blames the data, and not the device or a limit. One
 // changed bit is enough to make a version or a codec that nobody supports.
 func isDamage(err error) bool {
-	return errors.Is(err, ErrInvalid) || errors.Is(err, ErrTruncated) || errors.Is(err, ErrUnsupported)
+	return errors.Is(err, ErrInvalid) || errors.Is(err, ErrTruncated) || errors.Is(err, ErrUnsupported) || errors.Is(err, errAbsurd)
 }
 
 // salvageDecoder decodes on past damage, and knows which dictionaries that spoils.
@@ -37,39 +40,86 @@ func newSalvageDecoder(d *Decoder) *salvageDecoder {
 	return &salvageDecoder{Decoder: d, lost: map[int64]bool{}, frozen: map[int64]bool{}}
 }
 
+// restart readies d for the stream that m starts, and reports whether its columns are ours.
+func (d *salvageDecoder) restart(m *Message) bool {
+	s, err := loadSchema(m.Metadata, m.header, d.last, &d.cfg.Limits)
+	if err != nil || d.admit(m) != nil || s.swap != d.last.swap || len(s.unknownTypes) != len(d.last.unknownTypes) ||
+		!slices.EqualFunc(s.fields, d.last.fields, func(f, g Field) bool { return f.Equal(&g) }) {
+		return false
+	}
+	d.forgetDictionaries()
+	return d.decodeSchema(m.Metadata, m.header) == nil
+}
+
+func (d *salvageDecoder) forgetDictionaries() {
+	schema := d.schema
+	d.Reset()
+	d.schema = schema
+	d.begun = false
+	clear(d.lost)
+	clear(d.frozen)
+}
+
 // salvage decodes a dictionary or a batch, before which the input has the given
 // number of batches. zeroed counts the bytes at its end that a crash may have
 // cleared. The error is one that damage does not explain.
-func (d *salvageDecoder) salvage(m *Message, batch, zeroed int) (Salvaged, error) {
-	result := Salvaged{Message: m}
+func (d *salvageDecoder) salvage(m *Message, batch, zeroed int) (Salvaged, *Error) {
 	if err := d.refuseUnsure(m); err != nil {
-		result.Lost = err.at(m.Offset, batch)
-		return result, nil
+		return Salvaged{Message: m, Lost: err.at(m.Offset, batch)}, nil
 	}
-	result.Batch, result.Lost = d.attempt(m, batch, CheckFull)
+	var doubt *Error
+	b, lost := d.attempt(m, batch, CheckFull)
 	switch {
-	case result.Lost == nil && zeroed > 0:
-		result.Doubt = invalid("its last %d bytes are zeros that run on, as after a crash, so some values may be wrong", zeroed).at(m.Offset, batch)
-	case isDamage(result.Lost) && zeroed == 0:
-		failedCheck := result.Lost
-		result.Batch, result.Lost = d.attempt(m, batch, CheckBounds)
-		if result.Lost == nil {
-			result.Doubt = failedCheck
+	case lost == nil && zeroed > 0:
+		doubt = invalid("its last %d bytes are zeros that run on, as after a crash, so some values may be wrong", zeroed).at(m.Offset, batch)
+	case lost == nil && !m.buffersAreInPlace():
+		doubt = invalid("its buffers do not follow one another as writers lay them out, so a column may be shifted").at(m.Offset, batch)
+	case lost != nil && isDamage(lost) && zeroed == 0:
+		doubt = lost
+		b, lost = d.attempt(m, batch, CheckBounds)
+		if lost != nil && m.Codec == Zstd {
+			if guessed, err := d.attemptAfterZeros(m, batch); err == nil {
+				b, lost = guessed, nil
+				doubt.about("zeros stand in for what a zstd frame copies from before its start")
+			}
 		}
 	}
-	if result.Lost != nil && !isDamage(result.Lost) {
-		return Salvaged{}, result.Lost
+	if lost != nil && !isDamage(lost) {
+		return Salvaged{}, lost
 	}
 	if m.Kind == DictionaryMessage {
-		d.noteDictionary(m, result.Lost == nil)
+		d.noteDictionary(m, lost == nil)
 	}
-	return result, nil
+	if lost != nil {
+		return Salvaged{Message: m, Lost: lost}, nil
+	}
+	return Salvaged{Message: m, Batch: b, Doubt: doubt.orNil()}, nil
+}
+
+// buffersAreInPlace reports whether each buffer starts where the last one's padding ends.
+// Nothing else shows a changed offset that still lies in the body.
+func (m *Message) buffersAreInPlace() bool {
+	var offsets, end, widestGap int64
+	for k := range m.buffers.Len() {
+		b := m.buffers.At(k)
+		if b.Length == 0 {
+			continue
+		}
+		if b.Offset < end {
+			return false
+		}
+		offsets |= b.Offset
+		widestGap = max(widestGap, b.Offset-end)
+		end = b.Offset + b.Length
+	}
+	alignment := offsets & -offsets
+	return offsets == 0 || alignment >= 8 && widestGap < alignment
 }
 
 // attempt is Decode without the lasting failure. That is sound as a batch changes
 // nothing, a delta is checked before it is added, and a dictionary that failed to
 // replace another is lost until one succeeds.
-func (d *salvageDecoder) attempt(m *Message, batch int, level Check) (*Batch, error) {
+func (d *salvageDecoder) attempt(m *Message, batch int, level Check) (*Batch, *Error) {
 	d.cfg.Check = level
 	d.batches = batch
 	d.err = nil
@@ -77,7 +127,18 @@ func (d *salvageDecoder) attempt(m *Message, batch int, level Check) (*Batch, er
 	if err != nil {
 		d.dictionaries.unsettled = true // so that the next batch checks them again
 	}
-	return b, err
+	failure, _ := errors.AsType[*Error](err)
+	return b, failure
+}
+
+// attemptAfterZeros is attempt for the frames that 769521f could write, in which a match
+// starts before the buffer. They cannot prove a large size first, so some is granted.
+func (d *salvageDecoder) attemptAfterZeros(m *Message, batch int) (*Batch, *Error) {
+	const granted = 32 // times the body
+	d.loader.proved = max(d.loader.proved, granted*min(len(m.Body), maxSize/granted))
+	guess := *m
+	guess.afterZeros = true
+	return d.attempt(&guess, batch, CheckBounds)
 }
 
 // refuseUnsure refuses what could decode to wrong values for want of a dictionary.

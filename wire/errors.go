@@ -27,8 +27,11 @@ var (
 	ErrLimit = errors.New("over a limit")
 )
 
-// errUnknownColumn marks a fault of the request, which lies at no byte of the input.
-var errUnknownColumn = errors.New("unknown column")
+// These mark an error for this package's own use.
+var (
+	errUnknownColumn = errors.New("unknown column") // a fault of the request, which lies at no byte of the input
+	errAbsurd        = errors.New("absurd size")    // an ErrLimit that damage explains better than large data does
+)
 
 // Error says where reading or writing failed, and why.
 type Error struct {
@@ -37,7 +40,8 @@ type Error struct {
 	Offset int64
 	// Batch counts the record batches before the failing one, or is -1.
 	Batch int
-	// Column is the dotted path of the failing column, or empty.
+	// Column is the dotted path of the failing column, or empty. A path of over 256 bytes
+	// is cut to "..." and its end.
 	Column string
 	// Err is the cause. It wraps any error of the source, the destination or the
 	// allocator, but matches [io.EOF] only for an input that was empty.
@@ -134,18 +138,34 @@ func readError(part string, got, want int, err error) *Error {
 
 // overLimit names the limit as both packages set it.
 func overLimit(what string, size, limit int64, name string) *Error {
-	if limit >= math.MaxInt64/2 { // lifted already
+	return overLimitBecause(what, size, limit, name, "")
+}
+
+// overLimitBecause is overLimit, with the reason to think the size absurd if there is one.
+func overLimitBecause(what string, size, limit int64, name, absurdity string) *Error {
+	text := fmt.Sprintf("%s %d exceeds limit %d", what, size, limit)
+	advice := fmt.Sprintf(" (raise Limits.%s, or ipc.With%[1]sLimit)", name)
+	switch {
+	case limit >= math.MaxInt64/2: // lifted already
 		return invalid("%s %d is impossible", what, size)
+	case absurdity != "":
+		return newError("the data is probably damaged, as "+absurdity+": "+text+advice, ErrLimit, errAbsurd)
 	}
-	return newError(fmt.Sprintf("%s %d exceeds limit %d (raise Limits.%s, or ipc.With%[4]sLimit)", what, size, limit, name), ErrLimit)
+	return newError(text+advice, ErrLimit)
 }
 
 func (l *Limits) checkMetadata(size int64) *Error {
-	if size > l.MetadataSize {
-		return overLimit("message metadata length", size, l.MetadataSize, "MetadataSize")
+	switch {
+	case size <= l.MetadataSize:
+		return nil
+	case size > absurdMetadataSize:
+		return overLimitBecause("message metadata length", size, l.MetadataSize, "MetadataSize", "metadata is hardly ever so long")
 	}
-	return nil
+	return overLimit("message metadata length", size, l.MetadataSize, "MetadataSize")
 }
+
+// absurdMetadataSize is over what the most fields that are allowed by default would take.
+const absurdMetadataSize = 256 << 20
 
 func (l *Limits) checkBody(size int64) *Error {
 	if size > l.BodySize {
@@ -156,12 +176,26 @@ func (l *Limits) checkBody(size int64) *Error {
 
 // under puts a parent's name before the column's, as an error rises through fields.
 func (e *Error) under(name string) *Error {
-	if e.Column == "" {
-		e.Column = strings.Clone(name)
-	} else {
-		e.Column = name + "." + e.Column
-	}
+	e.Column = joinPath(name, e.Column)
 	return e
+}
+
+// maxPathSize bounds the path in an error. Every child of a field repeats its name, so
+// errors about many children could otherwise cost the square of their schema's size.
+const maxPathSize = 256
+
+// joinPath returns a dotted path that owns its bytes. Either part may be empty.
+func joinPath(parent, child string) string {
+	const ellipsis = "..."
+	switch {
+	case len(child) > maxPathSize:
+		return ellipsis + child[len(child)-maxPathSize:]
+	case parent == "":
+		return strings.Clone(child)
+	case child == "":
+		return joinPath("", parent)
+	}
+	return joinPath("", parent[max(0, len(parent)-maxPathSize):]+"."+child)
 }
 
 // about starts the cause with the thing that it concerns.

@@ -14,10 +14,7 @@ import (
 //
 // Writers differ in how the stream starts, so a reader trusts only the footer.
 
-const (
-	fileHead    = fileMagic + "\x00\x00"
-	trailerSize = 4 + len(fileMagic)
-)
+const trailerSize = 4 + len(fileMagic)
 
 // footer is a file's index. It aliases the bytes that it was parsed from.
 type footer struct {

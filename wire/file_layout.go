@@ -6,6 +6,7 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
@@ -13,12 +14,7 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-const (
-	// maxHeadSize is what arrow-rs pads the opening magic to.
-	maxHeadSize = 64
-	// searchChunk is how much is read at a time of bytes that no block describes.
-	searchChunk = 64 << 10
-)
+// This file reads the parts of a file that its footer does not list.
 
 // FileLayout describes the parts of a file that reading its batches passes over.
 type FileLayout struct {
@@ -78,29 +74,6 @@ func (f *File) refuseJoined() *Error {
 	return errJoinedFile().at(from+int64(at), -1)
 }
 
-// search returns the offset of the first match between from and to, or -1.
-func (f *File) search(pattern string, from, to int64) (int64, *Error) {
-	for ; from < to; from += searchChunk {
-		chunk, err := f.bytesAt(from, min(searchChunk+int64(len(pattern)), to-from))
-		if err != nil {
-			return -1, err
-		}
-		if at := bytes.Index(chunk, []byte(pattern)); at >= 0 {
-			return from + int64(at), nil
-		}
-	}
-	return -1, nil
-}
-
-// bytesAt returns a copy of n bytes, or of as many as the file has from offset on.
-func (f *File) bytesAt(offset, n int64) ([]byte, *Error) {
-	data := make([]byte, max(0, min(n, f.size-offset)))
-	if got, err := io.ReadFull(f.from(offset), data); err != nil {
-		return nil, readError("file", got, len(data), err).at(offset, -1)
-	}
-	return data, nil
-}
-
 // from returns a reader of the rest of the file.
 func (f *File) from(offset int64) io.Reader {
 	src := f.src
@@ -110,66 +83,48 @@ func (f *File) from(offset int64) io.Reader {
 	return io.NewSectionReader(src, offset, f.size-offset)
 }
 
+// walkFrom returns a walk that reads hardly more than it passes.
 func (f *File) walkFrom(offset int64) *messageWalk {
-	return newMessageWalk(bufio.NewReader(f.from(offset)), offset, f.decoder.cfg.Limits)
+	return newMessageWalk(bufio.NewReaderSize(f.from(offset), prefixSize), offset, f.decoder.cfg.Limits)
 }
 
-// leadingSchema returns the schema message at the start of the file, and where the
-// next message starts. The message is nil if the file starts with another kind.
-func (f *File) leadingSchema() (m *Message, next int64, err error) {
-	head, failed := f.bytesAt(0, maxHeadSize+prefixSize)
-	if failed != nil {
-		return nil, 0, failed
-	}
-	start := min(len(fileHead), len(head))
-	for bytes.HasPrefix(head[start:], zeros[:prefixSize]) {
-		start += prefixSize
-	}
-	walk := f.walkFrom(int64(start))
-	m, err = walk.Next()
-	prefix, _ := parsePrefix(head[start:])
+// leadingSchema returns the schema message at the start of the file, and a walk of what
+// follows it. The message is nil if the file starts with another kind.
+func (f *File) leadingSchema() (*Message, *messageWalk, error) {
+	walk := f.walkFrom(0)
+	walk.pass(headSize(walk.hold(maxHeadSize + prefixSize)))
+	walk.reader.start = walk.offset
+	prefix, _ := parsePrefix(walk.look(0, prefixSize))
+	m, size, err := walk.load()
 	switch {
-	case err == nil && m.Kind == SchemaMessage:
-		return m, walk.offset(), nil
+	case m != nil && m.Kind == SchemaMessage:
+		m = new(*m) // as the walk reuses its own
 	case prefix == oldPrefixSize:
-		return f.bareSchema(int64(start))
-	case err == nil || walk.endMarker > 0:
-		return nil, int64(start), nil
+		if m, err = walk.loadBareSchema(); err != nil {
+			return nil, nil, err
+		}
+		size = len(m.Metadata)
+	case err != nil:
+		return nil, nil, err
+	default:
+		return nil, walk, nil
 	}
-	return nil, 0, err
+	walk.firstSchema = m.Metadata
+	walk.pass(size)
+	return m, walk, nil
 }
 
-// bareSchema reads a schema message without a length prefix, as polars writes it.
-func (f *File) bareSchema(start int64) (m *Message, next int64, err error) {
-	limits := &f.decoder.cfg.Limits
-	for size := int64(4 << 10); ; size *= 4 {
-		data, err := f.bytesAt(start, min(size, limits.MetadataSize))
-		if err != nil {
-			return nil, 0, err
-		}
+func (w *messageWalk) loadBareSchema() (*Message, *Error) {
+	w.reader.oldFraming = false
+	limits := &w.reader.limits
+	for size := int64(1 << 10); ; size *= 2 {
+		data := w.hold(int(min(size, limits.MetadataSize)))
 		if m := parseBareSchema(data, limits.Depth); m != nil {
-			m.Offset = start
-			return m, start + int64(len(m.Metadata)), nil
+			m.Offset = w.offset
+			return m, nil
 		}
 		if int64(len(data)) < size {
-			return nil, 0, invalid("it does not start with a whole schema either")
+			return nil, cmp.Or(w.sourceError(), invalid("it does not start with a whole schema either"))
 		}
 	}
-}
-
-// parseBareSchema returns the schema message that data starts with, or nil. It ends
-// at the first continuation word after all that its offsets lead to.
-func parseBareSchema(data []byte, maxDepth int) *Message {
-	m := new(Message)
-	if m.parse(data) != nil || m.Kind != SchemaMessage {
-		return nil
-	}
-	src := flatbuf.NewSource(data)
-	_, end := flatbuf.Schema(src.TableAt(m.header)).Extent(maxDepth)
-	padding := bytes.Index(data[end:], le.AppendUint32(nil, continuation))
-	if padding < 0 {
-		return nil
-	}
-	m.Metadata = data[:end+padding]
-	return m
 }

@@ -4,15 +4,14 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/arrowwire/arrowwire/internal/eof"
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 )
 
@@ -22,21 +21,26 @@ import (
 // fileIndex lists the dictionaries and batches of a file.
 type fileIndex struct {
 	entries []indexEntry
-	// These are known only from the framing.
-	end       int64 // of the last message, or of the end marker
-	endMarker int64 // where it lies, or zero
-	failure   error // that broke the framing off
-	footerEnd int64 // of a footer and its magic that follow the end marker, or zero
+	// spare is for a footer that lists a grown dictionary whole. It has the framing's
+	// dictionaries and deltas, which serve if that one is damaged.
+	spare []indexEntry
+
+	end       int64  // by which every message ends
+	endMarker int64  // where it lies, or zero
+	footerEnd int64  // of a footer and its magic that follow the end marker, or zero
+	ending    *Error // why the file does not end as it should
 }
 
 type indexEntry struct {
-	kind   MessageKind
-	block  flatbuf.Block
-	zeroed int // as a messageWalk counts them
+	kind  MessageKind
+	block flatbuf.Block
 }
 
+func (e indexEntry) isBatch() bool      { return e.kind == BatchMessage }
+func (e indexEntry) isDictionary() bool { return e.kind == DictionaryMessage }
+
 // SalvageFile finds the schema and the messages of a file of the given size. It
-// goes by the footer, unless that is damaged or missing, leaves out the last
+// goes by the footer, unless that is damaged or missing, leaves out the first or last
 // batches, or disagrees with messages that run unbroken to an end marker, as when
 // a file was written over a longer one. It then goes by the messages, and
 // [Salvager.All] ends with the reason.
@@ -52,38 +56,44 @@ func SalvageFile(src io.ReaderAt, size int64, cfg ReadConfig) (*Salvager, error)
 		return nil, distrust
 	}
 
-	leading, start, startErr := f.leadingSchema()
-	framed := new(fileIndex)
+	leading, walk, startErr := f.leadingSchema()
+	index := new(fileIndex)
 	if startErr == nil {
-		framed = f.indexByFraming(start)
+		index = f.indexByFraming(walk)
 	}
 	if distrust == nil {
 		listed := f.indexByFooter()
-		distrust = disagreement(listed, framed)
-		if distrust == nil {
-			return f.salvager(leading, listed, nil), nil
+		if distrust = f.disagreement(listed, index); distrust == nil {
+			index, walk = listed, nil
 		}
 	}
-
-	if startErr != nil {
-		return nil, explainNoSchema(distrust, startErr)
+	if distrust != nil {
+		if startErr != nil {
+			return nil, explainNoSchema(distrust, startErr)
+		}
+		if err := f.recoverSchema(leading, index, distrust); err != nil {
+			return nil, err
+		}
+		if broken := index.ending; broken != nil {
+			distrust = newError("the file has no usable footer: "+unprefixed(broken), broken)
+		}
+		index.ending = distrust
 	}
-	if err := f.recoverSchema(leading, framed, distrust); err != nil {
-		return nil, err
-	}
-	f.footer.start = framed.end // by which a block must end
-	if framed.failure != nil {
-		return f.salvager(leading, framed, newError("the file has no usable footer: "+unprefixed(framed.failure), framed.failure)), nil
-	}
-	return f.salvager(leading, framed, distrust), nil
+	return &Salvager{
+		schema: f.decoder.schema, schemaMessage: leading, footerMetadata: cloneMetadata(f.footer.metadata),
+		decoder: newSalvageDecoder(&f.decoder), walk: walk, file: f, first: index,
+	}, nil
 }
 
 // recoverSchema takes the schema from the footer that closes the framed messages,
 // which need not be the one at the end of the input, or else from the file's start.
 func (f *File) recoverSchema(leading *Message, framed *fileIndex, distrust *Error) error {
 	if framed.footerEnd > 0 {
+		size := f.size
 		f.size = framed.footerEnd
-		if f.readFooter() == nil {
+		err := f.readFooter()
+		f.size = size
+		if err == nil {
 			return nil
 		}
 	}
@@ -106,7 +116,7 @@ func explainNoSchema(atEnd *Error, atStart error) error {
 }
 
 func (f *File) indexByFooter() *fileIndex {
-	index := new(fileIndex)
+	index := &fileIndex{end: f.footer.start}
 	for i := range f.footer.dictionaries.Len() {
 		index.entries = append(index.entries, indexEntry{kind: DictionaryMessage, block: f.footer.dictionaries.At(i)})
 	}
@@ -116,160 +126,187 @@ func (f *File) indexByFooter() *fileIndex {
 	return index
 }
 
-func (f *File) indexByFraming(start int64) *fileIndex {
+// indexByFraming walks to the end of a file's stream, and over any whole dictionaries that
+// follow it.
+func (f *File) indexByFraming(walk *messageWalk) *fileIndex {
 	index := new(fileIndex)
-	walk := f.walkFrom(start)
-	m, err := walk.nextData()
-	for ; err == nil; m, err = walk.nextData() {
-		head := walk.offset() - m.BodySize - m.Offset
+	m, err := walk.next()
+	for ; m != nil; m, err = walk.next() {
+		head := walk.offset - m.BodySize - m.Offset
 		block := flatbuf.Block{Offset: m.Offset, MetadataLength: int32(head), BodyLength: m.BodySize}
-		index.entries = append(index.entries, indexEntry{kind: m.Kind, block: block, zeroed: walk.zeroed})
+		index.entries = append(index.entries, indexEntry{kind: m.Kind, block: block})
 	}
-	index.end = walk.offset()
+	index.end = walk.offset
 	index.endMarker = walk.endMarker
-	if !eof.IsBare(err) {
-		index.failure = err
-	} else if index.endMarker > 0 {
-		index.footerEnd = f.endOfFooterAt(index.end)
+	index.ending = err
+	if index.endMarker == 0 {
+		return index
 	}
+	for bytes.HasPrefix(walk.look(0, prefixSize), []byte(continuationWord)) {
+		m, size, _ := walk.load()
+		if m == nil || m.Kind != DictionaryMessage || walk.hidesRestart(size) {
+			break
+		}
+		walk.pass(size)
+	}
+	index.footerEnd = f.endOfFooterAt(walk.offset)
 	return index
 }
 
 // endOfFooterAt returns the end of the magic that closes a footer at start, or
 // zero if none starts there.
 func (f *File) endOfFooterAt(start int64) int64 {
-	magic, err := f.search(fileMagic, start, min(f.size, start+f.decoder.cfg.Limits.MetadataSize))
-	if err != nil || magic < start+4 {
-		return 0
+	walk := f.walkFrom(start)
+	for size := searchChunk; ; size *= 2 {
+		data := walk.hold(size)
+		if magic := bytes.Index(data, []byte(fileMagic)); magic >= 0 {
+			if magic < 4 || int64(le.Uint32(data[magic-4:])) != int64(magic-4) {
+				return 0
+			}
+			return start + int64(magic+len(fileMagic))
+		}
+		if len(data) < size || int64(size) > f.decoder.cfg.Limits.MetadataSize {
+			return 0
+		}
 	}
-	size, err := f.bytesAt(magic-4, 4)
-	if err != nil || int64(le.Uint32(size)) != magic-4-start {
-		return 0
-	}
-	return magic + int64(len(fileMagic))
 }
 
-// disagreement returns the reason to believe the framing and not the footer, if
-// there is one.
-func disagreement(listed, framed *fileIndex) *Error {
-	lastBatch := int64(-1)
+// disagreement returns the reason to believe the framing and not the footer, if there is
+// one. Otherwise it completes listed with what only the framing knows.
+func (f *File) disagreement(listed, framed *fileIndex) *Error {
+	firstBatch, lastBatch := int64(math.MaxInt64), int64(-1)
+	isListed := map[indexEntry]bool{}
 	markerIsListed := false
 	for _, e := range listed.entries {
-		if e.kind == BatchMessage {
-			lastBatch = max(lastBatch, e.block.Offset)
+		if e.isBatch() {
+			firstBatch, lastBatch = min(firstBatch, e.block.Offset), max(lastBatch, e.block.Offset)
 		}
+		isListed[e] = true
 		markerIsListed = markerIsListed || e.block.Offset == framed.endMarker
 	}
 
 	// Damage to a message's length can forge an end marker, but no footer after it.
 	unbroken := framed.footerEnd > 0 || framed.endMarker > 0 && !markerIsListed
-	if unbroken && !sameMessages(listed.entries, framed.entries) {
+	if unbroken && (framed.footerEnd > 0 && framed.footerEnd < f.size || !sameMessages(listed.entries, framed)) {
 		return invalid("the footer disagrees with the messages, which are whole up to their end marker at byte %d "+
 			"and are believed instead; the file may have been written over a longer one", framed.endMarker)
 	}
 	for _, e := range framed.entries {
-		if e.kind == BatchMessage && e.block.Offset > lastBatch {
+		if e.isBatch() && (e.block.Offset > lastBatch || framed.end < firstBatch) {
 			return invalid("the footer leaves out a batch").at(e.block.Offset, -1)
 		}
+		if e.isDictionary() && !isListed[e] && listed.spare == nil {
+			listed.spare = slices.Concat(without(framed.entries, indexEntry.isBatch), without(listed.entries, indexEntry.isDictionary))
+		}
 	}
+	listed.endMarker = framed.endMarker
 	return nil
 }
 
-// sameMessages lets a footer list the messages in any order.
-func sameMessages(listed, framed []indexEntry) bool {
+// sameMessages lets a footer list the messages in any order, and list dictionaries that
+// follow the end marker in place of those before it.
+func sameMessages(listed []indexEntry, framed *fileIndex) bool {
+	entries := framed.entries
+	if slices.ContainsFunc(listed, func(e indexEntry) bool { return e.isDictionary() && e.block.Offset >= framed.end }) {
+		listed, entries = without(listed, indexEntry.isDictionary), without(entries, indexEntry.isDictionary)
+	}
 	sorted := slices.SortedFunc(slices.Values(listed), func(a, b indexEntry) int { return cmp.Compare(a.block.Offset, b.block.Offset) })
-	return slices.EqualFunc(slices.Compact(sorted), framed, func(a, b indexEntry) bool { return a.kind == b.kind && a.block == b.block })
+	return slices.Equal(slices.Compact(sorted), entries)
 }
 
-// salvager returns one that reads the index's messages, and then reports ending.
-func (f *File) salvager(leading *Message, index *fileIndex, ending *Error) *Salvager {
-	s := &Salvager{decoder: newSalvageDecoder(&f.decoder), schemaMessage: leading, footerMetadata: f.footer.metadata, endMarker: index.endMarker}
-	r := &fileSalvage{file: f, decoder: s.decoder, entries: index.entries, replacedAt: math.MaxInt64, ending: ending.orNil()}
-	s.salvageData = r.salvageAll
-	return s
+func without(entries []indexEntry, unwanted func(indexEntry) bool) []indexEntry {
+	return slices.DeleteFunc(slices.Clone(entries), unwanted)
 }
 
-// fileSalvage reads a file's messages through an index.
-type fileSalvage struct {
-	file       *File
-	decoder    *salvageDecoder
-	entries    []indexEntry
-	replacedAt int64 // the offset of the first dictionary that replaces another
-	ending     error
-}
-
-func (r *fileSalvage) salvageAll(yield func(Salvaged) bool) error {
-	dictionaries, err := r.loadDictionaries()
+// salvageIndexed reads a file's messages through an index, and returns why the file did
+// not end as it should.
+func (s *Salvager) salvageIndexed(index *fileIndex) *Error {
+	s.file.footer.start = index.end
+	dictionaries, replacedAt, err := s.loadDictionaries(index.entries)
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(dictionaries, func(d Salvaged) bool { return d.Lost != nil }); i >= 0 && index.spare != nil {
+		s.decoder.forgetDictionaries()
+		lost := dictionaries[i].Lost
+		ending := newError(unprefixed(lost)+"; its deltas are used instead", lost)
+		return s.salvageIndexed(&fileIndex{entries: index.spare, end: index.end, ending: ending})
+	}
 	var counts [BatchMessage + 1]int
-	for _, e := range r.entries {
+	for _, e := range index.entries {
+		if s.stopped {
+			break
+		}
 		i := counts[e.kind]
 		counts[e.kind]++
-		result, err := r.read(e, i)
+		result, err := s.readEntry(e, i)
 		switch {
 		case err != nil || result.Lost != nil:
-		case e.kind == DictionaryMessage:
+		case e.isDictionary():
 			result.Lost = dictionaries[i].Lost
 			result.Doubt = dictionaries[i].Doubt
-		case e.block.Offset > r.replacedAt:
-			result.Lost = invalid("a dictionary before it is replaced, which a file does not allow").at(e.block.Offset, i)
+		case e.block.Offset > replacedAt:
+			result.Lost = invalid("a dictionary before it is replaced, which a file does not allow").at(e.block.Offset, s.batches)
 		default:
-			result, err = r.decoder.salvage(result.Message, i, e.zeroed)
+			result, err = s.decodeEntry(e, result.Message, s.batches)
 		}
-		if err != nil || !yield(result) {
+		if err != nil {
 			return err
 		}
+		s.report(result)
 	}
-	return r.ending
+	return index.ending
 }
 
-// loadDictionaries is a pass of its own, as polars writes them after the batches.
-// It returns what became of each.
-func (r *fileSalvage) loadDictionaries() ([]Salvaged, error) {
-	var results []Salvaged
+// loadDictionaries is a pass of its own, as they may follow the batches. It returns what
+// became of each, and the offset of the first that replaces another.
+func (s *Salvager) loadDictionaries(entries []indexEntry) (results []Salvaged, replacedAt int64, err *Error) {
+	replacedAt = math.MaxInt64
 	seen := map[int64]bool{}
-	for _, e := range r.entries {
-		if e.kind != DictionaryMessage {
-			continue
-		}
-		result, err := r.read(e, len(results))
+	for i, e := range without(entries, indexEntry.isBatch) {
+		result, err := s.readEntry(e, i)
 		switch m := result.Message; {
 		case err != nil:
 		case result.Lost != nil:
-			r.decoder.addEveryDictionary(r.decoder.frozen) // it may have been a delta of any
+			s.decoder.addEveryDictionary(s.decoder.frozen) // it may have been a delta of any
 		case seen[m.DictionaryID] && !m.Delta:
 			result.Lost = invalid("a file cannot replace dictionary %d", m.DictionaryID).at(m.Offset, -1)
-			r.replacedAt = min(r.replacedAt, m.Offset)
-			r.decoder.frozen[m.DictionaryID] = true
+			replacedAt = min(replacedAt, m.Offset)
+			s.decoder.frozen[m.DictionaryID] = true
 		default:
 			seen[m.DictionaryID] = true
-			result, err = r.decoder.salvage(m, -1, e.zeroed)
+			result, err = s.decodeEntry(e, m, -1)
 		}
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		results = append(results, result)
 	}
-	return results, nil
+	return results, replacedAt, nil
 }
 
-// read returns the ith message of its kind, not yet decoded.
-func (r *fileSalvage) read(e indexEntry, i int) (Salvaged, error) {
-	m, err := r.file.readBlock(&r.file.store, e.block, e.kind, i)
+// readEntry returns the ith message of its kind, not yet decoded.
+func (s *Salvager) readEntry(e indexEntry, i int) (Salvaged, *Error) {
+	m, err := s.file.readBlock(&s.file.store, e.block, e.kind, i)
 	if err == nil {
 		return Salvaged{Message: m}, nil
 	}
-	if e.kind == DictionaryMessage {
-		i = -1
+	batch := s.batches
+	if e.isDictionary() {
+		batch = -1
 	}
-	err = err.at(e.block.Offset, i)
-	if !isDamage(err) {
+	if err = err.at(e.block.Offset, batch); !isDamage(err) {
 		return Salvaged{}, err
 	}
 	return Salvaged{Message: &Message{Kind: e.kind, Offset: e.block.Offset}, Lost: err}, nil
 }
 
-// unprefixed returns an error's text for use inside another's.
-func unprefixed(err error) string { return strings.TrimPrefix(err.Error(), "arrowwire: ") }
+// decodeEntry looks at the bytes after a message too, into which a hole may run on.
+func (s *Salvager) decodeEntry(e indexEntry, m *Message, batch int) (Salvaged, *Error) {
+	after := s.file.walkFrom(bodyStart(e.block) + e.block.BodyLength)
+	next := after.hold(prefixSize)
+	if err := after.sourceError(); err != nil {
+		return Salvaged{}, err
+	}
+	return s.decoder.salvage(m, batch, m.zeroedEnd(next))
+}

@@ -4,6 +4,8 @@
 package wire
 
 import (
+	"fmt"
+
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 )
 
@@ -31,6 +33,7 @@ type Message struct {
 
 	inInput      bool // the bytes are those of ResetBytes or OpenFileBytes, and so the caller's
 	onlySelected bool // Body was read without the columns that a projection skips
+	afterZeros   bool // a zstd match may reach before its buffer, as a salvage allows
 
 	header      int // where a schema's table starts
 	hasMetadata bool
@@ -107,6 +110,27 @@ func (m *Message) parseBatch(batch flatbuf.RecordBatch) *Error {
 		return unsupported("unknown compression: codec %d, method %d", format, method)
 	}
 	return nil
+}
+
+// buffersEnd returns where the last buffer ends in the body, before any padding.
+func (m *Message) buffersEnd() (end int64) {
+	for k := range m.buffers.Len() {
+		if b := m.buffers.At(k); b.Length > 0 {
+			end = max(end, b.Offset+b.Length)
+		}
+	}
+	return end
+}
+
+// maxPadding is more than any writer puts after a buffer.
+const maxPadding = 64 << 10
+
+// checkBodySize holds the declared size of the body against the limit.
+func (m *Message) checkBodySize(limits *Limits) *Error {
+	if m.BodySize > limits.BodySize && m.buffersEnd() < m.BodySize-maxPadding {
+		return overLimitBecause("message body length", m.BodySize, limits.BodySize, "BodySize", fmt.Sprint("its buffers end at byte ", m.buffersEnd()))
+	}
+	return limits.checkBody(m.BodySize)
 }
 
 // appendCustomMetadata appends the custom metadata in a message's, which it aliases.

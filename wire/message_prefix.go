@@ -24,6 +24,7 @@ const (
 	oldPrefixSize    = 4
 	endMarker        = continuationWord + "\x00\x00\x00\x00"
 	fileMagic        = "ARROW1"
+	fileHead         = fileMagic + "\x00\x00"
 )
 
 // The format has no way to say that a writer failed, so [Writer.Abort] writes what no

@@ -5,32 +5,39 @@ package source
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
 
 // Reader reads the batches of a stream or a file, whichever it is given. Once it is warm,
-// a stream costs no allocation. It awaits a Configure and a Reset, and must not be copied.
+// only a file without random access allocates. It awaits a Configure and a Reset, and must not be copied.
 type Reader struct {
 	cfg    wire.ReadConfig
 	stream *wire.Reader
 
 	src    io.Reader // until it is opened
 	source Source
-	file   *wire.File // if the input is one
+	file   *wire.File // kept from one file to the next
 	next   int        // batch of the file
 	err    error
 }
 
 // Configure sets the configuration, and then needs a Reset.
 func (r *Reader) Configure(cfg wire.ReadConfig) {
+	cfg.Columns = slices.Clone(cfg.Columns)
+	for i, name := range cfg.Columns {
+		cfg.Columns[i] = strings.Clone(name)
+	}
 	r.cfg = cfg
+	r.file = nil
 	r.stream = wire.NewReader(nil, cfg)
 }
 
 // Reset starts on src, of which it reads nothing yet. Reset(nil) lets go of the last input.
 func (r *Reader) Reset(src io.Reader) {
-	if r.file != nil {
+	if r.source.IsFile() && r.file != nil {
 		r.file.Close()
 	}
 	if src == nil {
@@ -40,7 +47,6 @@ func (r *Reader) Reset(src io.Reader) {
 	}
 	_ = r.source.Reset(nil)
 	r.src = src
-	r.file = nil
 	r.next = 0
 	r.err = nil
 }
@@ -56,10 +62,15 @@ func (r *Reader) open() error {
 	}
 	if !r.source.IsFile() {
 		r.stream.Reset(r.source.Reader())
-	} else if whole := r.source.Section(); whole != nil {
-		r.file, r.err = wire.OpenFile(whole, whole.Size(), r.cfg)
-	} else {
+		return nil
+	}
+	switch whole := r.source.Section(); {
+	case whole == nil:
 		r.file, r.err = wire.ReadFile(r.source.Reader(), r.cfg)
+	case r.file == nil:
+		r.file, r.err = wire.OpenFile(whole, whole.Size(), r.cfg)
+	default:
+		r.err = r.file.Reset(whole, whole.Size())
 	}
 	return r.err
 }
@@ -69,7 +80,7 @@ func (r *Reader) Schema() (*wire.Schema, error) {
 	if err := r.open(); err != nil {
 		return nil, err
 	}
-	if r.file != nil {
+	if r.source.IsFile() {
 		return r.file.Schema(), nil
 	}
 	return r.stream.Schema()
@@ -82,7 +93,7 @@ func (r *Reader) All(yield func(*wire.Batch, error) bool) {
 		yield(nil, err)
 		return
 	}
-	if r.file == nil {
+	if !r.source.IsFile() {
 		r.stream.All()(yield)
 		return
 	}

@@ -19,9 +19,10 @@ const fileMagic = "ARROW1"
 // Source is an input whose format is known from its first bytes. The zero value awaits a
 // Reset, and must not be copied after it.
 type Source struct {
-	head   [len(fileMagic)]byte
-	isFile bool
-	replay replay
+	head    [len(fileMagic)]byte
+	isFile  bool
+	replay  replay
+	section io.SectionReader
 }
 
 // replay is a reader with the bytes that were taken from it put back.
@@ -47,6 +48,7 @@ func (r *replay) Read(p []byte) (int, error) {
 // to tell counts as a stream, whose reader explains it. Reset(nil) lets go of the input.
 func (s *Source) Reset(src io.Reader) error {
 	s.replay = replay{rest: src}
+	s.section = io.SectionReader{}
 	var head []byte
 	// Memory is looked at in place, as package wire reads those two types faster.
 	switch src := src.(type) {
@@ -85,7 +87,8 @@ func (s *Source) Reader() io.Reader {
 }
 
 // Section returns all of the input with random access, or nil if it has none, as a pipe.
-// It takes the place of Reader, and moves a source that can seek to its end.
+// It takes the place of Reader, moves a source that can seek to its end, and is valid
+// until a Reset.
 func (s *Source) Section() *io.SectionReader {
 	file, ok := s.replay.rest.(interface {
 		io.ReaderAt
@@ -110,5 +113,6 @@ func (s *Source) Section() *io.SectionReader {
 	if start < 0 {
 		return nil
 	}
-	return io.NewSectionReader(file, start, end-start)
+	s.section = *io.NewSectionReader(file, start, end-start)
+	return &s.section
 }
