@@ -106,8 +106,38 @@ def by_arro3(original, copy):
     assert a.equals(b) or a.to_pylist() == b.to_pylist(), "arrow-rs reads other values"
 
 
+def by_pyarrow_stream(original, copy):
+    """Reads the stream that lies in a file, after its opening magic."""
+    inner = Path(copy + ".stream")
+    inner.write_bytes(Path(copy).read_bytes()[8:])
+    by_pyarrow(original, str(inner))
+
+
+def refused_by_all(original, copy):
+    """Each library reads the original, and fails on the copy."""
+    import arro3.io
+    import duckdb
+    import polars
+
+    def by_duckdb(path):
+        return duckdb.from_arrow(pa.ipc.open_stream(path)).fetchall()
+
+    if is_file(original):
+        readers = [batches, polars.read_ipc, lambda path: arro3.io.read_ipc(path).read_all()]
+    else:
+        readers = [batches, polars.read_ipc_stream, lambda path: arro3.io.read_ipc_stream(path).read_all(), by_duckdb]
+    for read in readers:
+        read(original)
+        try:
+            read(copy)
+        except Exception:
+            continue
+        raise AssertionError(f"{read} takes it for whole")
+
+
 def compare():
     readers = {"pyarrow": by_pyarrow, "polars": by_polars, "arro3": by_arro3}
+    readers |= {"pyarrow-stream": by_pyarrow_stream, "refused": refused_by_all}
     count = 0
     for line in sys.stdin:
         original, copy, names = line.rstrip("\n").split("\t")

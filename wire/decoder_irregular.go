@@ -36,7 +36,7 @@ func (s *Schema) Irregularities() []Irregularity {
 func appendIrregularFields(found []Irregularity, fields []Field, parentPath string) []Irregularity {
 	for i := range fields {
 		f := &fields[i]
-		path := parentPath + f.Name
+		path := joinPath(parentPath, f.Name)
 		add := func(rule string, err *Error) {
 			err.Column = path
 			found = append(found, Irregularity{Rule: rule, Err: err})
@@ -50,7 +50,7 @@ func appendIrregularFields(found []Irregularity, fields []Field, parentPath stri
 		if err := f.checkPrecision(); err != nil {
 			add(rulePrecision, err)
 		}
-		found = appendIrregularFields(found, f.Children, path+".")
+		found = appendIrregularFields(found, f.Children, path)
 	}
 	return found
 }

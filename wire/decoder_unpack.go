@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/codec"
@@ -81,6 +82,9 @@ func (l *loader) unpack(t *columnar.Table, m *Message, how loadOptions) ([]byte,
 		job.Dst = body[to.Offset : to.Offset+to.Length : to.Offset+to.Length+codec.Slack]
 	}
 	failed := l.queue.Decompress(m.Codec.format(), size, how.cfg.Concurrency)
+	if failed != nil && m.afterZeros {
+		failed = retryAfterZeros(l.queue.Jobs)
+	}
 	if failed != nil {
 		return nil, l.errCodec(l.plan, failed.Tag, failed.Err)
 	}
@@ -106,7 +110,7 @@ func (l *loader) place(p *plan, m *Message, how loadOptions) (room, size int, er
 				return 0, 0, err.in(s)
 			}
 			if n > limit-int64(size) {
-				return 0, 0, overLimit("uncompressed body length", max(n, n+int64(size)), limit, "BodySize").in(s)
+				return 0, 0, overLimitBecause("uncompressed body length", max(n, n+int64(size)), limit, "BodySize", absurdExpansion(m.Codec, n, len(content))).in(s)
 			}
 			l.moved.Set(k, flatbuf.Buffer{Offset: int64(room), Length: n})
 			l.queue.Jobs = append(l.queue.Jobs, codec.Job{Src: content, Tag: k, Stored: !compressed})
@@ -122,6 +126,29 @@ func (l *loader) place(p *plan, m *Message, how loadOptions) (room, size int, er
 		return 0, 0, err
 	}
 	return room, size, how.checkDictionarySize(size)
+}
+
+// absurdExpansion says why some frames cannot hold the size that they declare, if so.
+func absurdExpansion(c Codec, declared int64, stored int) string {
+	most := int64(255) // each further byte of an LZ4 match's length adds as much
+	if c == Zstd {
+		most = 32 << 10 // a block of 4 bytes repeats one for 128 KiB
+	}
+	if declared/most <= int64(stored) {
+		return ""
+	}
+	return fmt.Sprintf("%d compressed bytes cannot hold so much", stored)
+}
+
+// retryAfterZeros decompresses the failed jobs again, as if zeros lay before each buffer.
+// It returns the first that still fails, or nil.
+func retryAfterZeros(jobs []codec.Job) *codec.Job {
+	for i := range jobs {
+		if job := &jobs[i]; job.Err != nil && codec.DecompressZstdAfterZeros(job.Dst, job.Src) != nil {
+			return job
+		}
+	}
+	return nil
 }
 
 // verifySizes makes the frames show that their declared sizes are no bluff.

@@ -63,15 +63,18 @@ func (f *File) refuseJoined() *Error {
 		return err
 	}
 	at := bytes.LastIndex(near, []byte(fileHead))
+	for listed == 0 && at >= 0 && !isSeam(near, at) { // but a name in the schema
+		at = bytes.LastIndex(near[:at], []byte(fileHead))
+	}
 	if at < 0 || from+int64(at) == 0 {
 		return nil
 	}
-	// A name in a schema can look like the head of a file, but not like what is around it.
-	inSchema := listed == 0 && !bytes.HasSuffix(near[:at], []byte(fileMagic)) && !bytes.HasPrefix(near[at+len(fileHead):], []byte(continuationWord))
-	if inSchema {
-		return nil
-	}
 	return errJoinedFile().at(from+int64(at), -1)
+}
+
+// isSeam reports whether a file ends before the magic at data[at], or a message follows it.
+func isSeam(data []byte, at int) bool {
+	return bytes.HasSuffix(data[:at], []byte(fileMagic)) || bytes.HasPrefix(data[at:], []byte(fileHead+continuationWord))
 }
 
 // from returns a reader of the rest of the file.

@@ -195,7 +195,8 @@ func TestAnAbsurdSizeIsCalledDamage(t *testing.T) {
 	const damaged = "the data is probably damaged"
 	for _, codec := range codecs[1:] {
 		stream := written(t, wire.WriteConfig{Codec: codec}, textBatches(t, "a", "thirteen long", "c")...)
-		stream = bytes.Replace(stream, bytesOf[int64](13), bytesOf[int64](math.MaxUint32), 1)
+		body := messagesOf(stream)[2].Body
+		copy(body[bytes.LastIndex(body, bytesOf[int64](13)):], bytesOf[int64](math.MaxUint32))
 		_, err := readAll(stream, wire.ReadConfig{})
 		wantError(t, err, wire.ErrLimit, damaged)
 		wantEqual(t, "the salvage", salvaged(t, stream), "a c")

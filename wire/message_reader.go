@@ -229,7 +229,7 @@ func (r *MessageReader) readText(head []byte) []byte {
 
 func (r *MessageReader) readBody() (err *Error) {
 	m := &r.message
-	if err := r.limits.checkBody(m.BodySize); err != nil {
+	if err := m.checkBodySize(&r.limits); err != nil {
 		return err
 	}
 	if r.SkipBody != nil {

@@ -40,6 +40,8 @@ const (
 	suspectZeros = 64
 	// maxHeadSize is what arrow-rs pads a file's opening magic to.
 	maxHeadSize = 64
+	// firstRead is as much of a declared size as is believed before any of it has come.
+	firstRead = 4 << 10
 	// searchChunk is how much is read at a time of bytes that no message accounts for.
 	searchChunk = 64 << 10
 )
@@ -55,7 +57,7 @@ func newMessageWalk(src *bufio.Reader, offset int64, limits Limits) *messageWalk
 func (w *messageWalk) hold(n int) []byte {
 	for len(w.held) < n && w.srcErr == nil {
 		have := len(w.held)
-		more := min(n-have, max(trustedSize, have))
+		more := min(n-have, max(firstRead, have))
 		w.held = slices.Grow(w.held, more)
 		got, err := io.ReadFull(w.src, w.held[have:have+more])
 		w.held = w.held[:have+got]

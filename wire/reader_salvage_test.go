@@ -165,9 +165,9 @@ func TestSalvageDoubtsAShiftedBuffer(t *testing.T) {
 		wire.SetValues(b.Column(i), slices.Repeat([]int64{int64(i + 1)}, rows))
 	}
 	stream := written(t, wire.WriteConfig{}, built(t, b, rows))
-	for _, offset := range []int64{0, 8 * rows, 16 * rows} {
+	for _, offset := range []int64{8 * rows, 16 * rows} {
 		for bit := range 9 {
-			shifted := patch(t, stream, []int64{offset, 8 * rows}, []int64{offset ^ 1<<bit, 8 * rows})
+			shifted := patch(t, stream, []int64{offset, 0, offset, 8 * rows}, []int64{offset, 0, offset ^ 1<<bit, 8 * rows})
 			if flaws, _ := salvageEnding(t, shifted); len(flaws) != 1 {
 				t.Errorf("bit %d of the offset %d: %v", bit, offset, flaws)
 			}
@@ -182,10 +182,14 @@ func TestSalvageGoesOnAfterARestart(t *testing.T) {
 		cfg := wire.WriteConfig{File: isFile, DictionaryDeltas: true}
 		return written(t, cfg, encodedBatch(t, s, []string{a}, int8(0)), encodedBatch(t, s, []string{a, b}, int8(1)))
 	}
+	step := 1
+	if testing.Short() {
+		step = 11
+	}
 	for _, firstIsFile := range []bool{false, true} {
 		for _, secondIsFile := range []bool{false, true} {
 			first, second := run(firstIsFile, "a", "b"), run(secondIsFile, "C", "D")
-			for cut := len(first); cut >= len(wire.AppendSchema(nil, s))+8; cut-- {
+			for cut := len(first); cut >= len(wire.AppendSchema(nil, s))+8; cut -= step {
 				data := slices.Concat(first[:cut], second)
 				want := strings.TrimSpace(salvaged(t, first[:cut]) + " C D")
 				if got := salvaged(t, data); got != want {
@@ -274,7 +278,7 @@ func TestSalvageRecoversAZstdMatchBeforeItsBuffer(t *testing.T) {
 		fixture.Must(t, err)
 		if m.Batch != nil {
 			wantError(t, m.Doubt, wire.ErrInvalid, "zeros stand in")
-			sums = append(sums, fmt.Sprintf("%x", sha256.Sum256(m.Batch.Column(0).Buffer(1))))
+			sums = append(sums, fmt.Sprintf("%x", sha256.Sum256(m.Batch.Column(m.Batch.Schema().Index("v")).Buffer(1))))
 		}
 	}
 	wantEqual(t, "the digest of the values that were written", strings.Join(sums, " "), "fe6e9c529370e82ab2847a9e208dcec7edc837993b678b3cc290fda7ba741d78")

@@ -165,14 +165,15 @@ func (w *Writer) send(payloads []Payload) {
 	isFile := w.encoder.cfg.File
 	var head, end string
 	var schema Payload
-	var size, bodies int64
+	var opening, bodies int64
 	if !w.started {
 		schema = w.encoder.schema.Payload()
 		if isFile {
 			head = fileHead
 		}
-		size += int64(len(head)) + schema.Size()
+		opening = int64(len(head)) + schema.Size()
 	}
+	size := opening
 	if w.closed {
 		end = endMarker
 		size += int64(len(end))
@@ -213,7 +214,18 @@ func (w *Writer) send(payloads []Payload) {
 		out = append(out, fileMagic...)
 	}
 	w.flush(out)
-	w.torn = w.err != nil && w.offset > start
+	w.torn = w.err != nil && endsInsideMessage(w.offset-start, opening, payloads)
+}
+
+// endsInsideMessage reports whether the first n bytes of an opening and some payloads do.
+func endsInsideMessage(n, opening int64, payloads []Payload) bool {
+	if n > 0 {
+		n -= opening
+	}
+	for i := 0; n > 0 && i < len(payloads); i++ {
+		n -= payloads[i].Size()
+	}
+	return n != 0
 }
 
 // addBlock notes for a file's footer where a payload will lie.

@@ -66,7 +66,9 @@ func (s *Source) Reset(src io.Reader) error {
 			n += more
 		}
 		head = s.head[:n]
-		s.replay.taken = head
+		if n == len(s.head) || eof.IsBare(s.replay.err) { // or the failure is all that there is to say
+			s.replay.taken = head
+		}
 	}
 	s.isFile = bytes.HasPrefix(head, []byte(fileMagic))
 	if err := s.replay.err; err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
