@@ -242,9 +242,9 @@ func TestChosenRowsKeepAnOrderedDictionaryWhole(t *testing.T) {
 }
 
 // nestedBatch has two rows, which are the two lists of its dictionary: [z] and [y x].
-func nestedBatch(t *testing.T) (*wire.Builder, *wire.Batch) {
+func nestedBatch(t *testing.T, ordered bool) (*wire.Builder, *wire.Batch) {
 	outer := fieldOf("lists", wire.List, encodedField(wire.Int8))
-	outer.Dictionary.Index = wire.Int8
+	outer.Dictionary = wire.Dictionary{Index: wire.Int8, Ordered: ordered}
 	b := wire.NewBuilder(schemaOf(t, outer))
 	wire.SetValues(b.Column(0), []int8{0, 1})
 	lists := b.Column(0).Dictionary()
@@ -255,7 +255,7 @@ func nestedBatch(t *testing.T) (*wire.Builder, *wire.Batch) {
 }
 
 func TestChosenRowsBringOnlyTheirNestedValues(t *testing.T) {
-	_, b := nestedBatch(t)
+	_, b := nestedBatch(t, false)
 	a := wire.NewAccumulator(b.Schema())
 	fixture.Must(t, a.AddRows(b, []int{1, 1}))
 	lists := a.Batch().Column(0).Dictionary()
@@ -369,7 +369,7 @@ func TestClearReplacedKeepsTheDictionariesThatStay(t *testing.T) {
 	a.ClearReplaced(nil)
 	wantEqual(t, "size without a batch", a.DictionarySize(), 0)
 
-	b, batch := nestedBatch(t)
+	b, batch := nestedBatch(t, false)
 	a.Reset(b.Schema())
 	fixture.Must(t, a.Add(batch))
 	b.Column(0).Dictionary().Child(0).Dictionary().SetStrings([]string{"p", "q", "r"})
@@ -378,6 +378,19 @@ func TestClearReplacedKeepsTheDictionariesThatStay(t *testing.T) {
 	fixture.Must(t, a.Add(batch))
 	wantEqual(t, "nested rows", valuesOf(a.Batch()), valuesOf(batch))
 	wantEqual(t, "nested values", textOf(a.Batch().Column(0).Dictionary().Child(0).Dictionary()), "p q r")
+}
+
+// The ordered one is whole and could stay, but its indexes are into one that starts afresh.
+func TestADictionaryStartsAfreshWithThoseInIt(t *testing.T) {
+	b, _ := nestedBatch(t, true)
+	b.PromiseGrowingDictionaries()
+	a, batch := wire.NewAccumulator(b.Schema()), built(t, b, 2)
+	for range 2 {
+		a.ClearReplaced(batch)
+		fixture.Must(t, a.AddRows(batch, []int{0, 1}))
+		wantEqual(t, "values", textOf(a.Batch().Column(0).Dictionary().Child(0).Dictionary()), "z y x")
+		wantEqual(t, "rows", valuesOf(a.Batch()), valuesOf(batch))
+	}
 }
 
 // An entry that no row uses is changed in place, which shows only if all are read again.
