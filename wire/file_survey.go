@@ -64,3 +64,24 @@ func (s *Survey) Check(visit func(*Message)) error {
 	}
 	return nil
 }
+
+// BodyLoader is for tools that read some columns of a stream with random access. It reads
+// what [MessageReader.SkipBody] passed over, as a [File] would: only the buffers that are
+// needed. The zero value is ready.
+type BodyLoader struct{ file File }
+
+// Load returns m with a body for a [Decoder] whose schema is s, and for nothing else. The
+// whole body starts at the given offset of input. The result is valid until the next call,
+// and while m is.
+func (l *BodyLoader) Load(s *Schema, m *Message, input io.ReaderAt, start int64) (*Message, error) {
+	p := s.planOf(m)
+	if p == nil {
+		return m, nil
+	}
+	l.file.src = input
+	l.file.store.message = *m
+	if err := l.file.readRanges(&l.file.store, p, start); err != nil {
+		return nil, err.at(m.Offset, -1)
+	}
+	return &l.file.store.message, nil
+}

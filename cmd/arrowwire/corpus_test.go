@@ -118,3 +118,15 @@ func TestConvertAddsNoDeltas(t *testing.T) {
 		t.Errorf("%d bytes became %d others", whole.Len(), len(out))
 	}
 }
+
+// polars reads no delta, so it is the one to notice if a file lists the steps by which
+// its dictionary grew.
+func TestPeersReadAFileOfMergedDictionaries(t *testing.T) {
+	peers := fixture.NewPeers(t)
+	for _, name := range []string{"dict_grows.arrows", "dict_per_batch.arrows"} {
+		in := fixture.Fault(t, name)
+		file := arrowwire(t, in, "convert", "--format", "file", "--codec", "lz4", "-", "-")
+		peers.Expect(peers.Save(t, name, in), peers.Save(t, name+".arrow", file), fixture.AllPeers)
+	}
+	peers.Compare(t)
+}

@@ -49,7 +49,7 @@ func tableOfNoise(t *testing.T, name string, cfg wire.WriteConfig) (path string,
 	}
 	builder := wire.NewBuilder(schema)
 	for column := range 3 {
-		wire.SetValues(builder.Column(column), noise[:noiseRows])
+		wire.SetValues(builder.Column(column), noise[column*noiseRows:][:noiseRows])
 	}
 	wire.SetValues(builder.Column(3), make([]int64, noiseRows))
 	wire.SetValues(builder.Column(3).Dictionary(), noise)
@@ -100,6 +100,7 @@ func TestCommandsReadOnlyWhatTheyNeed(t *testing.T) {
 		{args: []string{"cat", "-n", "1", "-c", "b", file}, needs: columnBytes},
 		{args: []string{"cat", "-n", "2", "-c", "b", "--skip", "40959", file}, needs: 2 * columnBytes},
 		{args: []string{"cat", "-n", "1", "--skip", "40960", stream}, needs: dictionaryBytes + batchBytes + streamBuffer},
+		{args: []string{"cat", "--tail", "1", "-c", "b", stream}, needs: noiseBatches * columnBytes},
 		{args: []string{"cat", "--tail", "1", file}, needs: dictionaryBytes + batchBytes},
 		{args: []string{"cat", "--tail", "1", "-c", "b", packed, file}, needs: columnBytes},
 		{args: []string{"convert", "-n", "1", "-c", "b", "--skip", "40960", file, "-"}, needs: columnBytes},
@@ -107,6 +108,18 @@ func TestCommandsReadOnlyWhatTheyNeed(t *testing.T) {
 		got, out := count(test.args...)
 		if got -= startUp; got < test.needs-slack || got > test.needs+slack || !strings.Contains(out, test.prints) {
 			t.Errorf("%v read %d bytes for the %d that it needs, and printed\n%s", test.args, got, test.needs, out)
+		}
+	}
+}
+
+func TestColumnsOfAStreamOnDiskAreThoseOfAFile(t *testing.T) {
+	file, _ := tableOfNoise(t, "plain.arrow", wire.WriteConfig{File: true})
+	args := []string{"cat", "--skip", "8190", "-n", "4", "-c", "d,b"}
+	want := arrowwire(t, nil, append(args, file)...)
+	for _, codec := range []wire.Codec{wire.Uncompressed, wire.LZ4} {
+		stream, _ := tableOfNoise(t, "noise.arrows", wire.WriteConfig{Codec: codec})
+		if got := arrowwire(t, nil, append(args, stream)...); !bytes.Equal(got, want) {
+			t.Errorf("%v: got\n%s\nwant\n%s", codec, got, want)
 		}
 	}
 }

@@ -15,13 +15,15 @@ import (
 // streams reads one stream after another with the same memory.
 type streams struct {
 	src     *streamReader
+	whole   *io.SectionReader // or nil
+	bodies  wire.BodyLoader
 	options Options
 	reader  wire.MessageReader
 	decoder wire.Decoder
 }
 
 func (in *Input) streamParts(options Options, yield func(*Part, error) bool) {
-	s := &streams{src: newStreamReader(in), options: options}
+	s := &streams{src: newStreamReader(in), whole: in.whole, options: options}
 	s.reader.Configure(options.Read)
 	s.reader.Reset(s.src)
 	for number := 1; ; number++ {
@@ -104,7 +106,7 @@ func hasBody(m *wire.Message) bool {
 // that can be avoided, read. One that fails to decode comes before its error.
 func (p *streamPart) decodeUnless(skip func(*wire.Message) bool) iter.Seq2[decoded, error] {
 	return func(yield func(decoded, error) bool) {
-		p.reader.SkipBody = skip
+		p.reader.SkipBody = func(m *wire.Message) bool { return skip(m) || p.loadsInPart(m) }
 		batches := 0
 		for goesOn := yield(decoded{message: p.last}, nil); goesOn; {
 			m, err := p.Next()
@@ -116,7 +118,7 @@ func (p *streamPart) decodeUnless(skip func(*wire.Message) bool) iter.Seq2[decod
 				next := decoded{message: m}
 				p.observe(m)
 				if !skip(m) {
-					next.batch, err = p.decoder.Decode(m)
+					next.batch, err = p.decode(m)
 				} else if m.Kind == wire.BatchMessage {
 					p.window.passOver(m.Rows)
 				}
@@ -133,6 +135,21 @@ func (p *streamPart) decodeUnless(skip func(*wire.Message) bool) iter.Seq2[decod
 			}
 		}
 	}
+}
+
+// loadsInPart reports whether it pays to read only the selected columns of a body.
+func (p *streamPart) loadsInPart(m *wire.Message) bool {
+	return p.options.Read.Columns != nil && p.whole != nil && hasBody(m) && m.BodySize > bufferSize
+}
+
+func (p *streamPart) decode(m *wire.Message) (_ *wire.Batch, err error) {
+	if p.loadsInPart(m) {
+		m, err = p.bodies.Load(p.Schema, m, p.whole, p.reader.Offset()-m.BodySize)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p.decoder.Decode(m)
 }
 
 // locate adds to err the stream, and the batches before it.
