@@ -249,3 +249,18 @@ func TestAPipeGetsNoEndMarkerThatTheInputLacked(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatAreLeftOutLeaveNoValueBehind(t *testing.T) {
+	stream := streamOf(t, false, []string{"secret 1", "a", "b"}, []string{"c", "secret 2"})
+	for _, toFile := range []bool{false, true} {
+		for _, batchRows := range []int{0, 2} {
+			var out bytes.Buffer
+			job := convert.Job{Window: input.Window{Skip: 1, Limit: 3, HasLimit: true}, BatchRows: batchRows, Write: wire.WriteConfig{File: toFile}}
+			_, err := job.Run(inputs(stream), &out)
+			fixture.Must(t, err)
+			if got := read(t, out.Bytes()).values; !slices.Equal(got, []string{"a", "b", "c"}) || bytes.Contains(out.Bytes(), []byte("secret")) {
+				t.Errorf("file=%v, %d rows: got %q in %q", toFile, batchRows, got, out.Bytes())
+			}
+		}
+	}
+}

@@ -17,12 +17,17 @@ import (
 //
 // A file needs that, as it cannot replace a dictionary. A stream can, so there each
 // dictionary starts afresh once the input has replaced it, and the values do not pile up.
+//
+// If the job leaves rows out, their values must not go along in a dictionary. The
+// accumulator then takes only those in use, and in a stream each batch gets its own.
 type rebatcher struct {
 	job  *Job
 	src  *source
 	emit func(*wire.Batch) error
 	// rows are those not yet written. It is nil until the first batch.
 	rows *wire.Accumulator
+	// usedOnly says that dictionaries are to hold only the values of the rows taken.
+	usedOnly bool
 	// mustMerge says that a file has refused a batch with the dictionaries that it had.
 	mustMerge bool
 }
@@ -30,9 +35,12 @@ type rebatcher struct {
 func (r *rebatcher) add(b *wire.Batch) error {
 	if r.rows == nil {
 		r.rows = wire.NewAccumulator(r.src.first.Schema)
+		r.usedOnly = r.job.Window != input.Window{} && hasDictionary(b.Schema().Fields())
 	}
 	length := r.job.BatchRows
 	switch {
+	case length == 0 && r.usedOnly:
+		return r.passWhole(b)
 	case length == 0 && !r.job.Write.File:
 		return r.emit(b)
 	case length == 0:
@@ -84,10 +92,7 @@ func (r *rebatcher) passToFile(b *wire.Batch) error {
 }
 
 func (r *rebatcher) take(b *wire.Batch) error {
-	if !r.job.Write.File && r.rows.Len() == 0 {
-		r.rows.ClearReplaced(b)
-	}
-	err := input.Wrap(r.src.in.Name, r.rows.Add(b))
+	err := input.Wrap(r.src.in.Name, r.accumulate(b))
 	switch {
 	case err == nil:
 		return nil
@@ -96,6 +101,35 @@ func (r *rebatcher) take(b *wire.Batch) error {
 	}
 	return fmt.Errorf("%w, so the batches cannot be joined", err)
 }
+
+func (r *rebatcher) accumulate(b *wire.Batch) error {
+	mayReplace := !r.job.Write.File && r.rows.Len() == 0
+	if !r.usedOnly {
+		if mayReplace {
+			r.rows.ClearReplaced(b)
+		}
+		return r.rows.Add(b)
+	}
+
+	if mayReplace {
+		r.rows.Reset(r.src.first.Schema)
+	}
+	for from := 0; from < b.Len(); from += len(leadingRows) {
+		n := min(b.Len()-from, len(leadingRows))
+		if err := r.rows.AddRows(b.Slice(from, from+n), leadingRows[:n]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leadingRows lists the rows of a piece of a batch. A list for all of it could be huge.
+var leadingRows = func() (rows [4096]int) {
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}()
 
 func hasDictionary(fields []wire.Field) bool {
 	return slices.ContainsFunc(fields, func(f wire.Field) bool {
