@@ -78,9 +78,6 @@ func (d *Decoder) trim() {
 	d.batch.metadata = nil
 }
 
-// Schema returns the schema, or nil until it has been decoded.
-func (d *Decoder) Schema() *Schema { return d.schema }
-
 // ReadSchema returns the schema, and first takes it from src if need be.
 func (d *Decoder) ReadSchema(src MessageSource) (*Schema, error) {
 	if d.schema != nil {

@@ -126,14 +126,16 @@ func TestMessagesAreOverwrittenToo(t *testing.T) {
 	m := next()
 	wantEnds(t, "Next", []string{mem.String(m.Metadata), mem.String(m.Body)}, func() { next() })
 
-	var bodies [][]byte
-	file := &meteredFile{data: twinBatches(t, wire.WriteConfig{File: true})}
-	for m, err := range file.open(t, wire.ReadConfig{}).Messages() {
+	var headers [][]byte
+	data := twinBatches(t, wire.WriteConfig{File: true})
+	survey, err := wire.SurveyFile(bytes.NewReader(data), int64(len(data)), wire.ReadConfig{})
+	fixture.Must(t, err)
+	for m, err := range survey.Headers() {
 		fixture.Must(t, err)
-		bodies = append(bodies, m.Body)
+		headers = append(headers, m.Metadata)
 	}
-	if all := bytes.Join(bodies, nil); len(all) == 0 || bytes.Count(all, []byte{0xA5}) != len(all) {
-		t.Errorf("a file's bodies are %q", bodies)
+	if all := bytes.Join(headers, nil); len(all) == 0 || bytes.Count(all, []byte{0xA5}) != len(all) {
+		t.Errorf("a file's headers are %q", headers)
 	}
 }
 

@@ -71,14 +71,14 @@ func (e *Encoder) Reset(s *Schema, cfg WriteConfig) {
 // Release ends the life of the last payloads, and lets go of their batch and of large
 // scratch. The stream goes on. Call it before the encoder may sit idle.
 func (e *Encoder) Release() {
-	e.dropPayloads()
+	e.clearPayloads()
 	e.rest = batchRest{}
 	for _, d := range e.sent {
 		d.source = nil
 	}
 }
 
-func (e *Encoder) dropPayloads() {
+func (e *Encoder) clearPayloads() {
 	e.flat.Clear()
 	clear(e.payloads)
 	e.payloads = e.payloads[:0]
@@ -106,7 +106,7 @@ func (e *Encoder) EncodePart(b *Batch, from, to int) ([]Payload, error) {
 	if part.rows == b.rows {
 		return e.Encode(b)
 	}
-	e.dropPayloads()
+	e.clearPayloads()
 	if from == 0 || e.rest != (batchRest{table: b.table, from: part.start, to: b.start + b.rows}) {
 		e.round++
 		if _, err := e.dictionaries(&e.schema.plan, b.table, e.flat.AllIndexes(b.table)); err != nil {
@@ -129,7 +129,7 @@ func (e *Encoder) MaxSize(b *Batch) (int64, error) {
 	if err := e.admit(b); err != nil {
 		return 0, err
 	}
-	e.dropPayloads()
+	e.clearPayloads()
 	var message flatMessage
 	if err := e.flatten(&message, b); err != nil {
 		return 0, err
@@ -156,7 +156,7 @@ func (e *Encoder) encode(b *Batch) *Error {
 	if err := e.admit(b); err != nil {
 		return err
 	}
-	e.dropPayloads()
+	e.clearPayloads()
 	e.rest = batchRest{}
 	e.round++
 	// Flattening comes first, as it finds the indexes that the rows have.

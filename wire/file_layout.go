@@ -26,7 +26,8 @@ type FileLayout struct {
 }
 
 // Layout reads what lies before and after the file's blocks.
-func (f *File) Layout() (FileLayout, error) {
+func (s *Survey) Layout() (FileLayout, error) {
+	f := s.file
 	schema, _, err := f.leadingSchema()
 	if err != nil && !isDamage(err) && !errors.Is(err, ErrLimit) {
 		return FileLayout{}, err

@@ -6,6 +6,8 @@ package wire
 import (
 	"io"
 	"iter"
+
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Survey is for tools that describe or check a file, such as the command. It starts with
@@ -29,17 +31,48 @@ func (s *Survey) Schema() *Schema { return s.file.Schema() }
 // FooterMetadata is [File.FooterMetadata].
 func (s *Survey) FooterMetadata() []KeyValue { return s.file.FooterMetadata() }
 
-// Layout is [File.Layout].
-func (s *Survey) Layout() (FileLayout, error) { return s.file.Layout() }
-
 // NumBatches is [File.NumBatches].
 func (s *Survey) NumBatches() int { return s.file.NumBatches() }
 
 // BatchLen is [File.BatchLen].
 func (s *Survey) BatchLen(i int) (int, error) { return s.file.BatchLen(i) }
 
-// Headers is [File.Messages] without the bodies.
-func (s *Survey) Headers() iter.Seq2[*Message, error] { return s.file.messages(false) }
+// Headers yields the dictionary and batch messages without their bodies, in the order that
+// they lie in the file. Each is valid for one turn of the loop. If reading fails, the last
+// pair is a nil message and the error.
+func (s *Survey) Headers() iter.Seq2[*Message, error] {
+	f := s.file
+	return func(yield func(*Message, error) bool) {
+		var store batchStore
+		var lender lender
+		defer lender.endLoans()
+		dictionaries, batches := f.footer.dictionaries, f.footer.batches
+		var d, b int // how many of each have been yielded
+		for d < dictionaries.Len() || b < batches.Len() {
+			kind, block, i := BatchMessage, batches.At(b), b
+			if b == batches.Len() || d < dictionaries.Len() && dictionaries.At(d).Offset < block.Offset {
+				kind, block, i = DictionaryMessage, dictionaries.At(d), d
+			}
+			m := &store.message
+			if err := f.readMetadata(&store, block, kind, i); err != nil {
+				yield(nil, err.at(block.Offset, b))
+				return
+			}
+			if mem.Scrambling {
+				lender.lendMessage(m)
+			}
+			if !yield(m, nil) {
+				return
+			}
+			lender.endLoans()
+			if kind == BatchMessage {
+				b++
+			} else {
+				d++
+			}
+		}
+	}
+}
 
 // Open reads the dictionaries, and returns the file. Only one call of Open or Check is allowed.
 func (s *Survey) Open() (*File, error) {

@@ -102,7 +102,7 @@ func (l *lender) lendMessage(m *Message) {
 	}
 	lent := l.newLoan()
 	m.Metadata = lent.copyBytes(m.Metadata)
-	if !m.Stable {
+	if !m.Stable && m.Body != nil { // a body that was skipped must stay nil
 		m.Body = lent.copyBytes(m.Body)
 	}
 }

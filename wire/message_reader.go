@@ -86,9 +86,6 @@ func (r *MessageReader) ResetBytes(data []byte) {
 	r.oldFraming = false
 }
 
-// Offset returns how many bytes have been consumed.
-func (r *MessageReader) Offset() int64 { return r.offset }
-
 // EndMarker returns the offset of the end marker for which Next has just returned
 // [io.EOF], or zero if the input ended without one.
 func (r *MessageReader) EndMarker() int64 { return r.endMarker }

@@ -75,7 +75,7 @@ func (r *Reader) Err() error { return r.decoder.err }
 
 // Offset returns how many bytes of the input have been consumed. After a clean
 // end, that is where any next stream starts.
-func (r *Reader) Offset() int64 { return r.messages.Offset() }
+func (r *Reader) Offset() int64 { return r.messages.offset }
 
 // All yields the remaining batches, each valid for one turn of the loop. If
 // reading fails, the last pair is a nil batch and the error.

@@ -84,7 +84,7 @@ func (w *Writer) Write(b *Batch) error {
 	if w.closed {
 		return invalid("the writer is already closed")
 	}
-	defer w.idle()
+	defer w.trim()
 	if err := w.encoder.encode(b); err != nil {
 		return err.at(-1, w.written)
 	}
@@ -93,8 +93,8 @@ func (w *Writer) Write(b *Batch) error {
 	return w.err
 }
 
-// idle lets go of the batch and of large scratch, as no other may come for long.
-func (w *Writer) idle() {
+// trim lets go of the batch and of large scratch, as no other may come for long.
+func (w *Writer) trim() {
 	w.encoder.Release()
 	w.scratch.Idle()
 }
@@ -108,7 +108,7 @@ func (w *Writer) Close() error {
 	if w.encoder.schema == nil {
 		return errNoSchema()
 	}
-	defer w.idle()
+	defer w.trim()
 	if err := w.encodeGrownDictionaries(); err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func (w *Writer) Abort() {
 //	        '--------------- a valid stream ------------------'  '- the footer lists only this
 func (w *Writer) encodeGrownDictionaries() *Error {
 	e := &w.encoder
-	e.dropPayloads()
+	e.clearPayloads()
 	for i, block := range w.dictionaries {
 		if d := e.sent[i]; isUnplaced(block) && d.Kept != nil {
 			if err := e.dictionaryMessage(d, e.schema.dictionaries[i], d.Kept, 0, false); err != nil {

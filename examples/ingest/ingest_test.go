@@ -4,6 +4,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -102,9 +103,11 @@ func TestWhatIsPutComesBackFilteredAndJoined(t *testing.T) {
 func (s *site) checkFile(t *testing.T, name string) {
 	data, err := fs.ReadFile(s.dir, name)
 	fixture.Must(t, err)
-	file, err := wire.OpenFileBytes(data, wire.ReadConfig{Check: wire.CheckFull})
+	survey, err := wire.SurveyFile(bytes.NewReader(data), int64(len(data)), wire.ReadConfig{Check: wire.CheckFull})
 	fixture.Must(t, err)
-	for message, err := range file.Messages() {
+	file, err := survey.Open()
+	fixture.Must(t, err)
+	for message, err := range survey.Headers() {
 		fixture.Must(t, err)
 		if message.Kind == wire.BatchMessage && message.Codec != wire.Zstd {
 			t.Errorf("a batch is stored with the codec %v", message.Codec)

@@ -166,7 +166,8 @@ func TestEveryCutKeepsTheBatchesBeforeIt(t *testing.T) {
 		ends := map[int]int{}
 		var messages wire.MessageReader
 		messages.Configure(wire.ReadConfig{})
-		messages.ResetBytes(data)
+		rest := bytes.NewReader(data)
+		messages.Reset(rest)
 		for batches := 0; !fixture.IsFile(data); {
 			m, err := messages.Next()
 			if err != nil {
@@ -175,7 +176,7 @@ func TestEveryCutKeepsTheBatchesBeforeIt(t *testing.T) {
 			if m.Kind == wire.BatchMessage {
 				batches++
 			}
-			ends[int(messages.Offset())] = batches
+			ends[len(data)-rest.Len()] = batches
 		}
 		want := 0
 		for n := 1; n < len(data); n++ {
@@ -316,9 +317,11 @@ func FuzzSchema(f *testing.F) {
 			mustBeOurs(t, err)
 			return
 		}
-		blob := wire.AppendSchema(nil, d.Schema())
+		schema, err := d.ReadSchema(nil) // which it has already
+		fixture.Must(t, err)
+		blob := wire.AppendSchema(nil, schema)
 		again := wireSchema(t, blob)
-		if !again.Matches(d.Schema()) || !bytes.Equal(wire.AppendSchema(nil, again), blob) {
+		if !again.Matches(schema) || !bytes.Equal(wire.AppendSchema(nil, again), blob) {
 			t.Fatal("the schema changed on being written")
 		}
 		empty, err := wire.NewBuilder(again).Batch(0, wire.CheckStructure)
