@@ -46,9 +46,9 @@ func (a *Accumulator) Clear() {
 	a.rows.Clear()
 }
 
-// ClearReplaced is Clear, and also starts each dictionary afresh unless all of it is an
-// earlier state of the one in next. Before each first Add of a batch for a stream, it keeps
-// replaced values from piling up, and leaves the dictionaries that stay or grow alone.
+// ClearReplaced is Clear, and also empties each dictionary, unless it is just an earlier state
+// of the one in next, the batch to be added next. Use it in place of Clear when writing a
+// stream, so that old values do not pile up. A file cannot replace a dictionary, and needs Clear.
 func (a *Accumulator) ClearReplaced(next *Batch) {
 	a.Clear()
 	if a.admit(next) != nil {
@@ -71,7 +71,7 @@ func (a *Accumulator) DictionarySize() int { return a.rows.DictionarySize() }
 // SetMetadata gives the batch metadata of its own until the next Clear, without a copy.
 func (a *Accumulator) SetMetadata(metadata []KeyValue) { a.batch.metadata = metadata }
 
-// Batch returns the rows so far, which are valid until the next Add, AddRows, Clear or Reset.
+// Batch returns the rows so far, which are valid until rows are added or dropped.
 func (a *Accumulator) Batch() *Batch {
 	if a.schema.wanted != nil {
 		a.batch.set(a.schema.wanted, a.rows.Table(), a.rows.Len())

@@ -14,6 +14,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// Decoding a batch copies nothing where it can help it. The metadata lists each buffer's place in the
+// body, so one loop over the plan points the arrays there, and the checks then run on those.
+
 // loader points a table at the buffers of a message. It holds the scratch for
 // that, so one goroutine uses it at a time.
 type loader struct {
@@ -123,7 +126,8 @@ func (how loadOptions) allowsInPlace(p *plan, m *Message) bool {
 	if m.Codec != Uncompressed || how.swap {
 		return false
 	}
-	return !how.outlivesMessage || m.Stable && (m.inInput || m.onlySelected || !p.skipsColumns())
+	keepsNoOthers := m.inInput || m.onlySelected || !p.skipsColumns()
+	return !how.outlivesMessage || m.Stable && keepsNoOthers
 }
 
 func (how loadOptions) checkDictionarySize(size int) *Error {
@@ -213,7 +217,8 @@ func errOutside(b flatbuf.Buffer, bodySize int, s *columnar.Step) *Error {
 
 // checkOverlap lets buffers share bytes, but not so as to multiply the work.
 func checkOverlap(total int64, body []byte) *Error {
-	if total > 2*int64(len(body))+64<<10 {
+	const timesShared, allowedAlways = 2, 64 << 10
+	if total > timesShared*int64(len(body))+allowedAlways {
 		return invalid("buffers overlap: they total %d bytes, in a body of %d", total, len(body))
 	}
 	return nil

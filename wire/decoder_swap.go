@@ -9,6 +9,8 @@ import (
 	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
+// Input from a big-endian host is converted once it has been unpacked, unless the caller keeps its order.
+
 // swapBytes converts every array from big-endian in place. The table must own its
 // bytes, with no two buffers overlapping.
 func swapBytes(t *columnar.Table) {

@@ -5,6 +5,8 @@ package wire
 
 import "sync"
 
+// These encode one batch on its own, with a pooled encoder that is reset before it goes back.
+
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
 // encodeStandalone passes use the payloads that carry b without any before them.

@@ -5,6 +5,9 @@ package wire
 
 import "github.com/arrowwire/arrowwire/internal/columnar"
 
+// A row must decode to the value that it had when it was written, and yet a write must not cost what
+// its dictionaries hold. So the encoder keeps a snapshot of each, and asks that how it has changed.
+
 // sentDictionary is what a reader of the stream holds under one ID.
 type sentDictionary struct {
 	columnar.Snapshot

@@ -67,7 +67,8 @@ func (f *Field) complete() *Error {
 	if f.Size < 0 {
 		return invalid("%v has size %d", f.Kind, f.Size)
 	}
-	if f.Unit > Nanosecond || f.Kind == Time32 && f.Unit > Millisecond || f.Kind == Time64 && f.Unit < Microsecond {
+	needs64Bits := f.Unit > Millisecond
+	if f.Unit > Nanosecond || f.Kind == Time32 && needs64Bits || f.Kind == Time64 && !needs64Bits {
 		return invalid("%v cannot have unit %v", f.Kind, f.Unit)
 	}
 	children := 0

@@ -5,6 +5,9 @@ package wire
 
 import "slices"
 
+// Fields are compared in two ways. Matching is an equality, for caches. Finding the first difference
+// asks whether one field's rows can stand for another's, and says why not.
+
 // Equal reports whether two fields agree in everything but dictionary IDs.
 func (f *Field) Equal(other *Field) bool { return f.matches(other, sameMetadata) }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 )
 
+// Schemas are written as FlatBuffers, through the builders that internal/flatbuf generates. Headers
+// and footers use the same builder.
+
 // ref is a finished table, vector or string in a metadataBuilder.
 type ref = flatbuffers.UOffsetT
 
@@ -22,9 +25,10 @@ type metadataBuilder struct {
 }
 
 func (m *metadataBuilder) reset() {
-	// Keeping a builder that a huge schema or footer grew would pin its memory.
-	if m.b == nil || len(m.b.Bytes) > 4<<20 {
-		m.b = flatbuffers.NewBuilder(512)
+	// Most headers fit the first size. Keeping what a huge schema or footer grew would pin it.
+	const firstSize, largestKept = 512, 4 << 20
+	if m.b == nil || len(m.b.Bytes) > largestKept {
+		m.b = flatbuffers.NewBuilder(firstSize)
 	}
 	m.b.Reset()
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// A schema is parsed from a FlatBuffer that nobody has verified. Its accessors note any offset that
+// leads outside it, and return zeros, so the parser asks about damage once for each field.
+
 func (l *Limits) checkSchema(depth, fields int) *Error {
 	switch {
 	case depth > l.Depth:
@@ -76,13 +79,14 @@ func (p *schemaParser) fields(tables flatbuf.FieldVector, depth int) ([]Field, *
 		return nil, err
 	}
 	// The slice grows with the fields that prove real, not by their stated count.
-	fields := make([]Field, 0, min(n, 1024))
+	const trustedFields = 1024
+	fields := make([]Field, 0, min(n, trustedFields))
 	for i := range n {
 		if err := p.check(&p.src, "schema"); err != nil {
 			return nil, err
 		}
 		if len(fields) == cap(fields) {
-			fields = append(make([]Field, 0, min(n, 4*i)), fields...)
+			fields = append(make([]Field, 0, min(n, trustRatio*i)), fields...)
 		}
 		fields = fields[:i+1]
 		earlier := p.unknown

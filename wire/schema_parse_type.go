@@ -9,6 +9,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 )
 
+// The format gives a type as a tag and a table of parameters. These turn that into a kind, and the
+// tables below serve the reverse too.
+
 // plainKinds are the types whose tables have no fields.
 var plainKinds = [...]Kind{
 	flatbuf.TypeNull: Null, flatbuf.TypeBool: Bool, flatbuf.TypeStruct: Struct, flatbuf.TypeRunEndEncoded: RunEndEncoded,

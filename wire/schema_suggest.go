@@ -11,8 +11,12 @@ import (
 	"strings"
 )
 
+// A column name that is not in the schema is usually a slip, so the error offers the nearest ones.
+
 const (
 	maxSuggestions = 5
+	// One edit is allowed for this many letters, and a shorter part of a name suggests too much.
+	lettersForEachEdit = 3
 	// maxComparedName bounds the work on one name, which is quadratic.
 	maxComparedName = 128
 )
@@ -34,7 +38,7 @@ func nearNames(wanted string, fields []Field) []string {
 	}
 	wanted = strings.ToLower(wanted)
 	typed := []rune(wanted)
-	allowed := max(1, len(typed)/3)
+	allowed := max(1, len(typed)/lettersForEachEdit)
 
 	type candidate struct {
 		name  string
@@ -48,7 +52,7 @@ func nearNames(wanted string, fields []Field) []string {
 		}
 		lower := strings.ToLower(name)
 		edits := editDistance(typed, []rune(lower))
-		if edits <= allowed || len(typed) >= 3 && strings.Contains(lower, wanted) {
+		if edits <= allowed || len(typed) >= lettersForEachEdit && strings.Contains(lower, wanted) {
 			candidates = append(candidates, candidate{name: name, edits: edits})
 		}
 	}
@@ -65,7 +69,8 @@ func nearNames(wanted string, fields []Field) []string {
 }
 
 // editDistance counts the insertions, deletions, changes and swaps of neighbours
-// that turn a into b. Neither is longer than maxComparedName.
+// that turn a into b: the restricted Damerau-Levenshtein distance, by Wagner and Fischer's
+// table. Neither is longer than maxComparedName.
 func editDistance(a, b []rune) int {
 	// Entry j of a row is the distance from a prefix of a to b[:j].
 	var rows [3][maxComparedName + 1]int
