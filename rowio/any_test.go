@@ -150,3 +150,12 @@ func TestARowWithoutAStructMustFitTheSchema(t *testing.T) {
 	first, second := []any{1, 0}, []any{2, 0}
 	wantError(t, errOf(encode(sorted, one[any]{V: []any{first, second}}, one[any]{V: []any{second, first}})), wire.ErrInvalid, "row 1", "sorted")
 }
+
+func TestAUnionsMemberKeepsNothingOfAValueThatItRefused(t *testing.T) {
+	run := wire.Field{Name: "run", Kind: wire.RunEndEncoded, Children: []wire.Field{{Name: "ends", Kind: wire.Int16}, {Name: "values", Kind: wire.Int8}}}
+	narrow := wire.Field{Name: "narrow", Kind: wire.Struct, Children: []wire.Field{run, {Name: "n", Kind: wire.Int8}}}
+	wide := wire.Field{Name: "wide", Kind: wire.Struct, Children: []wire.Field{run, {Name: "n", Kind: wire.Int64}}}
+	row := func(run, n int64) []any { return []any{map[string]any{"run": run, "n": n}} }
+	cfg := into(t, wire.Field{Kind: wire.DenseUnion, Children: []wire.Field{narrow, wide}})
+	wantToComeBack(t, cfg, [][]any{row(1, 1), row(1, 300), row(2, 1)})
+}

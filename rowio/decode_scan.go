@@ -37,12 +37,14 @@ type scanReader struct {
 	field *wire.Field
 	// unmarshal comes first, unless nil: a type that we write as text may scan other text.
 	unmarshal func(string, address) *Error
-	block     []any
+	// takesRawBytes says that bytes are no text to the type: any 16 would pass for a UUID.
+	takesRawBytes bool
+	block         []any
 }
 
 func (p *decodePlan) scanReader(s *shape, f *wire.Field, at position) (reader, *Error) {
 	values, err := p.anyReader(options{unshared: true}, f, at)
-	r := &scanReader{reader: values, typ: s.typ, field: f}
+	r := &scanReader{reader: values, typ: s.typ, field: f, takesRawBytes: s.holds((*shape).isArray)}
 	if s.form == textForm && isUTF8(f.Kind) {
 		r.unmarshal = unmarshalTo(s.typ)
 	}
@@ -66,8 +68,8 @@ func (r *scanReader) read(c wire.Column, rows []int, dst strided) *Error {
 	return nil
 }
 
-// scan tries a value's own type, and then its text, which drivers send for any type and
-// which is all that many scanners take.
+// scan tries a value's own type, and then another that drivers send for it. Many scanners
+// take only one.
 func (r *scanReader) scan(value any, dst address) error {
 	if text, ok := value.(string); ok && r.unmarshal != nil && r.unmarshal(text, dst) == nil {
 		return nil
@@ -76,10 +78,18 @@ func (r *scanReader) scan(value any, dst address) error {
 	if err == nil {
 		return nil
 	}
-	if text, ok := textOf(value, r.field); ok && scanAfresh(r.typ, dst, text) == nil {
+	if other, ok := r.otherForm(value); ok && scanAfresh(r.typ, dst, other) == nil {
 		return nil
 	}
 	return err
+}
+
+// otherForm returns a value as text, or text as bytes, which is how scanners of JSON expect it.
+func (r *scanReader) otherForm(value any) (other any, ok bool) {
+	if text, isText := value.(string); isText {
+		return []byte(text), !r.takesRawBytes
+	}
+	return textOf(value, r.field)
 }
 
 // scanAfresh leaves nothing of an earlier attempt, or of one that fails.

@@ -7,8 +7,10 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 	"weak"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -159,4 +161,45 @@ func TestAMethodThatPanicsAbortsTheOutput(t *testing.T) {
 	}()
 	wantError(t, w.Close(), wire.ErrInvalid, "aborted")
 	wantUnreadable(t, out.Bytes())
+}
+
+// Columns share a pool, so one that lies can take what another has reserved.
+func TestAColumnCannotLeaveAnotherShortOfMemory(t *testing.T) {
+	const rows, size = 200, 64
+	offsets := slices.Repeat([]int32{size}, rows+1)
+	offsets[0] = 0
+	offsets[rows] = 0
+	members := []wire.Field{{Name: "A", Kind: wire.String}, {Name: "B", Kind: wire.String, Dictionary: wire.Dictionary{Index: wire.Int8}}}
+	refusesBatch[struct{ A, B string }](t, unchecked(t, wire.Field{Kind: wire.Struct, Children: members}, rows, func(c wire.ColumnBuilder) {
+		c.SetLen(rows)
+		c.Child(0).SetBuffers(rows, 0, 0, nil, mem.Bytes(offsets), make([]byte, size))
+		wire.SetValues(c.Child(1), make([]int8, rows))
+		c.Child(1).Dictionary().SetStrings([]string{strings.Repeat("b", size)})
+	}))
+}
+
+func TestAnArrayOfAnotherLengthIsRefusedAtOnce(t *testing.T) {
+	wantError(t, errOf(encode[one[[3]byte]](into(t, wire.Field{Kind: wire.FixedSizeBinary, Size: 4}))), wire.ErrUnsupported, "length")
+}
+
+func TestANullHoldsNothingOfAnEarlierBatch(t *testing.T) {
+	type row struct {
+		Bytes  *[4]byte
+		Number *int64
+		Time   *time.Time
+		View   *string `arrow:",view"`
+		Label  *string `arrow:",dict"`
+		Price  *string `arrow:",decimal(4,2)"`
+		ID     *string `arrow:",uuid"`
+	}
+	full := row{Bytes: &[4]byte{1}, Number: new(int64(1)), Time: new(time.Unix(1, 0)), View: new("a"), Label: new("a"), Price: new("1"), ID: new(someUUID)}
+	e := newEncoder[row](t, nil)
+	fixture.Must(t, errOf(e.Encode([]row{{Label: new("b")}, full})))
+	b, err := e.Encode(make([]row, 2))
+	fixture.Must(t, err)
+	for i := range b.NumColumns() {
+		if values := b.Column(i).Buffer(1); slices.Max(values) != 0 {
+			t.Errorf("%v holds %x", b.Column(i).Field(), values)
+		}
+	}
 }

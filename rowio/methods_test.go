@@ -6,6 +6,7 @@ package rowio_test
 import (
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"errors"
 	"math/big"
 	"net/netip"
@@ -125,4 +126,21 @@ func TestSQLTypesWritesAValuerAsOneColumn(t *testing.T) {
 	wantError(t, errOf(encode(required, rows...)), wire.ErrUnsupported, "SQLTypes")
 	required.SQLTypes = true
 	wantError(t, errOf(encode(required, rows...)), wire.ErrInvalid, "row 1", "null")
+}
+
+// document is stored as JSON, and scans only bytes.
+type document struct{ Title string }
+
+func (d document) Value() (driver.Value, error) { return json.Marshal(d) }
+
+func (d *document) Scan(value any) error {
+	text, _ := value.([]byte)
+	return json.Unmarshal(text, d)
+}
+
+func TestAValuerWithoutAValidFieldIsAString(t *testing.T) {
+	rows := []one[document]{{V: document{Title: "a"}}}
+	data := mustEncode(t, rowio.EncodeConfig{SQLTypes: true}, rows...)
+	wantEqual(t, mustRead[one[any]](t, data)[0].V, any(`{"Title":"a"}`))
+	wantEqual(t, mustRead[one[document]](t, data), rows)
 }

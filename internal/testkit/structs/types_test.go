@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"math"
 	"math/big"
 	"os/exec"
@@ -191,4 +192,13 @@ print(*duckdb.sql("SELECT typeof(id), id::VARCHAR FROM \"table\"").fetchall()[0]
 	out, err := cmd.CombinedOutput()
 	wantEqual(t, strings.TrimSpace(string(out)), "UUID "+id.String())
 	fixture.Must(t, err)
+}
+
+func TestSixteenLettersAreNoUUID(t *testing.T) {
+	data := write(t, rowio.EncodeConfig{}, struct{ ID string }{ID: "sixteen letters."})
+	var last error
+	for _, err := range rowio.Read[struct{ ID uuid.NullUUID }](bytes.NewReader(data)) {
+		last = err
+	}
+	wantEqual(t, errors.Is(last, wire.ErrInvalid), true)
 }
