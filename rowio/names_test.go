@@ -13,21 +13,21 @@ import (
 
 func TestAnotherTagNamesWhatTheArrowTagDoesNot(t *testing.T) {
 	type row struct {
-		A int      `json:"a,omitempty,string"`
-		B int      `json:"ignored" arrow:"b"`
-		C chan int `json:"-"`
-		D int      `json:"-,"`
-		E int      `json:",omitempty"`
+		A int      `db:"a,omitempty,string"`
+		B int      `db:"ignored" arrow:"b"`
+		C chan int `db:"-"`
+		D int      `db:"-,"`
+		E int      `db:",omitempty"`
 		F struct {
-			G int `json:"g"`
-		} `json:"f"`
-		audit `json:",inline"`
+			G int `db:"g"`
+		} `db:"f"`
+		audit `db:",inline"`
 	}
 	rows := []row{{A: 1, B: 2, D: 3, E: 4}}
-	data := mustEncode(t, rowio.EncodeConfig{Tag: "json"}, rows...)
+	data := mustEncode(t, rowio.EncodeConfig{Tag: "db"}, rows...)
 	want := map[string]any{"a": int64(1), "b": int64(2), "-": int64(3), "E": int64(4), "f": map[string]any{"g": int64(0)}, "Author": ""}
 	wantEqual(t, mustRead[map[string]any](t, data)[0], want)
-	wantEqual(t, mustDecode[row](t, rowio.DecodeConfig{Tag: "json"}, data), rows)
+	wantEqual(t, mustDecode[row](t, rowio.DecodeConfig{Tag: "db"}, data), rows)
 	refusesType[row](t, `arrow:"-"`)
 }
 
