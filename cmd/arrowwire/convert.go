@@ -161,6 +161,9 @@ func describeSalvage(result convert.Result) string {
 	if result.Doubted > 0 {
 		text += fmt.Sprintf("; kept %d in doubt", result.Doubted)
 	}
+	if result.Resumed {
+		text += "; went on past a break"
+	}
 	if result.CutShort {
 		text += "; whatever follows them is left out"
 	}

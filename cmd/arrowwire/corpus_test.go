@@ -5,8 +5,10 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +18,8 @@ import (
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+const endMarker = "\xff\xff\xff\xff\x00\x00\x00\x00"
 
 // hostileStream has terminal commands in every kind of text that is printed.
 func hostileStream(t *testing.T) []byte {
@@ -129,4 +133,37 @@ func TestPeersReadAFileOfMergedDictionaries(t *testing.T) {
 		peers.Expect(peers.Save(t, name, in), peers.Save(t, name+".arrow", file), fixture.AllPeers)
 	}
 	peers.Compare(t)
+}
+
+func TestSalvageGivesBackWhatTheFaultyZstdEncoderWasGiven(t *testing.T) {
+	// This is the SHA-256 of the values that its column v was made from, as JSON Lines.
+	const want = "da0fd448bbafd0a7583b51c62faaffb2eb2af0d1977d4b5812daf95124eb9bee"
+	saved := arrowwire(t, fixture.Fault(t, "zstd_match_before_buffer.arrows"), "convert", "--salvage", "-", "-")
+	if got := fmt.Sprintf("%x", sha256.Sum256(arrowwire(t, saved, "cat", "-c", "v", "--format", "jsonl", "-"))); got != want {
+		t.Errorf("the values have the sum %s", got)
+	}
+}
+
+func TestValidateNoticesAnLZ4BlockThatEndsInAMatch(t *testing.T) {
+	schema, err := wire.NewSchema([]wire.Field{{Name: "v", Kind: wire.Uint8}}, nil)
+	fixture.Must(t, err)
+	builder, values := wire.NewBuilder(schema), bytes.Repeat([]byte("abcdefgh"), 16)
+	wire.SetValues(builder.Column(0), values)
+	batch, err := builder.Batch(len(values), wire.CheckFull)
+	fixture.Must(t, err)
+	stream, err := wire.AppendBatch(wire.AppendSchema(nil, schema), batch, wire.WriteConfig{Codec: wire.LZ4})
+	fixture.Must(t, err)
+
+	// The one block becomes literals and a match, in as many bytes.
+	const frameHeader, tokenOffsetAndLength, shortestLongMatch = 7, 4, 19
+	sizeAt := bytes.Index(stream, []byte("\x04\x22\x4d\x18")) + frameHeader
+	literals := int(stream[sizeAt]) - tokenOffsetAndLength
+	match := []byte{8, 0, byte(len(values) - literals - shortestLongMatch)}
+	copy(stream[sizeAt+4:], slices.Concat([]byte{byte(literals<<4 | 15)}, values[:literals], match))
+
+	cmd := exec.CommandContext(t.Context(), "arrowwire", "validate", "--strict", "-")
+	cmd.Stdin = bytes.NewReader(append(stream, endMarker...))
+	if said, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != exitFailure || !bytes.Contains(said, []byte("warning: an LZ4 buffer")) {
+		t.Errorf("%v, and the message %q", cmd.ProcessState, said)
+	}
 }

@@ -74,7 +74,7 @@ func (a *app) limits() wire.Limits {
 	return input.NoLimits
 }
 
-var limitAdvice = regexp.MustCompile(`\(raise Limits\.[^)]*\)$`)
+var limitAdvice = regexp.MustCompile(`\(raise Limits\.[^)]*\)`)
 
 // explain returns an error's text, with the library's advice to programmers
 // turned into the flag that does the same.

@@ -24,8 +24,6 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-const endMarker = "\xff\xff\xff\xff\x00\x00\x00\x00"
-
 // feed is the command, reading a stream that the test sends a batch at a time.
 type feed struct {
 	*exec.Cmd

@@ -49,8 +49,9 @@ type Result struct {
 	// Skipped counts the batches that a salvage left out, and Doubted the messages
 	// that it kept although they may be wrong.
 	Skipped, Doubted int64
-	// CutShort says that a salvage could not go on to an input's end.
-	CutShort bool
+	// CutShort says that a salvage could not go on to an input's end, and Resumed that
+	// it went on after a break, as where a writer was restarted.
+	CutShort, Resumed bool
 	// InPlace says that the file to be replaced was an input, and WasStream that it
 	// held a stream.
 	InPlace, WasStream bool
@@ -63,7 +64,7 @@ type Result struct {
 
 // Damaged reports whether the inputs held more than, or other than, what was saved.
 func (r *Result) Damaged() bool {
-	return r.CutShort || r.Skipped+r.Doubted+r.lostDictionaries > 0
+	return r.CutShort || r.Resumed || r.Skipped+r.Doubted+r.lostDictionaries > 0
 }
 
 func (r *Result) note(text string) {

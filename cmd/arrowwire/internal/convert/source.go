@@ -109,7 +109,11 @@ func (s *source) stop(err error) error {
 	case s.job.Salvage && input.IsDamage(err) && !hasSchema:
 		return fmt.Errorf("%w; there is no whole batch to save", err)
 	case s.job.Salvage && input.IsDamage(err):
-		s.result.CutShort = true
+		if at, ok := errors.AsType[*wire.Error](err); ok && 0 <= at.Offset && at.Offset < s.current.LastBatch {
+			s.result.Resumed = true
+		} else {
+			s.result.CutShort = true
+		}
 		s.job.OnDamage(err)
 		return nil
 	case errors.Is(err, wire.ErrTruncated) && hasSchema:
