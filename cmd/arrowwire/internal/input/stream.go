@@ -144,7 +144,7 @@ func (p *streamPart) loadsInPart(m *wire.Message) bool {
 
 func (p *streamPart) decode(m *wire.Message) (_ *wire.Batch, err error) {
 	if p.loadsInPart(m) {
-		m, err = p.bodies.Load(p.Schema, m, p.whole, p.reader.Offset()-m.BodySize)
+		m, err = p.bodies.Load(p.Schema, m, p.whole, p.src.offset()-m.BodySize)
 		if err != nil {
 			return nil, err
 		}
