@@ -5,8 +5,6 @@ package wire
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/columnar"
@@ -210,12 +208,10 @@ func (s *Schema) addDictionary(indexes *columnar.Step, column int32) *Error {
 
 // in names the column of step s.
 func (e *Error) in(s *columnar.Step) *Error {
-	var names []string
+	e.Column = ""
 	for ; s != nil; s = s.Parent {
-		names = append(names, fieldOf(s).Name)
+		e = e.under(fieldOf(s).Name)
 	}
-	slices.Reverse(names)
-	e.Column = strings.Clone(strings.Join(names, ".")) // one name alone would keep its schema alive
 	return e
 }
 
