@@ -120,11 +120,15 @@ func (m *memory) begin(limit int64) {
 func (m *memory) charge(n int64, size uintptr) *Error {
 	overflow, bytes := bits.Mul64(uint64(n), max(1, uint64(size)))
 	if overflow != 0 || bytes > uint64(m.limit-m.charged) {
-		text := fmt.Sprintf("the batch's values exceed the limit of %d bytes (give a Reader or a Decoder a higher DecodeConfig.MemoryLimit)", m.limit)
-		return newError(noRow, text, wire.ErrLimit)
+		return m.errLimit()
 	}
 	m.charged += int64(bytes)
 	return nil
+}
+
+func (m *memory) errLimit() *Error {
+	text := fmt.Sprintf("the batch's values exceed the limit of %d bytes (give a Reader or a Decoder a higher DecodeConfig.MemoryLimit)", m.limit)
+	return newError(noRow, text, wire.ErrLimit)
 }
 
 // reserve adds n values to what the pool is to be allocated with.

@@ -134,12 +134,11 @@ func (s *sharedStrings) measure(c wire.Column, from, to int) *Error {
 			continue
 		}
 		e.measured = memory.pass
-		if err := memory.charge(1, sizeOf[sharedString]()); err != nil {
+		size := s.source.size(c, row, row+1)
+		if err := memory.charge(size+int64(sizeOf[sharedString]()), 1); err != nil {
 			return err
 		}
-		if err := s.ownedStrings.measure(c, row, row+1); err != nil {
-			return err
-		}
+		s.pool.reserved += int(size)
 	}
 	return nil
 }
