@@ -50,7 +50,7 @@ func (d *Decoder) Configure(cfg ReadConfig) {
 	d.trim()
 }
 
-// Reset forgets the stream, and keeps the memory for the next.
+// Reset readies the decoder for another stream, and keeps its memory.
 func (d *Decoder) Reset() {
 	d.needLimits()
 	d.err = nil
@@ -70,6 +70,7 @@ func (d *Decoder) needLimits() {
 	}
 }
 
+// trim lets go of all that the last batch pointed into, and of large buffers.
 func (d *Decoder) trim() {
 	d.table.Clear()
 	d.table.Scratch.Trim()
@@ -190,12 +191,14 @@ func (d *Decoder) admit(m *Message) *Error {
 	return d.cfg.Limits.checkBody(int64(len(m.Body)))
 }
 
+// decodeSchema starts a stream with the schema whose table is at encoding[root].
 func (d *Decoder) decodeSchema(encoding []byte, root int) *Error {
 	s, err := loadSchema(encoding, root, d.last, &d.cfg.Limits)
 	if err != nil {
 		return err
 	}
-	if d.cfg.Select != nil && !d.selection.byName && (s != d.last || !d.selection.byMask) {
+	hasMask := d.selection.byMask && s == d.last
+	if d.cfg.Select != nil && !d.selection.byName && !hasMask {
 		d.names = appendMask(d.names[:0], s.fields, d.cfg.Select)
 		d.selection.names = mem.String(d.names)
 		d.selection.byMask = true

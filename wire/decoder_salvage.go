@@ -8,6 +8,8 @@ import (
 	"slices"
 )
 
+// This file judges one message of damaged input: it is sound, in doubt, or lost.
+
 // Salvaged is what became of one message under a [Salvager]. It is valid for one
 // turn of the loop.
 type Salvaged struct {
@@ -32,32 +34,37 @@ type salvageDecoder struct {
 	*Decoder
 	// The sets hold dictionary IDs. No batch can be read while one is lost. A frozen
 	// one has missed a delta: the values that it has are right, but those of a later
-	// delta would land on the wrong indexes. Sending a dictionary anew mends both.
-	lost, frozen map[int64]bool
+	// delta would land on the wrong indexes. A doubted one puts every batch in doubt.
+	// Sending a dictionary anew mends all three.
+	lost, frozen, doubted map[int64]bool
 }
 
 func newSalvageDecoder(d *Decoder) *salvageDecoder {
-	return &salvageDecoder{Decoder: d, lost: map[int64]bool{}, frozen: map[int64]bool{}}
+	return &salvageDecoder{Decoder: d, lost: map[int64]bool{}, frozen: map[int64]bool{}, doubted: map[int64]bool{}}
 }
 
 // restart readies d for the stream that m starts, and reports whether its columns are ours.
 func (d *salvageDecoder) restart(m *Message) bool {
 	s, err := loadSchema(m.Metadata, m.header, d.last, &d.cfg.Limits)
-	if err != nil || d.admit(m) != nil || s.swap != d.last.swap || len(s.unknownTypes) != len(d.last.unknownTypes) ||
-		!slices.EqualFunc(s.fields, d.last.fields, func(f, g Field) bool { return f.Equal(&g) }) {
+	if err != nil || d.admit(m) != nil {
 		return false
 	}
-	d.forgetDictionaries()
+	sameFields := slices.EqualFunc(s.fields, d.last.fields, func(f, g Field) bool { return f.Equal(&g) })
+	if !sameFields || s.swap != d.last.swap || len(s.unknownTypes) != len(d.last.unknownTypes) {
+		return false
+	}
+	d.resetDictionaries()
 	return d.decodeSchema(m.Metadata, m.header) == nil
 }
 
-func (d *salvageDecoder) forgetDictionaries() {
+func (d *salvageDecoder) resetDictionaries() {
 	schema := d.schema
 	d.Reset()
 	d.schema = schema
 	d.begun = false
 	clear(d.lost)
 	clear(d.frozen)
+	clear(d.doubted)
 }
 
 // salvage decodes a dictionary or a batch, before which the input has the given
@@ -74,6 +81,8 @@ func (d *salvageDecoder) salvage(m *Message, batch, zeroed int) (Salvaged, *Erro
 		doubt = invalid("its last %d bytes are zeros that run on, as after a crash, so some values may be wrong", zeroed).at(m.Offset, batch)
 	case lost == nil && !m.buffersAreInPlace():
 		doubt = invalid("its buffers do not follow one another as writers lay them out, so a column may be shifted").at(m.Offset, batch)
+	case lost == nil && m.Kind == BatchMessage && len(d.doubted) > 0:
+		doubt = invalid("a dictionary that it uses is in doubt").at(m.Offset, batch)
 	case lost != nil && isDamage(lost) && zeroed == 0:
 		doubt = lost
 		b, lost = d.attempt(m, batch, CheckBounds)
@@ -89,6 +98,9 @@ func (d *salvageDecoder) salvage(m *Message, batch, zeroed int) (Salvaged, *Erro
 	}
 	if m.Kind == DictionaryMessage {
 		d.noteDictionary(m, lost == nil)
+		if _, isRead := d.schema.dictionaryIndex(m.DictionaryID); isRead && lost == nil && doubt != nil {
+			d.doubted[m.DictionaryID] = true
+		}
 	}
 	if lost != nil {
 		return Salvaged{Message: m, Lost: lost}, nil
@@ -162,6 +174,7 @@ func (d *salvageDecoder) noteDictionary(m *Message, kept bool) {
 	case kept && !m.Delta:
 		delete(d.lost, m.DictionaryID)
 		delete(d.frozen, m.DictionaryID)
+		delete(d.doubted, m.DictionaryID)
 	case kept:
 	case idIsKnown:
 		spoiled[m.DictionaryID] = true

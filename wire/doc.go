@@ -11,6 +11,9 @@
 // [Projection] picks columns. Keep all of these and Reset them, and nothing is
 // allocated once they are warm. Package rowio turns batches into Go structs and back.
 //
+// End a writer with [Writer.Close], and defer [Writer.Abort], so that output which
+// a failure cut short cannot pass for whole. A [Salvager] reads what is left of damaged data.
+//
 // No input makes this package panic at the default [Check] level. Like package
 // reflect, a [Column] accessor does panic when it is called on the wrong kind
 // of column, so put a stranger's schema through [Schema.Check] first.

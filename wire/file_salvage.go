@@ -227,7 +227,7 @@ func (s *Salvager) salvageIndexed(index *fileIndex) *Error {
 		return err
 	}
 	if i := slices.IndexFunc(dictionaries, func(d Salvaged) bool { return d.Lost != nil }); i >= 0 && index.spare != nil {
-		s.decoder.forgetDictionaries()
+		s.decoder.resetDictionaries()
 		lost := dictionaries[i].Lost
 		ending := newError(unprefixed(lost)+"; its deltas are used instead", lost)
 		return s.salvageIndexed(&fileIndex{entries: index.spare, end: index.end, ending: ending})

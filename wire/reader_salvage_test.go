@@ -96,6 +96,12 @@ func TestSalvageNamesABatchThatFailsOnlyTheFullCheck(t *testing.T) {
 	wantEqual(t, "the rows", salvaged(t, stream), "a X\xffZ? c")
 }
 
+func TestSalvageDoubtsTheBatchesOfADoubtedDictionary(t *testing.T) {
+	s := schemaOf(t, encodedField(wire.Int8))
+	stream := written(t, wire.WriteConfig{}, encodedBatch(t, s, []string{"XYZ"}, int8(0)), encodedBatch(t, s, []string{"b"}, int8(0)))
+	wantEqual(t, "the rows", salvaged(t, bytes.Replace(stream, []byte("XYZ"), []byte("X\xffZ"), 1)), "X\xffZ? b")
+}
+
 // Wherever a crash cuts the data, or zeros its tail, no wrong row passes in silence.
 func TestSalvageAfterACrashAtAnyByte(t *testing.T) {
 	rows := []string{"first", "second", "third"}
