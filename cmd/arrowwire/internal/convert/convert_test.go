@@ -110,7 +110,7 @@ func TestRowsKeepTheirValuesAndNoDeltaAppears(t *testing.T) {
 
 		got, want := read(t, out.Bytes()), slices.Concat(dictionaries...)
 		if !slices.Equal(got.values, want) || got.deltas {
-			t.Fatalf("%+v of %q gave %+v", job, dictionaries, got)
+			t.Fatalf("%+v of %q gave %+v", &job, dictionaries, got)
 		}
 		if job.Write.File {
 			file, err := wire.OpenFileBytes(out.Bytes(), wire.ReadConfig{})

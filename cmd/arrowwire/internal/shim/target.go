@@ -94,8 +94,8 @@ func resolve(path string) (string, error) {
 		}
 		path = current + string(filepath.Separator) + path
 	}
-	parent, last := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
-	if parent == "" || last == "." || last == ".." {
+	parent, last := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
+	if last == "" || last == "." || last == ".." {
 		return filepath.EvalSymlinks(path)
 	}
 	resolved, err := filepath.EvalSymlinks(parent)
