@@ -89,7 +89,7 @@ func (d *salvageDecoder) salvage(m *Message, batch, zeroed int) (Salvaged, *Erro
 		if lost != nil && m.Codec == Zstd {
 			if guessed, err := d.attemptAfterZeros(m, batch); err == nil {
 				b, lost = guessed, nil
-				doubt.about("zeros stand in for what a zstd frame copies from before its start")
+				doubt = doubt.about("zeros stand in for what a zstd frame copies from before its start")
 			}
 		}
 	}

@@ -128,7 +128,7 @@ func TestATailOfZerosIsNoEnd(t *testing.T) {
 	}
 
 	// Some writers do end a stream of new messages with the old marker.
-	ended := append(stream, 0, 0, 0, 0)
+	ended := slices.Concat(stream, make([]byte, 4))
 	twice := slices.Concat(ended, ended)
 	eachSource(twice, wire.ReadConfig{RequireEnd: true}, func(_ int, err error) { fixture.Must(t, err) })
 	src := bufio.NewReader(bytes.NewReader(twice))

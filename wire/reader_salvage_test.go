@@ -159,7 +159,8 @@ func TestSalvageFindsNoFaultInSoundData(t *testing.T) {
 
 func TestSalvageDoubtsABatchThatAHoleRunsOutOf(t *testing.T) {
 	data := written(t, wire.WriteConfig{File: true}, textBatches(t, "first", "12345678", "third", "fourth")...)
-	clear(data[bytes.Index(data, []byte("5678")):][:40])
+	_, hole, _ := bytes.Cut(data, []byte("1234"))
+	clear(hole[:40])
 	wantEqual(t, "the rows", salvaged(t, data), "first 1234\x00\x00\x00\x00? fourth")
 }
 
