@@ -55,6 +55,12 @@ func newOp(name, path string, data []byte) (op, error) {
 		return wireRead(data, wire.ReadConfig{Concurrency: 2}), nil
 	case "wire.write", "wire.write-wall": // without checksums, as those peers write none
 		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone}), nil
+	case "wire.write-checksums":
+		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumAll}), nil
+	case "wire.read-own":
+		return wireRead(rewritten(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone}), wire.ReadConfig{}), nil
+	case "wire.read-checksums":
+		return wireRead(rewritten(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumAll}), wire.ReadConfig{}), nil
 	case "wire.write-threads":
 		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone, Concurrency: 2}), nil
 	case "wire.coalesce", "wire.filter":
@@ -162,6 +168,14 @@ func wireRead(data []byte, cfg wire.ReadConfig) op {
 }
 
 func wireWrite(data []byte, cfg wire.WriteConfig) op {
+	write := rewriter(data, cfg)
+	return func() int { return len(write()) }
+}
+
+func rewritten(data []byte, cfg wire.WriteConfig) []byte { return rewriter(data, cfg)() }
+
+// rewriter returns a function that writes the stream's batches into a buffer that it reuses.
+func rewriter(data []byte, cfg wire.WriteConfig) func() []byte {
 	var batches []*wire.Batch
 	for b, err := range wire.NewReader(bytes.NewReader(data), wire.ReadConfig{}).All() {
 		must(err)
@@ -169,13 +183,13 @@ func wireWrite(data []byte, cfg wire.WriteConfig) op {
 	}
 	var out bytes.Buffer
 	w := wire.NewWriter(nil, nil, cfg)
-	return func() int {
+	return func() []byte {
 		out.Reset()
 		w.Reset(&out, batches[0].Schema())
 		for _, b := range batches {
 			must(w.Write(b))
 		}
 		must(w.Close())
-		return out.Len()
+		return out.Bytes()
 	}
 }
