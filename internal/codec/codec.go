@@ -14,10 +14,9 @@ import (
 	"fmt"
 	"sync"
 
-	klauspost "github.com/klauspost/compress/zstd"
-
 	"github.com/arrowwire/arrowwire/internal/codec/content"
 	"github.com/arrowwire/arrowwire/internal/codec/lz4"
+	"github.com/arrowwire/arrowwire/internal/codec/unzstd"
 )
 
 // Format is a frame format, numbered as in Arrow's metadata.
@@ -37,7 +36,7 @@ type Settings struct {
 }
 
 // Slack is how many bytes past its output decompression may overwrite.
-const Slack = lz4.Slack
+const Slack = max(lz4.Slack, unzstd.Slack)
 
 var le = binary.LittleEndian
 
@@ -84,9 +83,9 @@ func skipSkippable(src []byte) []byte {
 // Coder holds the codecs' working state, for one goroutine at a time. What it
 // did before has no effect on its output.
 type Coder struct {
-	lz4         lz4.Encoder
-	zstd        zstdEncoders
-	zstdDecoder *klauspost.Decoder // made on first use
+	lz4          lz4.Encoder
+	zstd         zstdEncoders
+	zstdDecoders zstdDecoders
 }
 
 var coders = sync.Pool{New: func() any { return new(Coder) }}
@@ -116,7 +115,7 @@ func (c *Coder) Decompress(f Format, dst, src []byte) error {
 	if f == LZ4 {
 		return decompressLZ4(dst, src)
 	}
-	return c.decompressZstd(dst, src)
+	return c.zstdDecoders.decompress(dst, src)
 }
 
 // VerifySize fails unless src really yields at least declared/ratio bytes.
@@ -126,5 +125,5 @@ func (c *Coder) VerifySize(f Format, src []byte, declared, ratio int) error {
 	if f == LZ4 {
 		return verifySizeLZ4(src, declared)
 	}
-	return c.verifySizeZstd(src, declared, declared/ratio)
+	return c.zstdDecoders.verifySize(src, declared, declared/ratio)
 }

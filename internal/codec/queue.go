@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/arrowwire/arrowwire/internal/codec/content"
+	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Each extra goroutine needs this many bytes of work to pay for waking it.
@@ -116,7 +117,7 @@ func (q *Queue) work() {
 		case q.compress:
 			job.Dst = c.Compress(q.settings, job.Hint, job.Dst, job.Src)
 		case job.Stored:
-			copy(job.Dst, job.Src)
+			mem.Copy(job.Dst, job.Src)
 		default:
 			job.Err = c.Decompress(q.settings.Format, job.Dst, job.Src)
 		}

@@ -10,6 +10,7 @@ import (
 
 	klauspost "github.com/klauspost/compress/zstd"
 
+	"github.com/arrowwire/arrowwire/internal/codec/unzstd"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
@@ -32,19 +33,27 @@ const (
 
 var errZstdCut = errors.New("zstd frame is cut short")
 
+// zstdDecoders are each made on first use, as they are large. Ours takes the usual
+// frames. The library takes the rest, says what is wrong with damaged ones, and does
+// all on hosts without our kernels.
+type zstdDecoders struct {
+	own     *unzstd.Decoder
+	library *klauspost.Decoder
+}
+
 func newZstdLibrary(options ...klauspost.DOption) (*klauspost.Decoder, error) {
 	// Decoding a whole buffer keeps no window, so any size of one is free.
 	return klauspost.NewReader(nil, append(options, klauspost.WithDecoderConcurrency(1),
 		klauspost.WithDecodeAllCapLimit(true), klauspost.WithDecoderMaxWindow(1<<41))...)
 }
 
-// decodeZstd decodes into dst's capacity, and never into a larger buffer. With an
+// decode has the library decode into dst's capacity, and never into a larger buffer. With an
 // error it returns what it had decoded.
-func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
-	if c.zstdDecoder == nil {
-		c.zstdDecoder, _ = newZstdLibrary() // it accepts its constant options
+func (z *zstdDecoders) decode(dst, src []byte) ([]byte, error) {
+	if z.library == nil {
+		z.library, _ = newZstdLibrary() // it accepts its constant options
 	}
-	out, err := c.zstdDecoder.DecodeAll(src, dst[:0])
+	out, err := z.library.DecodeAll(src, dst[:0])
 	switch {
 	case err == nil:
 		return out, nil
@@ -57,13 +66,25 @@ func (c *Coder) decodeZstd(dst, src []byte) ([]byte, error) {
 	return out, errors.New("zstd frame is corrupt: " + err.Error())
 }
 
-func (c *Coder) decompressZstd(dst, src []byte) error {
+func (z *zstdDecoders) decompress(dst, src []byte) error {
 	if n := len(dst); n < 256 && len(src) == 9+n && src[4] == zstdSingleSegment &&
 		string(src[:4]) == zstdMagic && le.Uint32(src[5:]) == uint32(n|(n<<3|1)<<8) {
 		copy(dst, src[9:]) // one raw block, as we and libzstd write it
 		return nil
 	}
-	out, err := c.decodeZstd(dst[:0:len(dst)+Slack], src)
+	if unzstd.Supported {
+		if z.own == nil {
+			z.own = unzstd.New()
+		}
+		if rest, ok := z.own.Decode(dst, src); ok && !moreFrames(rest) {
+			return nil
+		}
+	}
+	return z.decompressByLibrary(dst, src)
+}
+
+func (z *zstdDecoders) decompressByLibrary(dst, src []byte) error {
+	out, err := z.decode(dst[:0:len(dst)+Slack], src)
 	if err != nil {
 		var scratch mem.Scratch
 		defer scratch.Free()
@@ -71,7 +92,7 @@ func (c *Coder) decompressZstd(dst, src []byte) error {
 		if !ok {
 			return err
 		}
-		out, err = c.decodeZstd(dst[:0:len(dst)+Slack], frames)
+		out, err = z.decode(dst[:0:len(dst)+Slack], frames)
 	}
 	if err != nil {
 		return err
@@ -139,10 +160,10 @@ func appendPlainZstd(dst, src []byte) ([]byte, bool) {
 	return dst, true
 }
 
-// verifySizeZstd decodes into ever larger buffers until one of need bytes overflows.
+// verifySize decodes into ever larger buffers until one of need bytes overflows.
 // The library refuses a frame that declares more than the buffer holds, so it
 // gets a copy whose headers declare nothing.
-func (c *Coder) verifySizeZstd(src []byte, declared, need int) error {
+func (z *zstdDecoders) verifySize(src []byte, declared, need int) error {
 	var copied, output mem.Scratch
 	defer copied.Free()
 	defer output.Free()
@@ -170,7 +191,7 @@ func (c *Coder) verifySizeZstd(src []byte, declared, need int) error {
 		return fmt.Errorf("%w: %d bytes declared, but the frame holds at most %d", ErrLength, declared, most)
 	}
 	for size := min(need, 1<<20); ; size = 4 * min(size, need/4+1) {
-		out, err := c.decodeZstd(output.Take(size), frames)
+		out, err := z.decode(output.Take(size), frames)
 		switch {
 		case err == nil:
 			return checkLength(declared, int64(len(out)))

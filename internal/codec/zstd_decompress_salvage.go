@@ -33,6 +33,6 @@ func DecompressZstdAfterZeros(dst, src []byte) error {
 		return errors.New("zstd decoder: " + err.Error())
 	}
 	defer library.Close()
-	c := Coder{zstdDecoder: library}
-	return c.decompressZstd(dst, src)
+	z := zstdDecoders{library: library}
+	return z.decompressByLibrary(dst, src)
 }

@@ -6,7 +6,12 @@ package codec
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"testing"
+
+	"github.com/arrowwire/arrowwire/internal/codec/content"
+	"github.com/arrowwire/arrowwire/internal/codec/unzstd"
+	"github.com/arrowwire/arrowwire/internal/testkit/columns"
 )
 
 func TestMatchesBeforeTheBufferCopyZeros(t *testing.T) {
@@ -26,5 +31,32 @@ func TestMatchesBeforeTheBufferCopyZeros(t *testing.T) {
 	}
 	if err := DecompressZstdAfterZeros(dst[:len(want)+1], frame); !errors.Is(err, ErrLength) {
 		t.Errorf("with a wrong length: %v", err)
+	}
+}
+
+func TestOnlyUnusualZstdNeedsTheLibrary(t *testing.T) {
+	data := columns.New(1, 5000, 8)
+	frame := new(Coder).Compress(Settings{Format: Zstd, Checksum: true}, content.Hint{}, make([]byte, 0, Bound(len(data))), data)
+	for name, c := range map[string]struct {
+		src, want []byte
+		unusual   bool
+	}{
+		"one frame":  {src: frame, want: data},
+		"padding":    {src: slices.Concat(frame, make([]byte, 7)), want: data},
+		"two frames": {src: slices.Concat(frame, frame), want: slices.Concat(data, data), unusual: true},
+	} {
+		var z zstdDecoders
+		dst := make([]byte, len(c.want), len(c.want)+Slack)
+		if err := z.decompress(dst, c.src); err != nil || !bytes.Equal(dst, c.want) {
+			t.Errorf("%s: wrong bytes, or %v", name, err)
+		}
+		if used := z.library != nil; used != (c.unusual || !unzstd.Supported) {
+			t.Errorf("%s: use of the library is %v", name, used)
+		}
+	}
+
+	dst := make([]byte, len(data), len(data)+Slack)
+	if err := new(zstdDecoders).decompress(dst, slices.Concat(frame, frame)); !errors.Is(err, ErrLength) {
+		t.Errorf("a frame too many: %v", err)
 	}
 }
