@@ -35,10 +35,11 @@ func randomBytes(n int) []byte {
 func onlyFrame(t *testing.T, output []byte, codec wire.Codec) []byte {
 	t.Helper()
 	magic := []byte(frameMagic[codec])
+	before, _, _ := bytes.Cut(output, magic)
 	if n := bytes.Count(output, magic); n != 1 {
 		t.Fatalf("%d frames", n)
 	}
-	return output[bytes.Index(output, magic):]
+	return output[len(before):]
 }
 
 func TestWhichFramesHaveAChecksum(t *testing.T) {
