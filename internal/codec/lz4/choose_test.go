@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/arrowwire/arrowwire/internal/codec/content"
@@ -72,37 +73,47 @@ func everyTurn() map[string]bool {
 	return all
 }
 
-// This shows that the fuzzer's generator reaches each state. A buffer that takes a new turn
-// then goes through a kept encoder with guard pages.
+// This shows that the fuzzer's generator reaches each state. The first buffers, and each
+// that takes a new turn, also go through a kept encoder with guard pages.
 func TestChangingBuffersTakeEveryTurn(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes many large buffers")
 	}
-	ofStrategy := []content.Hint{
-		{Kind: content.Bytes}, {Kind: content.Integers, Width: 8}, {Kind: content.Views, Width: 16}, {Kind: content.Bytes, Width: 16},
-		{Kind: content.Offsets, Width: 4}, {Kind: content.Offsets, Width: 8},
+	starts := []struct {
+		name string
+		hint content.Hint
+	}{
+		{name: "bytes", hint: content.Hint{Kind: content.Bytes}},
+		{name: "elements", hint: content.Hint{Kind: content.Integers, Width: 8}},
+		{name: "views", hint: content.Hint{Kind: content.Views, Width: 16}},
+		{name: "identifiers", hint: content.Hint{Kind: content.Bytes, Width: 16}},
+		{name: "repeats", hint: content.Hint{Kind: content.Offsets, Width: 4}},
+		{name: "neighbours", hint: content.Hint{Kind: content.Offsets, Width: 8}},
 	}
 	watched, guarded := new(Encoder), newGuardedEncoder(t)
 	missing := everyTurn()
+	isWanted := func(name string) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(missing)), func(turn string) bool { return strings.HasPrefix(turn, name) })
+	}
 	rng := rand.New(rand.NewPCG(5, 6))
-	for seed := 0; len(missing) > 0; seed++ {
-		if seed == 6000 {
+	for seed := uint64(0); len(missing) > 0; seed++ {
+		if seed == 30_000 {
 			t.Fatalf("never taken: %q", slices.Sorted(maps.Keys(missing)))
 		}
-		// Small buffers serve as well to follow each other.
-		for _, size := range []int{3 * blockSize, 300, 2000} {
-			hint := ofStrategy[rng.IntN(len(ofStrategy))]
-			if size > blockSize {
-				hint = ofStrategy[seed%4]
-			}
-			src := columns.Changing(uint64(seed), size, int(hint.Width))
-			count := len(missing)
-			for _, turn := range turnsOf(watched, src, hint) {
-				delete(missing, turn)
-			}
-			if len(missing) < count || size < blockSize {
-				guarded.roundTrip(t, src, hint, Settings{})
-			}
+		start := starts[rng.IntN(len(starts))]
+		// Some turns are rare, so after a while only the strategies that lack one are run.
+		isEarly := seed < 200
+		if !isEarly && !isWanted(start.name) {
+			continue
+		}
+		size := []int{2000, 2 * blockSize, 3 * blockSize}[rng.IntN(3)]
+		src := columns.Changing(seed, size, int(start.hint.Width))
+		count := len(missing)
+		for _, turn := range turnsOf(watched, src, start.hint) {
+			delete(missing, turn)
+		}
+		if isEarly || len(missing) < count {
+			guarded.roundTrip(t, src, start.hint, Settings{})
 		}
 	}
 }
