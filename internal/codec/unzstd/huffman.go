@@ -77,15 +77,14 @@ func (d *Decoder) decodeFourStreams(dst, src []byte) bool {
 	if len(dst) < minFourStreams || len(src) < streamSizesSize || !d.startLanes(len(dst), src) {
 		return false
 	}
+	var ok bool
 	if pairsPay(len(dst), len(src)) {
-		if !d.advanceByPairs(dst, src) {
-			return false
-		}
-	} else if rounds := d.w.lanes[laneCount-1].left() / roundLookups; rounds > 0 { // the last lane is the shortest
-		d.calling("decodeSingles", len(dst)+len(src))
-		if !decodeSingles(d.w, dst, src, rounds, d.huffmanLog) {
-			return false
-		}
+		ok = d.advanceByPairs(dst, src)
+	} else {
+		ok = d.advanceBySingles(dst, src)
+	}
+	if !ok {
+		return false
 	}
 	for i := range d.w.lanes {
 		if !d.finishLane(&d.w.lanes[i], dst, src) {
@@ -122,6 +121,16 @@ func (d *Decoder) startLanes(literals int, src []byte) bool {
 }
 
 func (l *lane) left() int { return l.end - l.out }
+
+// advanceBySingles brings every lane near its end. The last is the shortest.
+func (d *Decoder) advanceBySingles(dst, src []byte) bool {
+	rounds := (d.w.lanes[laneCount-1].left() - roundExcess) / roundLookups
+	if rounds < 1 {
+		return true
+	}
+	d.calling("decodeSingles", len(dst)+len(src))
+	return decodeSingles(d.w, dst, src, rounds, d.huffmanLog)
+}
 
 // finishLane decodes what a lane has left, and reports whether that ends its stream.
 func (d *Decoder) finishLane(l *lane, dst, src []byte) bool {

@@ -608,302 +608,316 @@ refuse:
 // func decodeStream(w *workspace, dst []byte, stream []byte, position int, log int) (ok bool)
 // Requires: BMI2
 TEXT ·decodeStream(SB), NOSPLIT, $0-73
-	MOVQ  w+0(FP), CX
-	MOVQ  $+64, DX
-	SUBQ  log+64(FP), DX
-	MOVQ  stream_base+32(FP), SI
-	MOVQ  position+56(FP), DI
-	MOVQ  dst_len+16(FP), R8
-	MOVQ  dst_base+8(FP), BX
-	MOVQ  DI, AX
-	SHRQ  $0x03, AX
-	MOVQ  DI, R9
+	MOVQ  w+0(FP), AX
+	MOVQ  $+64, CX
+	SUBQ  log+64(FP), CX
+	MOVQ  stream_base+32(FP), DX
+	MOVQ  position+56(FP), BX
+	MOVQ  dst_base+8(FP), SI
+	MOVQ  dst_len+16(FP), DI
+	MOVQ  BX, R8
+	SHRQ  $0x03, R8
+	MOVQ  BX, R9
 	ORQ   $+56, R9
 	NEGQ  R9
-	SHLXQ R9, -7(SI)(AX*1), R9
+	SHLXQ R9, -7(DX)(R8*1), R9
 
 round:
-	CMPQ    R8, $+5
+	CMPQ    DI, $+5
 	JB      tail
-	CMPQ    DI, $+56
+	CMPQ    BX, $+56
 	JB      tail
-	SUBQ    $+56, DI
-	MOVQ    DI, AX
-	SHRQ    $0x03, AX
-	MOVQ    DI, R10
+	SUBQ    $+56, BX
+	MOVQ    BX, R8
+	SHRQ    $0x03, R8
+	MOVQ    BX, R10
 	ORQ     $+56, R10
 	NEGQ    R10
-	SHLXQ   R10, -7(SI)(AX*1), R10
-	MOVQ    $+56, R11
-	SHRXQ   DX, R9, AX
-	MOVWLZX workspace_singles+0(CX)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, (BX)
-	SUBQ    AX, R11
-	SHRXQ   DX, R9, AX
-	MOVWLZX workspace_singles+0(CX)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 1(BX)
-	SUBQ    AX, R11
-	SHRXQ   DX, R9, AX
-	MOVWLZX workspace_singles+0(CX)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 2(BX)
-	SUBQ    AX, R11
-	SHRXQ   DX, R9, AX
-	MOVWLZX workspace_singles+0(CX)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 3(BX)
-	SUBQ    AX, R11
-	SHRXQ   DX, R9, AX
-	MOVWLZX workspace_singles+0(CX)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 4(BX)
-	SUBQ    AX, R11
-	SHRXQ   R11, R10, R10
+	SHLXQ   R10, -7(DX)(R8*1), R10
+	MOVQ    $+56, R8
+	SHRXQ   CX, R9, R11
+	MOVWLZX workspace_singles+0(AX)(R11*2), R11
+	SHLXQ   R11, R9, R9
+	SUBQ    R11, R8
+	SHRQ    $0x08, R11
+	MOVB    R11, (SI)
+	SHRXQ   CX, R9, R11
+	MOVWLZX workspace_singles+0(AX)(R11*2), R11
+	SHLXQ   R11, R9, R9
+	SUBQ    R11, R8
+	SHRQ    $0x08, R11
+	MOVB    R11, 1(SI)
+	SHRXQ   CX, R9, R11
+	MOVWLZX workspace_singles+0(AX)(R11*2), R11
+	SHLXQ   R11, R9, R9
+	SUBQ    R11, R8
+	SHRQ    $0x08, R11
+	MOVB    R11, 2(SI)
+	SHRXQ   CX, R9, R11
+	MOVWLZX workspace_singles+0(AX)(R11*2), R11
+	SHLXQ   R11, R9, R9
+	SUBQ    R11, R8
+	SHRQ    $0x08, R11
+	MOVB    R11, 3(SI)
+	SHRXQ   CX, R9, R11
+	MOVWLZX workspace_singles+0(AX)(R11*2), R11
+	SHLXQ   R11, R9, R9
+	SUBQ    R11, R8
+	SHRQ    $0x08, R11
+	MOVB    R11, 4(SI)
+	SHRXQ   R8, R10, R10
 	ORQ     R10, R9
-	ANDQ    $+63, R11
-	ADDQ    R11, DI
-	ADDQ    $+5, BX
-	SUBQ    $+5, R8
+	ANDQ    $+63, R8
+	ADDQ    R8, BX
+	ADDQ    $+5, SI
+	SUBQ    $+5, DI
 	JMP     round
 
 tail:
-	TESTQ R8, R8
+	TESTQ DI, DI
 	JZ    done
 
 symbol:
-	SHRXQ   DX, R9, AX
-	MOVWLZX workspace_singles+0(CX)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, (BX)
-	MOVBLZX AL, AX
-	SUBQ    AX, DI
-	INCQ    BX
-	DECQ    R8
+	SHRXQ   CX, R9, DX
+	MOVWLZX workspace_singles+0(AX)(DX*2), DX
+	SHLXQ   DX, R9, R9
+	MOVBLZX DL, R8
+	SUBQ    R8, BX
+	SHRQ    $0x08, DX
+	MOVB    DL, (SI)
+	INCQ    SI
+	DECQ    DI
 	JNZ     symbol
 
 done:
-	TESTQ DI, DI
+	TESTQ BX, BX
 	SETEQ ok+72(FP)
 	RET
 
 // func decodeSingles(w *workspace, dst []byte, src []byte, rounds int, log int) (ok bool)
-// Requires: BMI, BMI2
+// Requires: AVX, BMI, BMI2
 TEXT ·decodeSingles(SB), NOSPLIT, $16-73
-	MOVQ    w+0(FP), DI
-	MOVQ    rounds+56(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    src_base+32(FP), AX
-	LEAQ    -8(AX), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    workspace_lanes+lane_position+0(DI), AX
+	MOVQ    w+0(FP), AX
+	MOVQ    rounds+56(FP), CX
+	MOVQ    CX, (SP)
 	MOVQ    src_base+32(FP), CX
-	MOVQ    AX, DX
-	SHRQ    $0x03, DX
-	LEAQ    -7(CX)(DX*1), R8
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, CX
-	SHLXQ   AX, CX, R9
+	LEAQ    -8(CX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    workspace_lanes+lane_position+0(AX), DX
+	MOVQ    src_base+32(FP), CX
+	MOVQ    DX, BX
+	SHRQ    $0x03, BX
+	LEAQ    -7(CX)(BX*1), CX
+	ORQ     $+56, DX
+	NEGQ    DX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, DX
 	MOVQ    dst_base+8(FP), BX
-	ADDQ    workspace_lanes+lane_out+0(DI), BX
-	MOVQ    workspace_lanes+lane_position+32(DI), AX
-	MOVQ    src_base+32(FP), CX
-	MOVQ    AX, DX
-	SHRQ    $0x03, DX
-	LEAQ    -7(CX)(DX*1), R10
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, CX
-	SHLXQ   AX, CX, R11
-	MOVQ    dst_base+8(FP), CX
-	ADDQ    workspace_lanes+lane_out+32(DI), CX
-	MOVQ    workspace_lanes+lane_position+64(DI), AX
-	MOVQ    src_base+32(FP), DX
-	MOVQ    AX, SI
-	SHRQ    $0x03, SI
-	LEAQ    -7(DX)(SI*1), R12
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, DX
-	SHLXQ   AX, DX, R13
-	MOVQ    dst_base+8(FP), DX
-	ADDQ    workspace_lanes+lane_out+64(DI), DX
-	MOVQ    workspace_lanes+lane_position+96(DI), AX
+	ADDQ    workspace_lanes+lane_out+0(AX), BX
+	MOVQ    workspace_lanes+lane_position+32(AX), DI
 	MOVQ    src_base+32(FP), SI
-	MOVQ    AX, R14
+	MOVQ    DI, R8
+	SHRQ    $0x03, R8
+	LEAQ    -7(SI)(R8*1), SI
+	ORQ     $+56, DI
+	NEGQ    DI
+	MOVQ    $+1, R8
+	SHLXQ   DI, R8, DI
+	MOVQ    dst_base+8(FP), R8
+	ADDQ    workspace_lanes+lane_out+32(AX), R8
+	MOVQ    workspace_lanes+lane_position+64(AX), R10
+	MOVQ    src_base+32(FP), R9
+	MOVQ    R10, R11
+	SHRQ    $0x03, R11
+	LEAQ    -7(R9)(R11*1), R9
+	ORQ     $+56, R10
+	NEGQ    R10
+	MOVQ    $+1, R11
+	SHLXQ   R10, R11, R10
+	MOVQ    dst_base+8(FP), R11
+	ADDQ    workspace_lanes+lane_out+64(AX), R11
+	MOVQ    workspace_lanes+lane_position+96(AX), R13
+	MOVQ    src_base+32(FP), R12
+	MOVQ    R13, R14
 	SHRQ    $0x03, R14
-	LEAQ    -7(SI)(R14*1), R14
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, SI
-	SHLXQ   AX, SI, R15
-	MOVQ    dst_base+8(FP), SI
-	ADDQ    workspace_lanes+lane_out+96(DI), SI
-	MOVQ    $+64, BP
-	SUBQ    log+64(FP), BP
+	LEAQ    -7(R12)(R14*1), R12
+	ORQ     $+56, R13
+	NEGQ    R13
+	MOVQ    $+1, R14
+	SHLXQ   R13, R14, R13
+	MOVQ    dst_base+8(FP), R14
+	ADDQ    workspace_lanes+lane_out+96(AX), R14
+	MOVQ    $+64, R15
+	SUBQ    log+64(FP), R15
 	PCALIGN $0x40
 
 round:
-	TZCNTQ  R9, R9
-	MOVQ    R9, AX
-	SHRQ    $0x03, AX
-	SUBQ    AX, R8
-	ANDQ    $+7, R9
-	CMPQ    R8, 8(SP)
+	TZCNTQ  DX, DX
+	MOVQ    DX, BP
+	SHRQ    $0x03, BP
+	SUBQ    BP, CX
+	ANDQ    $+7, DX
+	CMPQ    CX, 8(SP)
 	JB      refuse
-	MOVQ    (R8), AX
-	ORQ     $+1, AX
-	SHLXQ   R9, AX, R9
-	TZCNTQ  R11, R11
-	MOVQ    R11, AX
-	SHRQ    $0x03, AX
-	SUBQ    AX, R10
-	ANDQ    $+7, R11
-	CMPQ    R10, 8(SP)
+	MOVQ    (CX), BP
+	ORQ     $+1, BP
+	SHLXQ   DX, BP, DX
+	TZCNTQ  DI, DI
+	MOVQ    DI, BP
+	SHRQ    $0x03, BP
+	SUBQ    BP, SI
+	ANDQ    $+7, DI
+	CMPQ    SI, 8(SP)
 	JB      refuse
-	MOVQ    (R10), AX
-	ORQ     $+1, AX
-	SHLXQ   R11, AX, R11
+	MOVQ    (SI), BP
+	ORQ     $+1, BP
+	SHLXQ   DI, BP, DI
+	TZCNTQ  R10, R10
+	MOVQ    R10, BP
+	SHRQ    $0x03, BP
+	SUBQ    BP, R9
+	ANDQ    $+7, R10
+	CMPQ    R9, 8(SP)
+	JB      refuse
+	MOVQ    (R9), BP
+	ORQ     $+1, BP
+	SHLXQ   R10, BP, R10
 	TZCNTQ  R13, R13
-	MOVQ    R13, AX
-	SHRQ    $0x03, AX
-	SUBQ    AX, R12
+	MOVQ    R13, BP
+	SHRQ    $0x03, BP
+	SUBQ    BP, R12
 	ANDQ    $+7, R13
 	CMPQ    R12, 8(SP)
 	JB      refuse
-	MOVQ    (R12), AX
-	ORQ     $+1, AX
-	SHLXQ   R13, AX, R13
-	TZCNTQ  R15, R15
-	MOVQ    R15, AX
-	SHRQ    $0x03, AX
-	SUBQ    AX, R14
-	ANDQ    $+7, R15
-	CMPQ    R14, 8(SP)
-	JB      refuse
-	MOVQ    (R14), AX
-	ORQ     $+1, AX
-	SHLXQ   R15, AX, R15
-	SHRXQ   BP, R9, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, (BX)
-	SHRXQ   BP, R11, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R11, R11
-	MOVB    AH, (CX)
-	SHRXQ   BP, R13, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R13, R13
-	MOVB    AH, (DX)
-	SHRXQ   BP, R15, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R15, R15
-	MOVB    AH, (SI)
-	SHRXQ   BP, R9, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 1(BX)
-	SHRXQ   BP, R11, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R11, R11
-	MOVB    AH, 1(CX)
-	SHRXQ   BP, R13, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R13, R13
-	MOVB    AH, 1(DX)
-	SHRXQ   BP, R15, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R15, R15
-	MOVB    AH, 1(SI)
-	SHRXQ   BP, R9, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 2(BX)
-	SHRXQ   BP, R11, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R11, R11
-	MOVB    AH, 2(CX)
-	SHRXQ   BP, R13, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R13, R13
-	MOVB    AH, 2(DX)
-	SHRXQ   BP, R15, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R15, R15
-	MOVB    AH, 2(SI)
-	SHRXQ   BP, R9, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 3(BX)
-	SHRXQ   BP, R11, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R11, R11
-	MOVB    AH, 3(CX)
-	SHRXQ   BP, R13, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R13, R13
-	MOVB    AH, 3(DX)
-	SHRXQ   BP, R15, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R15, R15
-	MOVB    AH, 3(SI)
-	SHRXQ   BP, R9, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R9, R9
-	MOVB    AH, 4(BX)
+	MOVQ    (R12), BP
+	ORQ     $+1, BP
+	SHLXQ   R13, BP, R13
+	VPXOR   X0, X0, X0
+	SHRXQ   R15, DX, BP
+	VPINSRB $0x00, workspace_singles+1(AX)(BP*2), X0, X0
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DX, DX
+	VPXOR   X1, X1, X1
+	SHRXQ   R15, DI, BP
+	VPINSRB $0x00, workspace_singles+1(AX)(BP*2), X1, X1
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DI, DI
+	VPXOR   X2, X2, X2
+	SHRXQ   R15, R10, BP
+	VPINSRB $0x00, workspace_singles+1(AX)(BP*2), X2, X2
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R10, R10
+	VPXOR   X3, X3, X3
+	SHRXQ   R15, R13, BP
+	VPINSRB $0x00, workspace_singles+1(AX)(BP*2), X3, X3
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R13, R13
+	SHRXQ   R15, DX, BP
+	VPINSRB $0x01, workspace_singles+1(AX)(BP*2), X0, X0
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DX, DX
+	SHRXQ   R15, DI, BP
+	VPINSRB $0x01, workspace_singles+1(AX)(BP*2), X1, X1
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DI, DI
+	SHRXQ   R15, R10, BP
+	VPINSRB $0x01, workspace_singles+1(AX)(BP*2), X2, X2
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R10, R10
+	SHRXQ   R15, R13, BP
+	VPINSRB $0x01, workspace_singles+1(AX)(BP*2), X3, X3
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R13, R13
+	SHRXQ   R15, DX, BP
+	VPINSRB $0x02, workspace_singles+1(AX)(BP*2), X0, X0
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DX, DX
+	SHRXQ   R15, DI, BP
+	VPINSRB $0x02, workspace_singles+1(AX)(BP*2), X1, X1
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DI, DI
+	SHRXQ   R15, R10, BP
+	VPINSRB $0x02, workspace_singles+1(AX)(BP*2), X2, X2
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R10, R10
+	SHRXQ   R15, R13, BP
+	VPINSRB $0x02, workspace_singles+1(AX)(BP*2), X3, X3
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R13, R13
+	SHRXQ   R15, DX, BP
+	VPINSRB $0x03, workspace_singles+1(AX)(BP*2), X0, X0
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DX, DX
+	SHRXQ   R15, DI, BP
+	VPINSRB $0x03, workspace_singles+1(AX)(BP*2), X1, X1
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DI, DI
+	SHRXQ   R15, R10, BP
+	VPINSRB $0x03, workspace_singles+1(AX)(BP*2), X2, X2
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R10, R10
+	SHRXQ   R15, R13, BP
+	VPINSRB $0x03, workspace_singles+1(AX)(BP*2), X3, X3
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R13, R13
+	SHRXQ   R15, DX, BP
+	VPINSRB $0x04, workspace_singles+1(AX)(BP*2), X0, X0
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DX, DX
+	VMOVQ   X0, (BX)
 	ADDQ    $+5, BX
-	SHRXQ   BP, R11, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R11, R11
-	MOVB    AH, 4(CX)
-	ADDQ    $+5, CX
-	SHRXQ   BP, R13, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R13, R13
-	MOVB    AH, 4(DX)
-	ADDQ    $+5, DX
-	SHRXQ   BP, R15, AX
-	MOVWLZX workspace_singles+0(DI)(AX*2), AX
-	SHLXQ   AX, R15, R15
-	MOVB    AH, 4(SI)
-	ADDQ    $+5, SI
+	SHRXQ   R15, DI, BP
+	VPINSRB $0x04, workspace_singles+1(AX)(BP*2), X1, X1
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, DI, DI
+	VMOVQ   X1, (R8)
+	ADDQ    $+5, R8
+	SHRXQ   R15, R10, BP
+	VPINSRB $0x04, workspace_singles+1(AX)(BP*2), X2, X2
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R10, R10
+	VMOVQ   X2, (R11)
+	ADDQ    $+5, R11
+	SHRXQ   R15, R13, BP
+	VPINSRB $0x04, workspace_singles+1(AX)(BP*2), X3, X3
+	MOVWLZX workspace_singles+0(AX)(BP*2), BP
+	SHLXQ   BP, R13, R13
+	VMOVQ   X3, (R14)
+	ADDQ    $+5, R14
 	DECQ    (SP)
 	JNZ     round
-	SUBQ    src_base+32(FP), R8
-	SHLQ    $0x03, R8
-	ADDQ    $+64, R8
-	TZCNTQ  R9, R9
-	SUBQ    R9, R8
-	MOVQ    R8, workspace_lanes+lane_position+0(DI)
+	SUBQ    src_base+32(FP), CX
+	SHLQ    $0x03, CX
+	ADDQ    $+64, CX
+	TZCNTQ  DX, DX
+	SUBQ    DX, CX
+	MOVQ    CX, workspace_lanes+lane_position+0(AX)
 	SUBQ    dst_base+8(FP), BX
-	MOVQ    BX, workspace_lanes+lane_out+0(DI)
-	SUBQ    src_base+32(FP), R10
-	SHLQ    $0x03, R10
-	ADDQ    $+64, R10
-	TZCNTQ  R11, R11
-	SUBQ    R11, R10
-	MOVQ    R10, workspace_lanes+lane_position+32(DI)
-	SUBQ    dst_base+8(FP), CX
-	MOVQ    CX, workspace_lanes+lane_out+32(DI)
+	MOVQ    BX, workspace_lanes+lane_out+0(AX)
+	SUBQ    src_base+32(FP), SI
+	SHLQ    $0x03, SI
+	ADDQ    $+64, SI
+	TZCNTQ  DI, DI
+	SUBQ    DI, SI
+	MOVQ    SI, workspace_lanes+lane_position+32(AX)
+	SUBQ    dst_base+8(FP), R8
+	MOVQ    R8, workspace_lanes+lane_out+32(AX)
+	SUBQ    src_base+32(FP), R9
+	SHLQ    $0x03, R9
+	ADDQ    $+64, R9
+	TZCNTQ  R10, R10
+	SUBQ    R10, R9
+	MOVQ    R9, workspace_lanes+lane_position+64(AX)
+	SUBQ    dst_base+8(FP), R11
+	MOVQ    R11, workspace_lanes+lane_out+64(AX)
 	SUBQ    src_base+32(FP), R12
 	SHLQ    $0x03, R12
 	ADDQ    $+64, R12
 	TZCNTQ  R13, R13
 	SUBQ    R13, R12
-	MOVQ    R12, workspace_lanes+lane_position+64(DI)
-	SUBQ    dst_base+8(FP), DX
-	MOVQ    DX, workspace_lanes+lane_out+64(DI)
-	SUBQ    src_base+32(FP), R14
-	SHLQ    $0x03, R14
-	ADDQ    $+64, R14
-	TZCNTQ  R15, R15
-	SUBQ    R15, R14
-	MOVQ    R14, workspace_lanes+lane_position+96(DI)
-	SUBQ    dst_base+8(FP), SI
-	MOVQ    SI, workspace_lanes+lane_out+96(DI)
+	MOVQ    R12, workspace_lanes+lane_position+96(AX)
+	SUBQ    dst_base+8(FP), R14
+	MOVQ    R14, workspace_lanes+lane_out+96(AX)
 	MOVB    $0x01, ok+72(FP)
 	RET
 
@@ -914,255 +928,255 @@ refuse:
 // func decodePairs(w *workspace, dst []byte, src []byte, rounds int, log int) (ok bool)
 // Requires: BMI, BMI2
 TEXT ·decodePairs(SB), NOSPLIT, $16-73
-	MOVQ    w+0(FP), DI
-	MOVQ    rounds+56(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    src_base+32(FP), AX
-	LEAQ    -8(AX), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    workspace_lanes+lane_position+0(DI), AX
+	MOVQ    w+0(FP), AX
+	MOVQ    rounds+56(FP), CX
+	MOVQ    CX, (SP)
 	MOVQ    src_base+32(FP), CX
-	MOVQ    AX, DX
-	SHRQ    $0x03, DX
-	LEAQ    -7(CX)(DX*1), R8
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, CX
-	SHLXQ   AX, CX, R9
+	LEAQ    -8(CX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    workspace_lanes+lane_position+0(AX), DX
+	MOVQ    src_base+32(FP), CX
+	MOVQ    DX, BX
+	SHRQ    $0x03, BX
+	LEAQ    -7(CX)(BX*1), CX
+	ORQ     $+56, DX
+	NEGQ    DX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, DX
 	MOVQ    dst_base+8(FP), BX
-	ADDQ    workspace_lanes+lane_out+0(DI), BX
-	MOVQ    workspace_lanes+lane_position+32(DI), AX
-	MOVQ    src_base+32(FP), CX
-	MOVQ    AX, DX
-	SHRQ    $0x03, DX
-	LEAQ    -7(CX)(DX*1), R10
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, CX
-	SHLXQ   AX, CX, R11
-	MOVQ    dst_base+8(FP), CX
-	ADDQ    workspace_lanes+lane_out+32(DI), CX
-	MOVQ    workspace_lanes+lane_position+64(DI), AX
-	MOVQ    src_base+32(FP), DX
-	MOVQ    AX, SI
-	SHRQ    $0x03, SI
-	LEAQ    -7(DX)(SI*1), R12
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, DX
-	SHLXQ   AX, DX, R13
-	MOVQ    dst_base+8(FP), DX
-	ADDQ    workspace_lanes+lane_out+64(DI), DX
-	MOVQ    workspace_lanes+lane_position+96(DI), AX
+	ADDQ    workspace_lanes+lane_out+0(AX), BX
+	MOVQ    workspace_lanes+lane_position+32(AX), DI
 	MOVQ    src_base+32(FP), SI
-	MOVQ    AX, R14
+	MOVQ    DI, R8
+	SHRQ    $0x03, R8
+	LEAQ    -7(SI)(R8*1), SI
+	ORQ     $+56, DI
+	NEGQ    DI
+	MOVQ    $+1, R8
+	SHLXQ   DI, R8, DI
+	MOVQ    dst_base+8(FP), R8
+	ADDQ    workspace_lanes+lane_out+32(AX), R8
+	MOVQ    workspace_lanes+lane_position+64(AX), R10
+	MOVQ    src_base+32(FP), R9
+	MOVQ    R10, R11
+	SHRQ    $0x03, R11
+	LEAQ    -7(R9)(R11*1), R9
+	ORQ     $+56, R10
+	NEGQ    R10
+	MOVQ    $+1, R11
+	SHLXQ   R10, R11, R10
+	MOVQ    dst_base+8(FP), R11
+	ADDQ    workspace_lanes+lane_out+64(AX), R11
+	MOVQ    workspace_lanes+lane_position+96(AX), R13
+	MOVQ    src_base+32(FP), R12
+	MOVQ    R13, R14
 	SHRQ    $0x03, R14
-	LEAQ    -7(SI)(R14*1), R14
-	ORQ     $+56, AX
-	NEGQ    AX
-	MOVQ    $+1, SI
-	SHLXQ   AX, SI, R15
-	MOVQ    dst_base+8(FP), SI
-	ADDQ    workspace_lanes+lane_out+96(DI), SI
-	MOVQ    $+64, BP
-	SUBQ    log+64(FP), BP
+	LEAQ    -7(R12)(R14*1), R12
+	ORQ     $+56, R13
+	NEGQ    R13
+	MOVQ    $+1, R14
+	SHLXQ   R13, R14, R13
+	MOVQ    dst_base+8(FP), R14
+	ADDQ    workspace_lanes+lane_out+96(AX), R14
+	MOVQ    $+64, R15
+	SUBQ    log+64(FP), R15
 	PCALIGN $0x40
 
 round:
-	TZCNTQ R9, R9
-	MOVQ   R9, AX
-	SHRQ   $0x03, AX
-	SUBQ   AX, R8
-	ANDQ   $+7, R9
-	CMPQ   R8, 8(SP)
+	TZCNTQ DX, DX
+	MOVQ   DX, BP
+	SHRQ   $0x03, BP
+	SUBQ   BP, CX
+	ANDQ   $+7, DX
+	CMPQ   CX, 8(SP)
 	JB     refuse
-	MOVQ   (R8), AX
-	ORQ    $+1, AX
-	SHLXQ  R9, AX, R9
-	TZCNTQ R11, R11
-	MOVQ   R11, AX
-	SHRQ   $0x03, AX
-	SUBQ   AX, R10
-	ANDQ   $+7, R11
-	CMPQ   R10, 8(SP)
+	MOVQ   (CX), BP
+	ORQ    $+1, BP
+	SHLXQ  DX, BP, DX
+	TZCNTQ DI, DI
+	MOVQ   DI, BP
+	SHRQ   $0x03, BP
+	SUBQ   BP, SI
+	ANDQ   $+7, DI
+	CMPQ   SI, 8(SP)
 	JB     refuse
-	MOVQ   (R10), AX
-	ORQ    $+1, AX
-	SHLXQ  R11, AX, R11
+	MOVQ   (SI), BP
+	ORQ    $+1, BP
+	SHLXQ  DI, BP, DI
+	TZCNTQ R10, R10
+	MOVQ   R10, BP
+	SHRQ   $0x03, BP
+	SUBQ   BP, R9
+	ANDQ   $+7, R10
+	CMPQ   R9, 8(SP)
+	JB     refuse
+	MOVQ   (R9), BP
+	ORQ    $+1, BP
+	SHLXQ  R10, BP, R10
 	TZCNTQ R13, R13
-	MOVQ   R13, AX
-	SHRQ   $0x03, AX
-	SUBQ   AX, R12
+	MOVQ   R13, BP
+	SHRQ   $0x03, BP
+	SUBQ   BP, R12
 	ANDQ   $+7, R13
 	CMPQ   R12, 8(SP)
 	JB     refuse
-	MOVQ   (R12), AX
-	ORQ    $+1, AX
-	SHLXQ  R13, AX, R13
-	TZCNTQ R15, R15
-	MOVQ   R15, AX
-	SHRQ   $0x03, AX
-	SUBQ   AX, R14
-	ANDQ   $+7, R15
-	CMPQ   R14, 8(SP)
-	JB     refuse
-	MOVQ   (R14), AX
-	ORQ    $+1, AX
-	SHLXQ  R15, AX, R15
-	SHRXQ  BP, R9, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R9, R9
-	SHRL   $0x08, AX
-	MOVW   AX, (BX)
+	MOVQ   (R12), BP
+	ORQ    $+1, BP
+	SHLXQ  R13, BP, R13
+	SHRXQ  R15, DX, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DX, DX
+	SHRL   $0x08, BP
+	MOVW   BP, (BX)
 	ADCQ   $+1, BX
-	SHRXQ  BP, R11, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R11, R11
-	SHRL   $0x08, AX
-	MOVW   AX, (CX)
-	ADCQ   $+1, CX
-	SHRXQ  BP, R13, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R13, R13
-	SHRL   $0x08, AX
-	MOVW   AX, (DX)
-	ADCQ   $+1, DX
-	SHRXQ  BP, R15, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R15, R15
-	SHRL   $0x08, AX
-	MOVW   AX, (SI)
-	ADCQ   $+1, SI
-	SHRXQ  BP, R9, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R9, R9
-	SHRL   $0x08, AX
-	MOVW   AX, (BX)
+	SHRXQ  R15, DI, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DI, DI
+	SHRL   $0x08, BP
+	MOVW   BP, (R8)
+	ADCQ   $+1, R8
+	SHRXQ  R15, R10, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R10, R10
+	SHRL   $0x08, BP
+	MOVW   BP, (R11)
+	ADCQ   $+1, R11
+	SHRXQ  R15, R13, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R13, R13
+	SHRL   $0x08, BP
+	MOVW   BP, (R14)
+	ADCQ   $+1, R14
+	SHRXQ  R15, DX, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DX, DX
+	SHRL   $0x08, BP
+	MOVW   BP, (BX)
 	ADCQ   $+1, BX
-	SHRXQ  BP, R11, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R11, R11
-	SHRL   $0x08, AX
-	MOVW   AX, (CX)
-	ADCQ   $+1, CX
-	SHRXQ  BP, R13, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R13, R13
-	SHRL   $0x08, AX
-	MOVW   AX, (DX)
-	ADCQ   $+1, DX
-	SHRXQ  BP, R15, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R15, R15
-	SHRL   $0x08, AX
-	MOVW   AX, (SI)
-	ADCQ   $+1, SI
-	SHRXQ  BP, R9, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R9, R9
-	SHRL   $0x08, AX
-	MOVW   AX, (BX)
+	SHRXQ  R15, DI, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DI, DI
+	SHRL   $0x08, BP
+	MOVW   BP, (R8)
+	ADCQ   $+1, R8
+	SHRXQ  R15, R10, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R10, R10
+	SHRL   $0x08, BP
+	MOVW   BP, (R11)
+	ADCQ   $+1, R11
+	SHRXQ  R15, R13, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R13, R13
+	SHRL   $0x08, BP
+	MOVW   BP, (R14)
+	ADCQ   $+1, R14
+	SHRXQ  R15, DX, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DX, DX
+	SHRL   $0x08, BP
+	MOVW   BP, (BX)
 	ADCQ   $+1, BX
-	SHRXQ  BP, R11, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R11, R11
-	SHRL   $0x08, AX
-	MOVW   AX, (CX)
-	ADCQ   $+1, CX
-	SHRXQ  BP, R13, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R13, R13
-	SHRL   $0x08, AX
-	MOVW   AX, (DX)
-	ADCQ   $+1, DX
-	SHRXQ  BP, R15, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R15, R15
-	SHRL   $0x08, AX
-	MOVW   AX, (SI)
-	ADCQ   $+1, SI
-	SHRXQ  BP, R9, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R9, R9
-	SHRL   $0x08, AX
-	MOVW   AX, (BX)
+	SHRXQ  R15, DI, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DI, DI
+	SHRL   $0x08, BP
+	MOVW   BP, (R8)
+	ADCQ   $+1, R8
+	SHRXQ  R15, R10, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R10, R10
+	SHRL   $0x08, BP
+	MOVW   BP, (R11)
+	ADCQ   $+1, R11
+	SHRXQ  R15, R13, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R13, R13
+	SHRL   $0x08, BP
+	MOVW   BP, (R14)
+	ADCQ   $+1, R14
+	SHRXQ  R15, DX, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DX, DX
+	SHRL   $0x08, BP
+	MOVW   BP, (BX)
 	ADCQ   $+1, BX
-	SHRXQ  BP, R11, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R11, R11
-	SHRL   $0x08, AX
-	MOVW   AX, (CX)
-	ADCQ   $+1, CX
-	SHRXQ  BP, R13, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R13, R13
-	SHRL   $0x08, AX
-	MOVW   AX, (DX)
-	ADCQ   $+1, DX
-	SHRXQ  BP, R15, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R15, R15
-	SHRL   $0x08, AX
-	MOVW   AX, (SI)
-	ADCQ   $+1, SI
-	SHRXQ  BP, R9, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R9, R9
-	SHRL   $0x08, AX
-	MOVW   AX, (BX)
+	SHRXQ  R15, DI, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DI, DI
+	SHRL   $0x08, BP
+	MOVW   BP, (R8)
+	ADCQ   $+1, R8
+	SHRXQ  R15, R10, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R10, R10
+	SHRL   $0x08, BP
+	MOVW   BP, (R11)
+	ADCQ   $+1, R11
+	SHRXQ  R15, R13, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R13, R13
+	SHRL   $0x08, BP
+	MOVW   BP, (R14)
+	ADCQ   $+1, R14
+	SHRXQ  R15, DX, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DX, DX
+	SHRL   $0x08, BP
+	MOVW   BP, (BX)
 	ADCQ   $+1, BX
-	SHRXQ  BP, R11, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R11, R11
-	SHRL   $0x08, AX
-	MOVW   AX, (CX)
-	ADCQ   $+1, CX
-	SHRXQ  BP, R13, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R13, R13
-	SHRL   $0x08, AX
-	MOVW   AX, (DX)
-	ADCQ   $+1, DX
-	SHRXQ  BP, R15, AX
-	MOVL   workspace_pairs+0(DI)(AX*4), AX
-	SHLXQ  AX, R15, R15
-	SHRL   $0x08, AX
-	MOVW   AX, (SI)
-	ADCQ   $+1, SI
+	SHRXQ  R15, DI, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, DI, DI
+	SHRL   $0x08, BP
+	MOVW   BP, (R8)
+	ADCQ   $+1, R8
+	SHRXQ  R15, R10, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R10, R10
+	SHRL   $0x08, BP
+	MOVW   BP, (R11)
+	ADCQ   $+1, R11
+	SHRXQ  R15, R13, BP
+	MOVL   workspace_pairs+0(AX)(BP*4), BP
+	SHLXQ  BP, R13, R13
+	SHRL   $0x08, BP
+	MOVW   BP, (R14)
+	ADCQ   $+1, R14
 	DECQ   (SP)
 	JNZ    round
-	SUBQ   src_base+32(FP), R8
-	SHLQ   $0x03, R8
-	ADDQ   $+64, R8
-	TZCNTQ R9, R9
-	SUBQ   R9, R8
-	MOVQ   R8, workspace_lanes+lane_position+0(DI)
+	SUBQ   src_base+32(FP), CX
+	SHLQ   $0x03, CX
+	ADDQ   $+64, CX
+	TZCNTQ DX, DX
+	SUBQ   DX, CX
+	MOVQ   CX, workspace_lanes+lane_position+0(AX)
 	SUBQ   dst_base+8(FP), BX
-	MOVQ   BX, workspace_lanes+lane_out+0(DI)
-	SUBQ   src_base+32(FP), R10
-	SHLQ   $0x03, R10
-	ADDQ   $+64, R10
-	TZCNTQ R11, R11
-	SUBQ   R11, R10
-	MOVQ   R10, workspace_lanes+lane_position+32(DI)
-	SUBQ   dst_base+8(FP), CX
-	MOVQ   CX, workspace_lanes+lane_out+32(DI)
+	MOVQ   BX, workspace_lanes+lane_out+0(AX)
+	SUBQ   src_base+32(FP), SI
+	SHLQ   $0x03, SI
+	ADDQ   $+64, SI
+	TZCNTQ DI, DI
+	SUBQ   DI, SI
+	MOVQ   SI, workspace_lanes+lane_position+32(AX)
+	SUBQ   dst_base+8(FP), R8
+	MOVQ   R8, workspace_lanes+lane_out+32(AX)
+	SUBQ   src_base+32(FP), R9
+	SHLQ   $0x03, R9
+	ADDQ   $+64, R9
+	TZCNTQ R10, R10
+	SUBQ   R10, R9
+	MOVQ   R9, workspace_lanes+lane_position+64(AX)
+	SUBQ   dst_base+8(FP), R11
+	MOVQ   R11, workspace_lanes+lane_out+64(AX)
 	SUBQ   src_base+32(FP), R12
 	SHLQ   $0x03, R12
 	ADDQ   $+64, R12
 	TZCNTQ R13, R13
 	SUBQ   R13, R12
-	MOVQ   R12, workspace_lanes+lane_position+64(DI)
-	SUBQ   dst_base+8(FP), DX
-	MOVQ   DX, workspace_lanes+lane_out+64(DI)
-	SUBQ   src_base+32(FP), R14
-	SHLQ   $0x03, R14
-	ADDQ   $+64, R14
-	TZCNTQ R15, R15
-	SUBQ   R15, R14
-	MOVQ   R14, workspace_lanes+lane_position+96(DI)
-	SUBQ   dst_base+8(FP), SI
-	MOVQ   SI, workspace_lanes+lane_out+96(DI)
+	MOVQ   R12, workspace_lanes+lane_position+96(AX)
+	SUBQ   dst_base+8(FP), R14
+	MOVQ   R14, workspace_lanes+lane_out+96(AX)
 	MOVB   $0x01, ok+72(FP)
 	RET
 

@@ -28,6 +28,8 @@ const (
 
 	// roundLookups is how many Huffman codes are sure to lie in one load.
 	roundLookups = 56 / maxCodeLength
+	// roundExcess is how much more than their symbols a store of 8 bytes covers.
+	roundExcess = 8 - roundLookups
 )
 
 // Limits of the format.

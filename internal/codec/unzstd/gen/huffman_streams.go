@@ -13,13 +13,6 @@ import (
 // as the cell's low byte says. Each waits for the one before, about 7 cycles, so
 // speed comes from running four streams at once, and from cells of two symbols.
 
-// entry holds a cell. It is AX so that its second byte can be stored as it is,
-// which in turn needs an address that is made of the older registers.
-var (
-	entry   = reg.RAX
-	outputs = [...]reg.Register{reg.RBX, reg.RCX, reg.RDX, reg.RSI}
-)
-
 // indexShift returns the shift that leaves an index of log bits.
 func indexShift(log Op) reg.GPVirtual {
 	shift := load(imm(64))
@@ -27,12 +20,24 @@ func indexShift(log Op) reg.GPVirtual {
 	return shift
 }
 
-// lookUpSingle decodes one symbol, and leaves its cell in entry.
-func lookUpSingle(w workspace, shift, bits reg.Register, out Mem) {
-	SHRXQ(shift, bits, entry)
-	MOVWLZX(w.field("singles").Idx(entry, 2), entry.As32())
-	SHLXQ(entry, bits, bits)
-	MOVB(entry.As8H(), out)
+func nextIndex(shift, bits reg.Register) reg.GPVirtual {
+	index := GP64()
+	SHRXQ(shift, bits, index)
+	return index
+}
+
+// takeSingle returns the cell at an index, and shifts its code out of bits.
+func takeSingle(w workspace, index, bits reg.Register) reg.GPVirtual {
+	cell := GP64()
+	MOVWLZX(w.field("singles").Idx(index, 2), cell.As32())
+	SHLXQ(cell, bits, bits)
+	return cell
+}
+
+// storeSymbol stores the high byte of a cell.
+func storeSymbol(cell reg.GPVirtual, out Mem) {
+	SHRQ(U8(8), cell)
+	MOVB(cell.As8(), out)
 }
 
 // decodeStream fills dst from one stream, and reports whether that took exactly
@@ -43,8 +48,7 @@ func decodeStream() {
 	w := loadWorkspace()
 	shift := indexShift(arg("log"))
 	stream, position := load(baseOf("stream")), load(arg("position"))
-	out, left := outputs[0], load(lenOf("dst"))
-	MOVQ(baseOf("dst"), out)
+	out, left := load(baseOf("dst")), load(lenOf("dst"))
 	bits := peek(stream, position)
 
 	// A round fetches the bits that follow while it decodes, so it never waits for them.
@@ -57,8 +61,9 @@ func decodeStream() {
 	ahead := peek(stream, position)
 	unused := load(imm(peekBits)) // in the low 6 bits
 	for i := range roundLookups {
-		lookUpSingle(w, shift, bits, at(out, i))
-		SUBQ(entry, unused)
+		cell := takeSingle(w, nextIndex(shift, bits), bits)
+		SUBQ(cell, unused)
+		storeSymbol(cell, at(out, i))
 	}
 	SHRXQ(unused, ahead, ahead)
 	ORQ(ahead, bits)
@@ -73,8 +78,9 @@ func decodeStream() {
 	TESTQ(left, left)
 	JZ(to("done"))
 	Label("symbol")
-	lookUpSingle(w, shift, bits, at(out, 0))
-	SUBQ(lowByte(entry.As8()), position)
+	cell := takeSingle(w, nextIndex(shift, bits), bits)
+	SUBQ(lowByte(cell.As8()), position)
+	storeSymbol(cell, at(out, 0))
 	INCQ(out)
 	DECQ(left)
 	JNZ(to("symbol"))
@@ -92,6 +98,7 @@ func decodeStream() {
 //	bits:  [ unread ............ 1 0 0 0 0 0 0 0 ]
 //	                               as many as were read of the word
 type lane struct {
+	number     int
 	word, bits reg.GPVirtual // the address of the 8 bytes at hand, and what is left of them
 	out        reg.Register
 
@@ -100,9 +107,10 @@ type lane struct {
 
 func loadLane(w workspace, i int) lane {
 	l := lane{
+		number:        i,
 		word:          GP64(),
 		bits:          GP64(),
-		out:           outputs[i],
+		out:           GP64(),
 		savedPosition: w.within("lanes", "lane_position").Offset(i * sizeOf("lane")),
 		savedOut:      w.within("lanes", "lane_out").Offset(i * sizeOf("lane")),
 	}
@@ -120,15 +128,15 @@ func loadLane(w workspace, i int) lane {
 func (l lane) refill(lowestWord Mem) {
 	read := l.bits
 	TZCNTQ(l.bits, read)
-	MOVQ(read, entry)
-	SHRQ(U8(3), entry)
-	SUBQ(entry, l.word)
+	bytes := load(read)
+	SHRQ(U8(3), bytes)
+	SUBQ(bytes, l.word)
 	ANDQ(imm(7), read)
 	CMPQ(l.word, lowestWord)
 	JB(to("refuse"))
-	MOVQ(at(l.word, 0), entry)
-	ORQ(imm(1), entry)
-	SHLXQ(read, entry, l.bits)
+	marked := load(at(l.word, 0))
+	ORQ(imm(1), marked)
+	SHLXQ(read, marked, l.bits)
 }
 
 func (l lane) save() {
@@ -180,11 +188,21 @@ func laneKernel(name string, lookUp func(w workspace, shift reg.Register, l lane
 	RET()
 }
 
-// decodeSingles stores one byte for each look-up.
+// decodeSingles gives one byte for each look-up. It gathers a round's in a vector,
+// since on AMD's Zen a store for each takes a sixth more time. That one store has
+// roundExcess zeros too, for which each lane must have room.
 func decodeSingles() {
+	symbols := make([]reg.VecVirtual, laneCount)
 	laneKernel("decodeSingles", func(w workspace, shift reg.Register, l lane, turn int) {
-		lookUpSingle(w, shift, l.bits, at(l.out, turn))
+		if turn == 0 {
+			symbols[l.number] = XMM()
+			VPXOR(symbols[l.number], symbols[l.number], symbols[l.number])
+		}
+		gathered, index := symbols[l.number], nextIndex(shift, l.bits)
+		VPINSRB(U8(turn), w.field("singles").Idx(index, 2).Offset(1), gathered, gathered)
+		takeSingle(w, index, l.bits)
 		if turn == roundLookups-1 {
+			VMOVQ(gathered, at(l.out, 0))
 			ADDQ(imm(roundLookups), l.out)
 		}
 	})
@@ -193,11 +211,10 @@ func decodeSingles() {
 // decodePairs stores two bytes for each look-up, and keeps one or both.
 func decodePairs() {
 	laneKernel("decodePairs", func(w workspace, shift reg.Register, l lane, _ int) {
-		SHRXQ(shift, l.bits, entry)
-		MOVL(w.field("pairs").Idx(entry, 4), entry.As32())
-		SHLXQ(entry, l.bits, l.bits)
-		SHRL(U8(8), entry.As32()) // hasSecond becomes the carry
-		MOVW(entry.As16(), at(l.out, 0))
+		cell := load32(w.field("pairs").Idx(nextIndex(shift, l.bits), 4))
+		SHLXQ(cell, l.bits, l.bits)
+		SHRL(U8(8), cell.As32()) // hasSecond becomes the carry
+		MOVW(cell.As16(), at(l.out, 0))
 		ADCQ(imm(1), l.out)
 	})
 }
