@@ -10,6 +10,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -91,7 +92,7 @@ func TestEveryValidFileReadsWithoutAStruct(t *testing.T) {
 		cfg := rowio.EncodeConfig{Schema: schema}
 		if _, err := encode(cfg, rows...); err != nil {
 			// The last two are for values of old gold files that their own types do not allow.
-			wantOneOf(t, err, "cannot write a dictionary or runs of", "is ordered", "date64 would lose", "not a number that fits decimal")
+			wantOneOf(t, err, "is ordered", "date64 would lose", "not a number that fits decimal")
 			return
 		}
 		wantToComeBack(t, cfg, rows)
@@ -118,6 +119,8 @@ func TestWhatADriverScansConvertsExactlyOrFails(t *testing.T) {
 		{field: wire.Field{Kind: wire.StringView}, want: "a", good: []any{"a", []byte("a")}, bad: []any{5, []byte{0xFF}}},
 		{field: wire.Field{Kind: wire.Date32}, want: day, good: []any{day, "2026-03-04"}, bad: []any{day.Add(time.Hour), "tomorrow", 5}},
 		{field: instant, want: day, good: []any{day.Local(), "2026-03-04 00:00:00", []byte("2026-03-04 01:00:00.000+01")}, bad: []any{day.Add(1)}},
+		{field: wire.Field{Kind: wire.Timestamp, TimeZone: "Asia/Tokyo"}, want: day, good: []any{"2026-03-04T09:00:00+09:00"}, bad: []any{"2026-03-04 09:00:00"}},
+		{field: wire.Field{Kind: wire.String}, want: "2026-03-04T00:00:00Z", good: []any{day, &day}},
 		{field: wire.Field{Kind: wire.Time32}, want: time.Unix(61, 0).UTC(), good: []any{"00:01:01", 61 * time.Second, time.Date(0, 1, 1, 0, 1, 1, 0, time.UTC)}, bad: []any{day}},
 		{field: wire.Field{Kind: wire.FixedSizeBinary, Size: 16, Metadata: extension("arrow.uuid")}, want: someUUID, good: []any{someUUID, []byte(someUUID)}, bad: []any{"6ba7"}},
 		{field: listOf(wire.Field{Kind: wire.Int8}), want: []any{int64(1)}, good: []any{[]int{1}, []any{"1"}}, bad: []any{[]int{300}, 1}},
@@ -158,4 +161,76 @@ func TestAUnionsMemberKeepsNothingOfAValueThatItRefused(t *testing.T) {
 	row := func(run, n int64) []any { return []any{map[string]any{"run": run, "n": n}} }
 	cfg := into(t, wire.Field{Kind: wire.DenseUnion, Children: []wire.Field{narrow, wide}})
 	wantToComeBack(t, cfg, [][]any{row(1, 1), row(1, 300), row(2, 1)})
+}
+
+func dictionaryOf(values wire.Field) wire.Field {
+	values.Dictionary = wire.Dictionary{Index: wire.Int8}
+	values.Nullable = true
+	return values
+}
+
+func runsOf(values wire.Field) wire.Field {
+	values.Name = "values"
+	values.Nullable = true
+	return wire.Field{Kind: wire.RunEndEncoded, Nullable: true, Children: []wire.Field{{Name: "ends", Kind: wire.Int16}, values}}
+}
+
+func TestDictionariesAndRunsOfAnyTypeHoldEachValueOnce(t *testing.T) {
+	members := []wire.Field{{Name: "n", Kind: wire.Int8, Nullable: true}, {Name: "s", Kind: wire.String, Nullable: true}}
+	word := dictionaryOf(wire.Field{Name: "item", Kind: wire.String})
+	for _, c := range []struct {
+		values wire.Field
+		a, b   any
+	}{
+		{values: wire.Field{Kind: wire.Bool}, a: true, b: false},
+		{values: listOf(wire.Field{Kind: wire.String}), a: []any{"ab", "c"}, b: []any{"a", "bc"}},
+		{values: listOf(wire.Field{Kind: wire.Null, Nullable: true}), a: []any{}, b: []any{nil}},
+		{values: wire.Field{Kind: wire.List, Children: []wire.Field{word}}, a: []any{"a"}, b: []any{"b"}},
+		{values: wire.Field{Kind: wire.Struct, Children: members}, a: map[string]any{"n": int64(0), "s": nil}, b: map[string]any{"n": nil, "s": ""}},
+		{values: wire.Field{Kind: wire.DenseUnion, Children: members}, a: int64(1), b: "1"},
+	} {
+		// There are more rows than an index can count, and they are written in several steps.
+		rows := slices.Repeat([][]any{{c.a}, {c.a}, {c.b}, {nil}, {nil}}, 40)
+		isUnion := c.values.Kind == wire.DenseUnion // whose nulls are values
+
+		cfg := into(t, dictionaryOf(c.values))
+		wantToComeBack(t, cfg, rows)
+		if size := firstBatch(t, mustEncode(t, cfg, rows...)).Column(0).Dictionary().Len(); size != 2 && !(isUnion && size == 3) {
+			t.Errorf("%v has %d values", cfg.Schema, size)
+		}
+		cfg = into(t, runsOf(c.values))
+		wantToComeBack(t, cfg, rows)
+		wantEqual(t, firstBatch(t, mustEncode(t, cfg, rows...)).Column(0).Child(0).Len(), 3*40)
+	}
+	wantToComeBack(t, into(t, runsOf(word)), [][]any{{"a"}, {"a"}, {nil}, {"b"}, {"a"}})
+}
+
+func TestADictionaryWithinAnotherTypeStartsAfreshWhenItsIndexesRunOut(t *testing.T) {
+	var lists, words, both [][]any
+	for i := range 300 {
+		lists = append(lists, []any{[]any{int64(i % 200)}})
+		words = append(words, []any{strconv.Itoa(i)})
+		both = append(both, []any{words[i]})
+	}
+	// Only the inner dictionary differs from one batch to the next.
+	word := dictionaryOf(wire.Field{Name: "item", Kind: wire.String})
+	wantToComeBack(t, into(t, dictionaryOf(wire.Field{Kind: wire.List, Children: []wire.Field{word}})), both)
+	wantToComeBack(t, into(t, dictionaryOf(listOf(wire.Field{Kind: wire.Int16}))), lists)
+	members := []wire.Field{dictionaryOf(wire.Field{Name: "word", Kind: wire.String}), {Name: "n", Kind: wire.Int16}}
+	wantToComeBack(t, into(t, wire.Field{Kind: wire.DenseUnion, Children: members}), words)
+}
+
+func TestAnEncoderTakesBackTheNestedValuesOfRowsThatFail(t *testing.T) {
+	e := newEncoder[one[[]int]](t, into(t, dictionaryOf(listOf(wire.Field{Kind: wire.Int8}))).Schema)
+	wantError(t, errOf(e.Encode([]one[[]int]{{V: []int{1}}, {V: []int{300}}})), wire.ErrInvalid, "row 1")
+	for range 2 {
+		rows := []one[[]int]{{V: []int{2, 3}}, {V: []int{1}}, {}}
+		b, err := e.Encode(rows)
+		fixture.Must(t, err)
+		wantEqual(t, b.Column(0).Dictionary().Len(), 2)
+		got, err := newDecoder[one[[]int]](t, rowio.DecodeConfig{}).Decode(nil, b)
+		fixture.Must(t, err)
+		wantEqual(t, got, rows)
+		e.ResetDictionaries()
+	}
 }

@@ -33,7 +33,8 @@ func (r *columnReader) measure(c wire.Column, from, to int) *Error {
 	if !r.takesMemory || from == to {
 		return nil
 	}
-	if !r.measuresRows && (!r.nullsHideMemory || c.Buffer(0) == nil) {
+	mustSkipNulls := r.nullsHideMemory && c.Buffer(0) != nil
+	if !r.measuresRows && !mustSkipNulls {
 		return r.values.measure(c, from, to)
 	}
 	for ; from < to; from += min(blockRows, to-from) {
@@ -42,19 +43,25 @@ func (r *columnReader) measure(c wire.Column, from, to int) *Error {
 			// read reports it, and may first come to the rows before it.
 			return r.measure(c, from, from+err.Row)
 		}
-		for i := 0; i < len(rows); {
-			first := rows[i]
-			n := 1
-			for first != absent && i+n < len(rows) && rows[i+n] == first+n {
-				n++
-			}
-			i += n
-			if first == absent {
-				continue
-			}
-			if err := r.values.measure(values, first, first+n); err != nil {
-				return err
-			}
+		if err := r.measureEach(values, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measureEach measures the rows that are not absent, and those that are adjacent at once.
+func (r *columnReader) measureEach(values wire.Column, rows []int) *Error {
+	for i := 0; i < len(rows); i++ {
+		first := rows[i]
+		if first == absent {
+			continue
+		}
+		for i+1 < len(rows) && rows[i+1] == rows[i]+1 {
+			i++
+		}
+		if err := r.values.measure(values, first, rows[i]+1); err != nil {
+			return err
 		}
 	}
 	return nil

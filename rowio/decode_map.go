@@ -10,6 +10,8 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file reads Go maps, from a map column or from a list of keys and values.
+
 // mapReader reads each row's keys and values into kept slices, a block at a time,
 // and copies them into a new map.
 type mapReader struct {

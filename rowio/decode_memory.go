@@ -112,7 +112,6 @@ func (m *memory) begin(limit int64) {
 	m.pass++
 	for _, p := range m.pools {
 		p.reserved = 0
-		p.taken = 0
 	}
 }
 
@@ -161,6 +160,7 @@ func (m *memory) allocate() {
 	}
 	free := m.plain
 	for _, p := range m.pools {
+		p.taken = 0
 		if p.slice.IsValid() {
 			zeroSlice(p.slice, p.reserved)
 			p.values = stridedOfSlice(p.slice)

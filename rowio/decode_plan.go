@@ -154,7 +154,8 @@ func (p *decodePlan) columnReader(s *shape, f *wire.Field, at position) (*column
 	r.takesMemory = p.memory.users > users
 	r.verbatim = s.isVerbatim(f)
 	r.measuresRows = r.resolver.isIndirect()
-	r.nullsHideMemory = isNested(values.Kind) || isView(values.Kind) || s.form == pointerForm && s.item.typ.Size() > smallValue
+	hasLargeTarget := s.form == pointerForm && s.item.typ.Size() > smallValue
+	r.nullsHideMemory = isNested(values.Kind) || isView(values.Kind) || hasLargeTarget
 	return r, err
 }
 
@@ -174,6 +175,7 @@ func (p *decodePlan) nullSetter(s *shape, f *wire.Field) func(dst address) *Erro
 }
 
 func (p *decodePlan) valueReader(s *shape, f *wire.Field, at position) (reader, *Error) {
+	s = s.against(f)
 	switch {
 	case s.scans(f):
 		return p.scanReader(s, f, at)

@@ -14,7 +14,7 @@ import (
 // scans reports whether the type reads a field by its Scan method. It does where its own
 // form has no conversion, or one that would take text for raw bytes.
 func (s *shape) scans(f *wire.Field) bool {
-	if !s.isScanner || !isScalar(f.Kind) {
+	if !s.isScanner || isNested(f.Kind) {
 		return false
 	}
 	switch {
@@ -37,18 +37,31 @@ type scanReader struct {
 	field *wire.Field
 	// unmarshal comes first, unless nil: a type that we write as text may scan other text.
 	unmarshal func(string, address) *Error
-	// takesRawBytes says that bytes are no text to the type: any 16 would pass for a UUID.
-	takesRawBytes bool
-	block         []any
+	// mayBeUUID says that 16 bytes are no text to the type, and would pass whatever they are.
+	mayBeUUID bool
+	block     []any
 }
 
 func (p *decodePlan) scanReader(s *shape, f *wire.Field, at position) (reader, *Error) {
 	values, err := p.anyReader(options{unshared: true}, f, at)
-	r := &scanReader{reader: values, typ: s.typ, field: f, takesRawBytes: s.holds((*shape).isArray)}
+	r := &scanReader{reader: values, typ: s.typ, field: f, mayBeUUID: holdsUUIDBytes(s.typ)}
 	if s.form == textForm && isUTF8(f.Kind) {
 		r.unmarshal = unmarshalTo(s.typ)
 	}
 	return r, err
+}
+
+// holdsUUIDBytes reports whether t is a [16]byte, or a struct that has one.
+func holdsUUIDBytes(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return t.Kind() == reflect.Array && t.Len() == uuidSize && t.Elem() == byteType
+	}
+	for f := range t.Fields() {
+		if holdsUUIDBytes(f.Type) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *scanReader) read(c wire.Column, rows []int, dst strided) *Error {
@@ -74,7 +87,11 @@ func (r *scanReader) scan(value any, dst address) error {
 	if text, ok := value.(string); ok && r.unmarshal != nil && r.unmarshal(text, dst) == nil {
 		return nil
 	}
-	err := scanAfresh(r.typ, dst, driverValue(value))
+	first, err := driverValue(value)
+	if err != nil {
+		return err
+	}
+	err = scanAfresh(r.typ, dst, first)
 	if err == nil {
 		return nil
 	}
@@ -86,8 +103,12 @@ func (r *scanReader) scan(value any, dst address) error {
 
 // otherForm returns a value as text, or text as bytes, which is how scanners of JSON expect it.
 func (r *scanReader) otherForm(value any) (other any, ok bool) {
-	if text, isText := value.(string); isText {
-		return []byte(text), !r.takesRawBytes
+	switch value := value.(type) {
+	case string:
+		return []byte(value), !r.mayBeUUID
+	case []byte:
+		text, err := spellUUID(nil, value)
+		return string(text), err == nil && (r.mayBeUUID || hasUUIDSize(r.field))
 	}
 	return textOf(value, r.field)
 }
@@ -110,6 +131,7 @@ func nullScanner(t reflect.Type, lenient bool) func(dst address) *Error {
 		if err == nil || lenient {
 			return nil
 		}
-		return failed(noRow, "the value is null; use a pointer, or set DecodeConfig.Lenient, as Scan", err)
+		text := "the value is null, which Scan refuses with " + quote(err.Error()) + "; use a pointer, or set DecodeConfig.Lenient"
+		return newError(noRow, text, wire.ErrInvalid, err)
 	}
 }

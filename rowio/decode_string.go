@@ -26,6 +26,8 @@ type stringSource interface {
 func (p *decodePlan) stringReader(s *shape, f *wire.Field, at position) reader {
 	strings := p.plainStrings(s, f, at)
 	switch {
+	case s.isBytesOfUUIDs(f):
+		return &convertedStrings{reader: strings, convert: setUUID(s)}
 	case s.form == bytesForm && implements(s.typ, jsonMarshalerType):
 		return &convertedStrings{reader: strings, convert: setJSON}
 	case s.form == bytesForm:
@@ -43,10 +45,10 @@ func (p *decodePlan) plainStrings(s *shape, f *wire.Field, at position) reader {
 	switch {
 	case familyOf(f.Kind) == decimalFamily:
 		column := fixedPointOf(f)
-		spell := func(dst, value []byte) []byte { return column.Load(value).Append(dst) }
+		spell := func(dst, value []byte) ([]byte, *Error) { return column.Load(value).Append(dst), nil }
 		return &spelledStrings{spell: spell, maxSize: column.MaxTextSize(), pool: p.memory.pool(byteType)}
-	case isUUID(f) && s.isText():
-		return &spelledStrings{spell: appendUUID, maxSize: uuidTextSize, pool: p.memory.pool(byteType)}
+	case s.isTextOfUUIDs(f):
+		return &spelledStrings{spell: spellUUID, maxSize: uuidTextSize, pool: p.memory.pool(byteType)}
 	case s.form == byteArrayForm:
 		return sourceOf(f)
 	case p.cfg.Borrow && (s.options.unshared || s.form == textForm):
@@ -54,6 +56,7 @@ func (p *decodePlan) plainStrings(s *shape, f *wire.Field, at position) reader {
 	case p.cfg.Borrow:
 		return sourceOf(f)
 	}
+	// Sharing takes a number for each of the values, which must cost no more than they do.
 	isTiny := f.Kind == wire.FixedSizeBinary && uintptr(f.Size) < sizeOf[entryNumber]()
 	return p.ownedStrings(sourceOf(f), at.repeated && s.sharesText() && !isTiny)
 }
@@ -156,7 +159,7 @@ func (fixedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 
 // spelledStrings writes decimals or UUIDs out as text, into a pool.
 type spelledStrings struct {
-	spell   func(dst, value []byte) []byte
+	spell   func(dst, value []byte) ([]byte, *Error)
 	maxSize int // of one text
 	pool    *pool
 	text    []byte
@@ -171,7 +174,11 @@ func (s *spelledStrings) read(c wire.Column, rows []int, dst strided) *Error {
 		if row == absent {
 			continue
 		}
-		s.text = s.spell(s.text[:0], c.Bytes(row))
+		var err *Error
+		s.text, err = s.spell(s.text[:0], c.Bytes(row))
+		if err != nil {
+			return err.at(i)
+		}
 		if len(s.text) > s.pool.left() {
 			return errUnmeasured(i)
 		}

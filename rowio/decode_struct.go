@@ -24,27 +24,29 @@ type memberReader struct {
 func (p *decodePlan) structReader(s *shape, names *matcher, at position) (*structReader, *Error) {
 	r := &structReader{parent: p.parentAt(at)}
 	for _, m := range s.members {
-		if err := p.addMember(r, m, names, at); err != nil {
+		if m.embedded {
+			inner, err := p.structReader(m.shape.item, names, at)
+			if err != nil {
+				return nil, err.under("", m.field)
+			}
+			r.embedded = append(r.embedded, &embeddedReader{member: m, inner: inner, pointer: p.pointerReader(m.shape, inner)})
+			continue
+		}
+		index, err := names.find(m.column)
+		if err != nil {
 			return nil, err.under(m.column, m.field)
 		}
+		if index == noColumn {
+			continue
+		}
+		m.column = names.fields[index].Name // which errors are to show, and FoldNames lets differ
+		column, err := p.columnReader(m.shape, &names.fields[index], at)
+		if err != nil {
+			return nil, err.under(m.column, m.field)
+		}
+		r.members = append(r.members, memberReader{member: m, index: index, reader: column})
 	}
 	return r, nil
-}
-
-func (p *decodePlan) addMember(r *structReader, m member, names *matcher, at position) *Error {
-	if m.embedded {
-		inner, err := p.structReader(m.shape.item, names, at)
-		r.embedded = append(r.embedded, &embeddedReader{member: m, inner: inner, pointer: p.pointerReader(m.shape, inner)})
-		return err
-	}
-	index, err := names.find(m.column)
-	if err != nil || index == noColumn {
-		return err
-	}
-	column, err := p.columnReader(m.shape, &names.fields[index], at)
-	m.column = names.fields[index].Name // which errors are to show, and FoldNames lets differ
-	r.members = append(r.members, memberReader{member: m, index: index, reader: column})
-	return err
 }
 
 func (r *structReader) measure(c wire.Column, from, to int) *Error {

@@ -33,8 +33,8 @@ type DecodeConfig struct {
 	Lenient bool
 
 	// MemoryLimit bounds the bytes of one batch's rows and all that they point to.
-	// Zero selects 1 GiB, or in a Reader 160 times the batch's own bytes if that is
-	// more. A negative value lifts the limit.
+	// A negative value lifts the limit. Zero selects 1 GiB. A Reader then allows a
+	// large batch 160 times its own bytes, and the rows that it decodes at once twice.
 	MemoryLimit int64
 }
 

@@ -18,19 +18,42 @@ import (
 // have six types, and send as text whatever those do not cover.
 
 // driverValue returns a natural value as one of the types that a sql.Scanner must expect.
-func driverValue(value any) any {
+func driverValue(value any) (any, error) {
 	switch value := value.(type) {
 	case float32:
-		return float64(value)
+		return float64(value), nil
 	case time.Duration:
-		return int64(value)
+		return int64(value), nil
 	case uint64:
 		if value > math.MaxInt64 {
-			return strconv.FormatUint(value, 10)
+			return strconv.FormatUint(value, 10), nil
 		}
-		return int64(value)
+		return int64(value), nil
+	case map[string]any:
+		part := func(name string) int64 {
+			n, _ := value[name].(int64)
+			return n
+		}
+		clock := time.Duration(part("milliseconds"))*time.Millisecond + time.Duration(part("nanoseconds"))
+		text, err := spanText(clock)
+		return fmt.Sprintf("%d mons %d days %s", part("months"), part("days"), text), err
 	}
-	return value
+	return value, nil
+}
+
+// spanText returns a duration as PostgreSQL writes one, such as -25:00:01.500000. Scanners
+// expect no more digits than those, and pgx's would misread them.
+func spanText(span time.Duration) (string, error) {
+	if span%time.Microsecond != 0 {
+		return "", fmt.Errorf("%v is finer than a SQL interval", span)
+	}
+	sign := ""
+	if span < 0 {
+		sign = "-"
+		span = -span
+	}
+	hours, minutes, seconds := span/time.Hour, span%time.Hour/time.Minute, span%time.Minute/time.Second
+	return fmt.Sprintf("%s%02d:%02d:%02d.%06d", sign, hours, minutes, seconds, span%time.Second/time.Microsecond), nil
 }
 
 const clockLayout = "15:04:05.999999999"
@@ -44,10 +67,8 @@ func textOf(value any, f *wire.Field) (text string, ok bool) {
 		return strconv.FormatFloat(float64(value), 'f', -1, 32), true
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64), true
-	case []byte:
-		if hasUUIDSize(f) {
-			return string(appendUUID(nil, value)), true
-		}
+	case time.Duration:
+		return succeeded(spanText(value))
 	case time.Time:
 		switch familyOf(f.Kind) {
 		case dateFamily:
@@ -113,7 +134,12 @@ func fromText(value any, text string, f *wire.Field) (any, *Error) {
 		clock, ok = succeeded(time.Parse(clockLayout, text))
 		parsed = sinceMidnight(clock)
 	case family == dateFamily || family == timestampFamily:
-		parsed, ok = parseTime(text, f.TimeZone)
+		var isZoned bool
+		parsed, isZoned, ok = parseTime(text)
+		needsOffset := f.TimeZone != "" && f.TimeZone != "UTC"
+		if ok && needsOffset && !isZoned {
+			return nil, invalid(noRow, "%s has no offset, and the column's zone is %s; pass a time.Time", quote(text), quote(f.TimeZone))
+		}
 	default:
 		return value, nil
 	}
@@ -142,18 +168,17 @@ var (
 	wallClockLayouts = []string{time.DateTime, "2006-01-02T15:04:05", time.DateOnly}
 )
 
-// parseTime reads a time for a column in a zone. Text without an offset is taken only
-// where that is UTC or none, as anything else would be a guess.
-func parseTime(text, zone string) (value time.Time, ok bool) {
+// parseTime takes text without an offset for UTC.
+func parseTime(text string) (value time.Time, isZoned, ok bool) {
 	for _, layout := range zonedLayouts {
 		if value, err := time.Parse(layout, text); err == nil {
-			return value, true
+			return value, true, true
 		}
 	}
 	for _, layout := range wallClockLayouts {
 		if value, err := time.Parse(layout, text); err == nil {
-			return value, zone == "" || zone == "UTC"
+			return value, false, true
 		}
 	}
-	return value, false
+	return value, false, false
 }

@@ -45,7 +45,7 @@ type typedWriter struct {
 func (p *encodePlan) anyWriter(s *shape, c *column) (writer, *Error) {
 	w := &anyWriter{plan: p, shape: s, values: valuesOf(c.field), byType: map[reflect.Type]*typedWriter{}}
 	var err *Error
-	if familyOf(c.field.Kind) == unionFamily && c.dictionary == nil {
+	if familyOf(c.field.Kind) == unionFamily {
 		w.union, err = p.unionWriter(c)
 		return w, err
 	}
@@ -58,6 +58,10 @@ func (w *anyWriter) compile(t reflect.Type, c *column) (*typedWriter, *Error) {
 	var o options
 	if t == timeType {
 		o = w.shape.options
+	}
+	// What an any holds has no tag, so the column asks for its text.
+	if isUTF8(w.values.Kind) && spellsItself(t) {
+		o = options{text: true}
 	}
 	// What was written from a Valuer is read by a Scanner.
 	o.unshared = w.shape.options.unshared || w.shape.form == valuerForm
@@ -75,6 +79,14 @@ func (w *anyWriter) compile(t reflect.Type, c *column) (*typedWriter, *Error) {
 	typed.row[0] = stridedOfSlice(typed.copied).address(0)
 	w.byType[t] = typed
 	return typed, nil
+}
+
+// spellsItself reports whether t, or what it points to, has a MarshalText and is no string.
+func spellsItself(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.Kind() != reflect.String && ownsMethods(t, marshalerType)
 }
 
 func (w *anyWriter) write(c *column, rows []address, offset uintptr) *Error {
@@ -107,7 +119,7 @@ func (w *anyWriter) writeAbsent(c *column) *Error {
 // writeAny takes a Valuer by its method, as database/sql does, unless the column is nested.
 func (w *anyWriter) writeAny(c *column, value any) *Error {
 	valuer, ok := value.(driver.Valuer)
-	if !ok || !isScalar(w.values.Kind) {
+	if !ok || isNested(w.values.Kind) {
 		return w.writeValue(c, value)
 	}
 	if v := reflect.ValueOf(value); v.Kind() == reflect.Pointer && v.IsNil() {

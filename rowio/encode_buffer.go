@@ -11,6 +11,8 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file is the memory that a column grows in.
+
 // smallestBuffer spares a new column its first few doublings.
 const smallestBuffer = 64
 

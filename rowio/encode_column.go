@@ -29,7 +29,8 @@ type column struct {
 	goSize   uintptr // of each row
 	repeated int64   // bytes of a dictionary or of runs, of which each row gets its own copy
 
-	unwrapped int // how many times the any that is being written has held another
+	lastRun   []byte // its key, or empty if the next row is to start a run
+	unwrapped int    // how many times the any that is being written has held another
 }
 
 func (p *encodePlan) newColumn(f *wire.Field) *column {
@@ -76,6 +77,7 @@ func (c *column) clear() {
 	c.nulls = 0
 	c.repeated = 0
 	c.unwrapped = 0
+	c.lastRun = c.lastRun[:0]
 	c.validity = c.validity[:0]
 	c.values = c.values[:0]
 	c.data = c.data[:0]
@@ -85,6 +87,18 @@ func (c *column) clear() {
 	for _, child := range c.children {
 		child.clear()
 	}
+}
+
+// free drops the rows, and lets go of their memory.
+func (c *column) free() {
+	c.validity = nil
+	c.values = nil
+	c.data = nil
+	c.lastRun = nil
+	for _, child := range c.children {
+		child.free()
+	}
+	c.clear()
 }
 
 // addRows counts rows whose values have been written. The nil ones are null, if the
@@ -150,11 +164,13 @@ func (c *column) rewind(marks []mark) []mark {
 	c.values = c.values[:m.values]
 	c.data = c.data[:m.data]
 	c.validity.truncateBits(c.rows)
+	c.lastRun = c.lastRun[:0]
 	marks = marks[1:]
 	for _, child := range c.children {
 		marks = child.rewind(marks)
 	}
 	switch {
+	case c.dictionary != nil: // whose values are indexes, whatever its kind
 	case c.field.Kind == wire.Bool:
 		c.values.truncateBits(c.rows)
 	case c.field.Kind == wire.RunEndEncoded && c.rows > 0:

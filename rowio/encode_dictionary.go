@@ -9,21 +9,27 @@ import (
 	"math"
 
 	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// This file writes the two encodings that store a repeated value once: dictionaries and runs.
+// This file writes dictionaries. Each value is looked up by a key, which is its own bytes,
+// or for a bool or a nested value what a stage makes of it.
 
 // dictionary is distinct values, in the order that they came. Its hash table holds only
 // places in our own column, so it keeps no string of the caller's.
 type dictionary struct {
 	id     int64
 	values *column
+	keys   *column // the same column, if the values are bytes
 	slots  columnar.Slots
-	marked int // the values that came before those which may yet be taken back
 }
 
-var hashSeed = maphash.MakeSeed()
+var (
+	hashSeed = maphash.MakeSeed()
+	keyField = &wire.Field{Kind: wire.LargeBinary}
+	keyShape = &shape{typ: stringType, form: stringForm}
+)
 
 // dictionaryOf returns a field's dictionary, which a given schema may share among several.
 func (p *encodePlan) dictionaryOf(f *wire.Field) *dictionary {
@@ -32,90 +38,92 @@ func (p *encodePlan) dictionaryOf(f *wire.Field) *dictionary {
 			return d
 		}
 	}
-	d := &dictionary{id: f.Dictionary.ID, values: p.newValues(f)}
+	values := p.newValues(f)
+	d := &dictionary{id: f.Dictionary.ID, values: values, keys: values}
+	if !isBytes(f.Kind) {
+		d.keys = p.newColumn(keyField)
+	}
 	p.dictionaries = append(p.dictionaries, d)
 	return d
 }
 
-// truncate keeps the first n values.
-func (d *dictionary) truncate(n int) {
-	if d.values.rows > n {
-		d.slots.Truncate(n)
+// appendMarks and rewind are as a column's. No writer may have seen what is taken back.
+func (d *dictionary) appendMarks(marks []mark) []mark {
+	return d.values.appendMarks(d.keys.appendMarks(marks))
+}
+
+func (d *dictionary) rewind(marks []mark) []mark {
+	before := d.keys.rows
+	marks = d.values.rewind(d.keys.rewind(marks))
+	if d.keys.rows < before {
+		d.slots.Truncate(d.keys.rows)
 	}
-	for d.values.rows > n {
-		d.values.dropValue()
-	}
+	return marks
 }
 
-// stage converts a block of rows into a column of its own, so that they can be
-// compared as the bytes that they will be stored as.
-type stage struct {
-	column *column
-	values writer
-	// isCopied says that each row gets its own copy of a value when it is read.
-	isCopied bool
+func (d *dictionary) clear() {
+	d.values.clear()
+	d.keys.clear()
+	d.slots.Truncate(0)
 }
 
-func (p *encodePlan) newStage(s *shape, f *wire.Field) (stage, *Error) {
-	if !isBytes(f.Kind) {
-		return stage{}, unsupported("cannot write a dictionary or runs of %s", describe(f))
-	}
-	c := p.newValues(f)
-	values, err := p.valueWriter(s, c)
-	return stage{column: c, values: values, isCopied: !s.sharesText()}, err
+func (d *dictionary) free() {
+	d.values.free()
+	d.keys.free()
+	d.slots = columnar.Slots{}
 }
 
-// fill stages rows that are meant for dst.
-func (s *stage) fill(dst *column, rows []address, offset uintptr) *Error {
-	s.column.clear()
-	err := s.values.write(s.column, rows, offset)
-	if s.isCopied {
-		dst.repeated += int64(len(s.column.values)) + int64(len(s.column.data))
-	}
-	return err
-}
-
-type dictionaryWriter struct {
-	stage    stage
-	maxIndex int
-}
-
-func (p *encodePlan) dictionaryWriter(s *shape, f *wire.Field) (writer, *Error) {
+func (p *encodePlan) dictionaryWriter(s *shape, c *column) (writer, *Error) {
+	f := c.field
 	if f.Dictionary.Ordered {
 		return nil, unsupported("the dictionary is ordered, and rows do not give that order; clear Dictionary.Ordered in the schema, or use a wire.Builder")
 	}
-	staged, err := p.newStage(s, f)
 	index := f.Dictionary.Index
 	maxIndex := min(columnar.LargestIndex(index.Width(), isUnsigned(index)), math.MaxInt32-1)
-	return &dictionaryWriter{stage: staged, maxIndex: maxIndex}, err
+	staged, err := p.newStage(s, p.newValues(f))
+	if err != nil || isBytes(f.Kind) {
+		return &indexWriter{keys: staged, maxIndex: maxIndex}, err
+	}
+	keys, err := p.newStage(keyShape, p.newColumn(keyField))
+	if err != nil {
+		return nil, err
+	}
+	values, err := p.wrappedWriter(s, c.dictionary.values)
+	return &keyedWriter{stage: staged, indexes: indexWriter{keys: keys, maxIndex: maxIndex}, values: values}, err
 }
 
-func (w *dictionaryWriter) write(c *column, rows []address, offset uintptr) *Error {
-	if err := w.stage.fill(c, rows, offset); err != nil {
+// indexWriter writes the index of each key, and adds those that are new to the dictionary.
+type indexWriter struct {
+	keys     stage
+	maxIndex int
+}
+
+func (w *indexWriter) write(c *column, rows []address, offset uintptr) *Error {
+	if err := w.keys.fill(c, rows, offset); err != nil {
 		return err
 	}
 	d, indexes := c.dictionary, c.values.extendZero(len(rows)*c.width)
 	for i, row := range rows {
 		// A row under a null, in a column that has no nulls, needs index zero to exist.
-		if row.isNil() && (c.field.Nullable || d.values.rows > 0) {
+		if row.isNil() && (c.field.Nullable || d.keys.rows > 0) {
 			continue
 		}
-		value := w.stage.column.value(i)
-		hash := uint32(maphash.String(hashSeed, value))
-		index := d.slots.Find(hash, func(place int) bool { return d.values.value(place) == value })
+		key := w.keys.column.value(i)
+		hash := uint32(maphash.String(hashSeed, key))
+		index := d.slots.Find(hash, func(place int) bool { return d.keys.value(place) == key })
 		isNew := index < 0
 		if isNew {
-			index = d.values.rows
+			index = d.keys.rows
 		}
 		if index > w.maxIndex {
-			text := fmt.Sprintf("the dictionary outgrows its %v indexes; reset it, or give it wider ones", c.field.Dictionary.Index)
+			text := fmt.Sprintf("the dictionary outgrows its %v indexes; give it wider ones, or Reset the encoder", c.field.Dictionary.Index)
 			return newError(i, text, wire.ErrLimit)
 		}
 		if isNew {
-			if err := d.values.appendValue(value); err != nil {
+			if err := d.keys.appendValue(key); err != nil {
 				return err.at(i)
 			}
-			d.values.addValid(1)
+			d.keys.addValid(1)
 			d.slots.Add(hash, index)
 		}
 		columnar.PutInteger(indexes, c.width, i, int64(index))
@@ -123,40 +131,47 @@ func (w *dictionaryWriter) write(c *column, rows []address, offset uintptr) *Err
 	return nil
 }
 
-// runWriter writes a run-end encoded column, which only a given schema has.
-type runWriter struct{ stage stage }
-
-func (p *encodePlan) runWriter(s *shape, c *column) (writer, *Error) {
-	values := c.children[1]
-	if values.dictionary != nil {
-		return nil, unsupported("cannot write runs of a dictionary")
-	}
-	staged, err := p.newStage(s, values.field)
-	return &runWriter{stage: staged}, err
+// keyedWriter writes a dictionary whose values are not their own keys, a row at a time.
+type keyedWriter struct {
+	stage   stage
+	indexes indexWriter
+	values  writer // of the dictionary
+	key     string
+	keyRow  [1]address
+	marks   []mark
 }
 
-func (w *runWriter) write(c *column, rows []address, offset uintptr) *Error {
-	if err := w.stage.fill(c, rows, offset); err != nil {
-		return err
-	}
-	ends, values := c.children[0], c.children[1]
-	limit := columnar.LargestIndex(ends.width, false)
-	for i, row := range rows {
-		if c.rows+i >= limit {
-			return errTooLarge(i, c.field, limit, "rows")
+func (w *keyedWriter) write(c *column, rows []address, offset uintptr) *Error {
+	for i := range rows {
+		if err := w.writeRow(c, rows[i:i+1], offset); err != nil {
+			return err.at(i)
 		}
-		value, last := w.stage.column.value(i), values.rows-1
-		sameRun := last >= 0 && values.value(last) == value &&
-			(!values.field.Nullable || bitAt(values.validity, last) == oneIf(!row.isNil()))
-		if !sameRun {
-			if err := values.appendValue(value); err != nil {
-				return err.at(i)
-			}
-			values.addRows(rows[i : i+1])
-			ends.values.extend(ends.width)
-			ends.addValid(1)
-		}
-		columnar.PutInteger(ends.values, ends.width, ends.rows-1, int64(c.rows+i+1))
 	}
 	return nil
+}
+
+func (w *keyedWriter) writeRow(c *column, row []address, offset uintptr) *Error {
+	w.keyRow[0] = address{}
+	if !row[0].isNil() {
+		key, err := w.stage.keyOf(c, row, offset)
+		if err != nil {
+			return err
+		}
+		w.key = mem.String(key)
+		w.keyRow[0] = addressOf(&w.key)
+	}
+	d := c.dictionary
+	w.marks = d.appendMarks(w.marks[:0])
+	if err := w.indexes.write(c, w.keyRow[:], 0); err != nil {
+		return err
+	}
+	isNew := d.keys.rows > d.values.rows
+	if !isNew {
+		return nil
+	}
+	err := w.values.write(d.values, row, offset)
+	if err != nil {
+		d.rewind(w.marks) // or the key would stand for the next value
+	}
+	return err
 }

@@ -107,7 +107,8 @@ func (w *mapWriter) clear() {
 	clear(w.items[:cap(w.items)])
 }
 
-// sortedPairsWriter writes a []any of pairs to a map whose keys must be sorted, if they are.
+// sortedPairsWriter writes a []any of pairs to a map whose keys must be sorted. It refuses
+// pairs that are out of order.
 type sortedPairsWriter struct {
 	pairs  writer
 	sorter keySorter

@@ -31,7 +31,8 @@ type encodePlan struct {
 	// dictionariesOnly skips the fields that have none, and so makes no whole batch.
 	dictionariesOnly bool
 
-	rows []address
+	rows  []address
+	marks []mark
 }
 
 // newEncodePlan makes the writers for the configured schema, or for the one that t implies.
@@ -82,25 +83,26 @@ func (p *encodePlan) write(src strided) *Error {
 	return nil
 }
 
-// markDictionaries notes how many values each has.
-func (p *encodePlan) markDictionaries() {
+// mark notes how far the batch and the dictionaries have come.
+func (p *encodePlan) mark() {
+	p.marks = p.top.appendMarks(p.marks[:0])
 	for _, d := range p.dictionaries {
-		d.marked = d.values.rows
+		p.marks = d.appendMarks(p.marks)
 	}
 }
 
-// rewindDictionaries takes back the values since the mark, which no writer has seen.
-func (p *encodePlan) rewindDictionaries() {
+// rewind takes back all that was written since the mark.
+func (p *encodePlan) rewind() {
+	marks := p.top.rewind(p.marks)
 	for _, d := range p.dictionaries {
-		d.truncate(d.marked)
+		marks = d.rewind(marks)
 	}
 }
 
 // clearDictionaries empties them, and keeps their memory.
 func (p *encodePlan) clearDictionaries() {
 	for _, d := range p.dictionaries {
-		d.values.clear()
-		d.slots.Truncate(0)
+		d.clear()
 	}
 	p.builder.PromiseGrowingDictionaries()
 }
@@ -108,12 +110,13 @@ func (p *encodePlan) clearDictionaries() {
 // freeDictionaries empties them, and lets go of their memory.
 func (p *encodePlan) freeDictionaries() {
 	for _, d := range p.dictionaries {
-		*d = dictionary{id: d.id, values: p.newValues(d.values.field)}
+		d.free()
 	}
 	p.builder.Reset(p.builder.Schema())
 	p.builder.PromiseGrowingDictionaries()
 }
 
+// dictionarySize returns the bytes of their values.
 func (p *encodePlan) dictionarySize() (size int64) {
 	for _, d := range p.dictionaries {
 		stored, _ := d.values.size()
@@ -122,8 +125,8 @@ func (p *encodePlan) dictionarySize() (size int64) {
 	return size
 }
 
-// batch returns all that was written since the columns were cleared. We made every offset and index
-// ourselves, so none needs checking.
+// batch returns all that was written since the columns were cleared. We made every offset
+// and index ourselves, so none needs checking.
 func (p *encodePlan) batch() (*wire.Batch, error) {
 	for i, c := range p.top.children {
 		c.present(p.builder.Column(i))
@@ -143,19 +146,22 @@ func (p *encodePlan) writer(s *shape, c *column) (writer, *Error) {
 // wrappedWriter is writer for a value whose null is said by what holds it, so that
 // a nil slice or map is an empty one.
 func (p *encodePlan) wrappedWriter(s *shape, c *column) (writer, *Error) {
-	c.goSize = max(c.goSize, goSizeOf(s, c.field))
+	f := c.field
+	c.goSize = max(c.goSize, goSizeOf(s, f))
+	// A union has no one Go type, so its dictionary or its runs take the any as it is.
+	isEncodedUnion := (hasDictionary(f) || f.Kind == wire.RunEndEncoded) && familyOf(valuesOf(f).Kind) == unionFamily
 	switch {
 	case s.isOptional():
 		item, err := p.wrappedWriter(s.item, c)
 		return &optionalWriter{shape: s, item: item, targetSize: s.item.typ.Size()}, err
-	case s.isAny() || s.form == valuerForm:
+	case (s.isAny() || s.form == valuerForm) && !isEncodedUnion:
 		return p.anyWriter(s, c)
 	}
 	var values writer
 	var err *Error
-	switch f := c.field; {
+	switch {
 	case hasDictionary(f):
-		values, err = p.dictionaryWriter(s, f)
+		values, err = p.dictionaryWriter(s, c)
 	case f.Kind == wire.RunEndEncoded:
 		values, err = p.runWriter(s, c)
 	default:
@@ -187,6 +193,7 @@ func goSizeOf(s *shape, f *wire.Field) uintptr {
 // valueWriter returns what writes s to the buffers and children of c.
 func (p *encodePlan) valueWriter(s *shape, c *column) (writer, *Error) {
 	f := c.field
+	s = s.against(f)
 	if f.Kind == wire.Null {
 		return nullWriter{}, nil
 	}

@@ -25,14 +25,18 @@ func stringWriter(s *shape, f *wire.Field) writer {
 	switch {
 	case familyOf(f.Kind) == decimalFamily:
 		strings = &decimalParser{column: fixedPointOf(f)}
-	case isUUID(f) && s.isText():
-		strings = uuidParser{}
 	case hasStringOffsets(f.Kind) && widthOf(f) == 4:
 		strings = offsetWriter[int32]{}
 	case hasStringOffsets(f.Kind):
 		strings = offsetWriter[int64]{}
 	default:
 		strings = bytesWriter{}
+	}
+	switch {
+	case s.isTextOfUUIDs(f):
+		strings = &stringMaker{strings: strings, stringOf: uuidParser()}
+	case s.isBytesOfUUIDs(f):
+		strings = &stringMaker{strings: strings, stringOf: uuidSpeller()}
 	}
 	switch s.form {
 	case byteArrayForm:
@@ -157,16 +161,6 @@ func (c *column) value(row int) string {
 		return mem.String(c.data[offsets[row]:offsets[row+1]])
 	}
 	return mem.String(c.values[row*c.width:][:c.width])
-}
-
-// dropValue undoes the last appendValue, and takes its row away.
-func (c *column) dropValue() {
-	c.rows--
-	size := len(c.value(c.rows))
-	if hasStringOffsets(c.field.Kind) || isView(c.field.Kind) && size > columnar.InlineSize {
-		c.data = c.data[:len(c.data)-size]
-	}
-	c.values = c.values[:len(c.values)-c.width]
 }
 
 // decimalParser writes strings as decimals.

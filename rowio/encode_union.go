@@ -4,12 +4,15 @@
 package rowio
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"slices"
 
 	"github.com/arrowwire/arrowwire/wire"
 )
+
+// This file writes unions, which only an any can fill.
 
 // unionWriter gives each value to the first child that holds it exactly. It asks those of
 // the value's own type first, so that what was read from a union comes back the same.
@@ -43,8 +46,12 @@ func (w *unionWriter) writeValue(c *column, value any) *Error {
 				continue
 			}
 			w.marks = child.appendMarks(w.marks[:0])
-			if w.children[i].write(child, w.row[:], 0) == nil {
+			err := w.children[i].write(child, w.row[:], 0)
+			if err == nil {
 				return w.addRow(c, i)
+			}
+			if errors.Is(err, wire.ErrLimit) {
+				return err // the value is this child's, and may fit the next batch
 			}
 			child.rewind(w.marks)
 		}

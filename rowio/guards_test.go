@@ -146,10 +146,11 @@ func (m meddler) MarshalText() ([]byte, error) {
 
 func TestAMethodThatReplacesASliceCannotLeadPastItsEnd(t *testing.T) {
 	beyond := []meddler{{text: "short"}, {text: "secret"}}
-	rows := []one[[]meddler]{{V: make([]meddler, 500)}, {V: []meddler{{text: "a"}, {text: "b"}}}}
-	rows[0].V[0].meddle = func() { rows[1].V = beyond[:1:1] }
+	// A writer takes its first row alone, and the others together.
+	rows := []one[[]meddler]{{}, {V: make([]meddler, 500)}, {V: []meddler{{text: "a"}, {text: "b"}}}}
+	rows[1].V[0].meddle = func() { rows[2].V = beyond[:1:1] }
 	got := mustRead[one[[]string]](t, write(t, rows, wire.WriteConfig{}))
-	wantEqual(t, got[1].V, []string{"a", "b"})
+	wantEqual(t, got[2].V, []string{"a", "b"})
 }
 
 func TestAMethodThatPanicsAbortsTheOutput(t *testing.T) {

@@ -87,9 +87,6 @@ func isNested(k wire.Kind) bool {
 // isBytes reports whether each value is a run of whole bytes.
 func isBytes(k wire.Kind) bool { return k != wire.Null && k != wire.Bool && !isNested(k) }
 
-// isScalar reports whether each value is of a sort that a SQL driver has.
-func isScalar(k wire.Kind) bool { return !isNested(k) && familyOf(k) != intervalFamily }
-
 // valuesOf looks through runs, to the field of their values.
 func valuesOf(f *wire.Field) *wire.Field {
 	for f.Kind == wire.RunEndEncoded {

@@ -12,6 +12,10 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
 	"github.com/arrowwire/arrowwire/internal/testkit/fixture"
 	"github.com/arrowwire/arrowwire/rowio"
 	"github.com/arrowwire/arrowwire/wire"
@@ -105,4 +109,12 @@ func TestABatchIsSizedByWhatItWillTakeToRead(t *testing.T) {
 		V []byte `arrow:",dict"`
 	}
 	wantBatchesWithinLimit(t, icon{V: make([]byte, 16<<10)}, 1<<16)
+}
+
+func TestOneRowCannotTakeWhatALargeBatchMay(t *testing.T) {
+	const bits = 64 << 20 // which are 8 MiB, and over a GiB as any
+	offsets := arrow.Int32Traits.CastToBytes([]int32{0, bits})
+	items := array.NewBoolean(bits, memory.NewBufferBytes(make([]byte, bits/8)), nil, 0)
+	list := array.NewData(arrow.ListOf(items.DataType()), 1, []*memory.Buffer{nil, memory.NewBufferBytes(offsets)}, []arrow.ArrayData{items.Data()}, 0, 0)
+	wantError(t, errOf(read[[]any](streamOf(t, array.NewListData(list)))), wire.ErrLimit, "MemoryLimit")
 }

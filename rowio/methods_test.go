@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"net"
 	"net/netip"
 	"testing"
 	"time"
@@ -92,6 +93,47 @@ func TestOnlyATypeThatWouldBeRefusedIsTextByDefault(t *testing.T) {
 	wantEqual(t, mustRead[row](t, data), rows)
 }
 
+func TestBytesWithTextMethodsAreTheirTextInAColumnOfText(t *testing.T) {
+	ip := net.IPv4(10, 0, 0, 1)
+	wantColumn(t, arrow.BinaryTypes.String, `["10.0.0.1", null]`, ip, nil)
+	text := into(t, wire.Field{Kind: wire.String})
+	wantEqual(t, mustRead[[]any](t, mustEncode(t, text, one[net.IP]{V: ip.To4()})), [][]any{{"10.0.0.1"}})
+	wantEqual(t, mustRead[[]any](t, mustEncode(t, text, []any{ip.To4()})), [][]any{{"10.0.0.1"}})
+	wantEqual(t, mustRead[[]any](t, mustEncode(t, rowio.EncodeConfig{}, one[net.IP]{V: ip})), [][]any{{[]byte(ip)}})
+}
+
+type tagged[T any] struct {
+	V T `arrow:"v,uuid"`
+}
+
+func TestAUUIDsTagConvertsColumnsThatLackTheExtension(t *testing.T) {
+	raw := [16]byte{15: 7}
+	const text = "00000000-0000-0000-0000-000000000007"
+	for _, c := range []struct {
+		field         wire.Field
+		stored, wrong any
+	}{
+		{field: wire.Field{Kind: wire.FixedSizeBinary, Size: 16}, stored: raw[:]},
+		{field: wire.Field{Kind: wire.BinaryView}, stored: raw[:], wrong: raw[1:]},
+		{field: wire.Field{Kind: wire.String}, stored: text, wrong: "sixteen letters."},
+	} {
+		cfg := into(t, c.field)
+		data := mustEncode(t, cfg, []any{c.stored})
+		wantEqual(t, mustRead[tagged[string]](t, data)[0].V, text)
+		wantEqual(t, mustRead[tagged[[16]byte]](t, data)[0].V, raw)
+		wantEqual(t, mustRead[tagged[[]byte]](t, data)[0].V, raw[:])
+		wantEqual(t, mustEncode(t, cfg, tagged[string]{V: text}), data)
+		wantEqual(t, mustEncode(t, cfg, tagged[[16]byte]{V: raw}), data)
+		wantEqual(t, mustEncode(t, cfg, tagged[[]byte]{V: raw[:]}), data)
+		switch c.wrong.(type) {
+		case string:
+			wantError(t, errOf(read[tagged[[16]byte]](mustEncode(t, cfg, []any{c.wrong}))), wire.ErrInvalid, "not a UUID")
+		case []byte:
+			wantError(t, errOf(read[tagged[string]](mustEncode(t, cfg, []any{c.wrong}))), wire.ErrInvalid, "not a UUID")
+		}
+	}
+}
+
 func TestAScannerGetsADriversValues(t *testing.T) {
 	numeric, fixed := arrow.PrimitiveTypes, arrow.FixedWidthTypes
 	wantColumn(t, numeric.Int8, `[1, null]`, scanned{value: int64(1)}, scanned{})
@@ -105,6 +147,10 @@ func TestAScannerGetsADriversValues(t *testing.T) {
 
 	wantColumn(t, numeric.Int8, `[-1]`, onlyText{text: "-1"})
 	wantColumn(t, fixed.Time32s, `[61]`, onlyText{text: "00:01:01"})
+	wantColumn(t, fixed.Duration_ms, `[-90000500]`, onlyText{text: "-25:00:00.500000"})
+	wantColumn(t, fixed.MonthDayNanoInterval, `[{"months": 1, "days": -2, "nanoseconds": 3000}]`, scanned{value: "1 mons -2 days 00:00:00.000003"})
+	tooFine := streamOfJSON(t, fixed.MonthDayNanoInterval, `[{"months": 0, "days": 0, "nanoseconds": 1}]`)
+	wantError(t, errOf(read[one[scanned]](tooFine)), wire.ErrInvalid, "finer")
 	nulls := streamOfJSON(t, numeric.Int8, `[1, null]`)
 	wantError(t, errOf(read[one[onlyText]](nulls)), errNotText, "row 1", "Lenient")
 	wantEqual(t, mustDecode[one[onlyText]](t, rowio.DecodeConfig{Lenient: true}, nulls)[1].V, onlyText{})

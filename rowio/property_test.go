@@ -161,11 +161,9 @@ func throughBytes(t *testing.T, p *encodePlan, rows reflect.Value) *wire.Batch {
 	all := stridedOfSlice(rows)
 	kept := rows.Len() / 3
 	must(t, p.write(all.part(0, kept)))
-	marks := p.top.appendMarks(nil)
-	p.markDictionaries()
+	p.mark()
 	must(t, p.write(all))
-	p.top.rewind(marks)
-	p.rewindDictionaries()
+	p.rewind()
 	must(t, p.write(all.from(kept)))
 	b, err := p.batch()
 	fixture.Must(t, err)

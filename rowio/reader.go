@@ -17,9 +17,12 @@ const (
 	// sliceSize is about how many bytes of Go values a Reader decodes at a time, so that
 	// they are still in the processor's cache when the loop gets them.
 	sliceSize = 256 << 10
-	// maxExpansion is how many times its own bytes a batch may become, where that is more
-	// than the default limit. A bit that becomes an any grows by 136.
-	maxExpansion = 160
+
+	// Where it is more than the default limit, a batch may become batchExpansion times its
+	// own bytes: a bit that becomes an any grows by 136. A slice is allocated at once, so
+	// it gets only enough for a huge row that is copied.
+	batchExpansion = 160
+	sliceExpansion = 2
 )
 
 // Read yields the rows of a stream or a file. It is [Reader.All] with the default
@@ -71,7 +74,7 @@ type batchProgress struct {
 	before        int // the rows of earlier batches
 	decoded, rows int
 	sliceRows     int
-	limit         int64
+	sliceLimit    int64
 }
 
 // NewReader returns a reader of src, which may be nil until a Reset. Its error is an
@@ -191,18 +194,19 @@ func (r *Reader[T]) begin(b *wire.Batch) *Error {
 	limit := resolveLimit(p.cfg.MemoryLimit)
 	err := p.measure(0, b.Len(), limit)
 	if err != nil && p.cfg.MemoryLimit == 0 {
-		limit = max(limit, min(maxExpansion*batchBytes(b), maxMemory))
-		err = p.measure(0, b.Len(), limit)
+		size := batchBytes(b)
+		err = p.measure(0, b.Len(), resolveLimit(max(limit, batchExpansion*size)))
+		limit = resolveLimit(max(limit, sliceExpansion*size))
 	}
 	if err != nil {
 		return err
 	}
 	numSlices := 1 + p.memory.charged/sliceSize
 	r.batch = batchProgress{
-		before:    r.batch.before + r.batch.rows,
-		rows:      b.Len(),
-		sliceRows: 1 + int(int64(b.Len())/numSlices),
-		limit:     limit,
+		before:     r.batch.before + r.batch.rows,
+		rows:       b.Len(),
+		sliceRows:  1 + int(int64(b.Len())/numSlices),
+		sliceLimit: limit,
 	}
 	return nil
 }
@@ -230,14 +234,20 @@ func (r *Reader[T]) yieldBatch(yield func(T, error) bool) (more bool, _ error) {
 func (r *Reader[T]) decodeSlice() *Error {
 	from := r.batch.decoded
 	n := min(r.batch.sliceRows, r.batch.rows-from)
-	// begin has measured a batch that is one slice.
-	if n < r.batch.rows {
-		if err := r.plan.measure(from, from+n, r.batch.limit); err != nil {
+	isMeasured := n == r.batch.rows && r.plan.memory.charged <= r.batch.sliceLimit // by begin
+	if !isMeasured {
+		if err := r.plan.measure(from, from+n, r.batch.sliceLimit); err != nil {
 			return err
 		}
 	}
+	// None of the rows is to be yielded yet, as a method of the caller's may panic.
+	r.next = n
+	if err := readRows(r.plan, from, resize(&r.rows, n)); err != nil {
+		return err
+	}
+	r.next = 0
 	r.batch.decoded += n
-	return readRows(r.plan, from, resize(&r.rows, n))
+	return nil
 }
 
 // batchBytes returns the bytes of a batch's columns, but not of their dictionaries.

@@ -174,3 +174,27 @@ func TestReadsOfOneTypeNestAndLeaveNothingBehind(t *testing.T) {
 	}
 	wantEqual(t, got, orders(0, 3))
 }
+
+// touchy panics at some text.
+type touchy struct{ text string }
+
+func (v *touchy) UnmarshalText(text []byte) error {
+	if string(text) == "panic" {
+		panic("touched")
+	}
+	v.text = string(text)
+	return nil
+}
+
+func TestNoHalfDecodedRowFollowsAPanic(t *testing.T) {
+	data := write(t, []one[string]{{V: "a"}, {V: "panic"}, {V: "c"}}, wire.WriteConfig{})
+	r := newReader[one[touchy]](t, pipeOf(data), rowio.DecodeConfig{}, wire.ReadConfig{})
+	for range 2 {
+		func() {
+			defer func() { wantEqual(t, recover(), any("touched")) }()
+			for row := range r.All() {
+				t.Errorf("got %q", row.V.text)
+			}
+		}()
+	}
+}

@@ -8,6 +8,9 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file converts decimals: to and from arrow-go's, integers and floats. As text they
+// are strings to the other files.
+
 // maxScale bounds the zeros that one decimal's text can have. The widest has 76 digits.
 const maxScale = 1000
 

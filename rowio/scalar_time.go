@@ -10,6 +10,9 @@ import (
 	"github.com/arrowwire/arrowwire/wire"
 )
 
+// This file converts times and durations. A column counts ticks of one unit, and only a tag
+// or TimePrecision lets a value lose what is finer.
+
 const (
 	day           = 24 * time.Hour
 	secondsPerDay = int64(day / time.Second)

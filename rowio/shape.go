@@ -51,6 +51,7 @@ type shape struct {
 	members []member  // of a struct
 
 	isScanner bool // it has a Scan method, for the columns that its form does not convert from
+	hasText   bool // it is bytes, and has the text method that a column of text calls for
 }
 
 // isOptional reports whether the type adds a null to another.
@@ -67,6 +68,17 @@ func (s *shape) isArray() bool { return s.form == arrayForm || s.form == byteArr
 func (s *shape) isSequence() bool { return s.form == sliceForm || s.form == bytesForm || s.isArray() }
 
 func (s *shape) isText() bool { return s.form == stringForm || s.form == textForm }
+
+func (s *shape) isBytes() bool { return s.form == bytesForm || s.form == byteArrayForm }
+
+// against returns the shape by which the type converts a field. Bytes that have a text of
+// their own, such as a net.IP, are that text in a column of text.
+func (s *shape) against(f *wire.Field) *shape {
+	if s.hasText && isUTF8(f.Kind) {
+		return &shape{typ: s.typ, form: textForm, options: s.options, isScanner: s.isScanner}
+	}
+	return s
+}
 
 // isTuple reports whether the type is a []any, which can hold the members of any struct in order.
 func (s *shape) isTuple() bool { return s.form == sliceForm && s.item.typ == anyType }
@@ -126,7 +138,7 @@ func (s *shape) converts(f *wire.Field) bool {
 	case intervalFamily:
 		return s.isRecord()
 	case stringFamily:
-		return s.isText() || s.form == bytesForm || s.form == byteArrayForm
+		return s.isText() || s.isBytes()
 	case listFamily:
 		return s.isSequence() || s.form == mapForm && isMap(f)
 	case structFamily:

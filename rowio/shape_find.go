@@ -59,13 +59,20 @@ func rowTypeOf(t reflect.Type, r rules) (*rowType, *Error) {
 		return nil, unsupported("a row must be a struct of columns, a []any or a map[string]any, and %v is not", t)
 	}
 	row := &rowType{rules: r, shape: s, inferred: sync.OnceValues(s.inferSchema)}
-	size := len(r.tag)
-	s.holds(func(*shape) bool {
-		size += bytesPerShape
-		return false
-	})
-	rowTypes.Put(rowTypeKey{typ: t, rules: r}, row, size)
+	rowTypes.Put(rowTypeKey{typ: t, rules: r}, row, len(r.tag)+s.count()*bytesPerShape)
 	return row, nil
+}
+
+// count returns how many shapes s is, with those within it.
+func (s *shape) count() int {
+	if s == nil {
+		return 0
+	}
+	n := 1 + s.key.count() + s.item.count()
+	for _, m := range s.members {
+		n += m.shape.count()
+	}
+	return n
 }
 
 // rowName returns what starts the path of a field in an error.
@@ -124,15 +131,15 @@ func (sh *shaper) shapeOf(t reflect.Type, o options) (*shape, *Error) {
 	if sh.encoding || !ownsMethods(t, scannerType) {
 		return s, err
 	}
-	// The options of a struct may be meant for the value that SQLTypes writes of it.
-	if err != nil && (t.Kind() == reflect.Struct || !sh.isPlain(t)) {
+	switch {
+	case err == nil:
+		s.isScanner = true
+		return s, nil
+	case t.Kind() == reflect.Struct, !sh.isPlain(t):
+		// Only Scan can read it, or its options are for the value that SQLTypes writes of it.
 		return &shape{typ: t, form: scannerForm, isScanner: true}, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	s.isScanner = true
-	return s, nil
+	return nil, err
 }
 
 // isPlain reports whether t maps by its fields or items alone.
@@ -165,6 +172,7 @@ func (sh *shaper) shapeByForm(t reflect.Type, o options) (*shape, *Error) {
 		return s, sh.addKeyAndValue(s)
 	case bytesForm, byteArrayForm:
 		s.item = &shape{typ: byteType, form: numberForm, stored: wire.Uint8}
+		s.hasText = implements(t, sh.textInterface())
 	case timeForm:
 		s.options.setDefaultPrecision(sh.timePrecision)
 	case anyForm:

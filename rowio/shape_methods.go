@@ -91,8 +91,11 @@ func valueTypeOf(t reflect.Type) reflect.Type {
 	if holder.Kind() != reflect.Struct || holder.NumField() == 1 {
 		return stringType
 	}
-	isValidFirst := valid.Index[len(valid.Index)-1] == 0
-	beside := holder.Field(oneIf(isValidFirst)).Type
+	// The value is the first other field, as pgx's times have a modifier between the two.
+	beside := holder.Field(0).Type
+	if holder.Field(0).Name == valid.Name {
+		beside = holder.Field(1).Type
+	}
 	form, stored, err := formOf(beside)
 	if err != nil {
 		return stringType
@@ -136,7 +139,7 @@ func sampleValue(t reflect.Type, valid []int) (sample driver.Value) {
 
 // adviceFor is advice on a type that does not convert to a field, if methods could.
 func adviceFor(s *shape, f *wire.Field, r rules) string {
-	suitsValuer := r.encoding && isValuer(s.typ) && isScalar(f.Kind)
+	suitsValuer := r.encoding && isValuer(s.typ) && !isNested(f.Kind)
 	suitsText := s.form != textForm && (isUTF8(f.Kind) || familyOf(f.Kind) == decimalFamily)
 	if suitsValuer || suitsText {
 		return r.advice(s.typ)

@@ -34,10 +34,8 @@ func Write[T any](dst io.Writer, rows []T, cfg wire.WriteConfig) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	if !w.batcher.isOutsized() {
-		w.Reset(nil)
-		pool.Put(w)
-	}
+	w.Reset(nil)
+	pool.Put(w)
 	return nil
 }
 
@@ -75,6 +73,7 @@ func NewWriter[T any](dst io.Writer, encode EncodeConfig, write wire.WriteConfig
 
 // Reset starts a new stream or file, even after an error. It forgets every value, and keeps
 // the writer's memory. It does not end the last output: Close or Abort that first.
+// Reset(nil) lets go of the destination, and of buffers that huge rows have grown.
 func (w *Writer[T]) Reset(dst io.Writer) { w.batcher.reset(dst) }
 
 // Write adds rows, and sends each batch that they fill. It copies all that it needs, so the

@@ -27,6 +27,10 @@ const (
 
 	// maxGrownDictionaries is where a stream of deltas starts its dictionaries afresh.
 	maxGrownDictionaries = 32 << 20
+
+	// maxIdleSize is the most that a writer without a destination keeps its buffers after.
+	// Ordinary batches stay below it.
+	maxIdleSize = 2 * oversize
 )
 
 // dictionaryLife is how long a batcher keeps the values of its dictionaries.
@@ -53,11 +57,10 @@ func dictionaryLifeIn(cfg wire.WriteConfig) dictionaryLife {
 
 // batcher is all of a Writer that does not depend on the type parameter.
 type batcher struct {
-	plan  *encodePlan
-	out   *wire.Writer
-	life  dictionaryLife
-	marks []mark
-	peak  int64 // the largest size that a batch has had
+	plan *encodePlan
+	out  *wire.Writer
+	life dictionaryLife
+	peak int64 // the most that a batch and the dictionaries have taken
 	progress
 }
 
@@ -68,7 +71,8 @@ type progress struct {
 
 	sentRows         int
 	sentDictionaries int64 // their size when the batch began
-	size, rowSize    int64 // of the batch, and on average of the latest rows
+	size             int64 // of the batch
+	rowSize          int64 // on average, in the batch of the last step
 }
 
 func (b *batcher) configure(cfg wire.WriteConfig, life dictionaryLife) {
@@ -77,14 +81,17 @@ func (b *batcher) configure(cfg wire.WriteConfig, life dictionaryLife) {
 }
 
 func (b *batcher) reset(dst io.Writer) {
+	if dst == nil && b.peak > maxIdleSize {
+		b.plan.top.free()
+		b.plan.freeDictionaries()
+		b.peak = 0
+	}
 	b.plan.top.clear()
 	b.plan.clearDictionaries()
 	b.out.Reset(dst, b.plan.builder.Schema())
-	b.progress = progress{}
+	// Rows count as huge until the first has been seen.
+	b.progress = progress{rowSize: oversize}
 }
-
-// isOutsized reports whether the buffers have grown past what ordinary batches need.
-func (b *batcher) isOutsized() bool { return b.peak+b.plan.dictionarySize() > 2*oversize }
 
 // fail aborts the output, and keeps the first error.
 func (b *batcher) fail(err error) error {
@@ -187,18 +194,17 @@ func (b *batcher) room() int {
 func (b *batcher) step(src strided) (fits bool, _ *Error) {
 	p := b.plan
 	before := p.top.rows
-	b.marks = p.top.appendMarks(b.marks[:0])
-	p.markDictionaries()
+	p.mark()
 	err := p.write(src)
 	size := b.measure()
-	b.peak = max(b.peak, size)
+	b.peak = max(b.peak, size+p.dictionarySize())
 
 	isOverLimit := err != nil && errors.Is(err, wire.ErrLimit)
 	mayFitAfresh := before > 0 || b.life == dictionariesToLimit && b.sentDictionaries > 0
+	fewerMayFit := src.length > 1 && (isOverLimit || err == nil && size > oversize)
 	switch {
-	case isOverLimit && (src.length > 1 || mayFitAfresh), err == nil && size > oversize && src.length > 1:
-		p.top.rewind(b.marks)
-		p.rewindDictionaries()
+	case fewerMayFit, isOverLimit && mayFitAfresh:
+		p.rewind()
 		return false, nil
 	case err != nil:
 		return false, err.after(b.sentRows + before)
@@ -208,7 +214,8 @@ func (b *batcher) step(src strided) (fits bool, _ *Error) {
 	return true, nil
 }
 
-// measure returns the size of the batch, with any dictionary values that last no longer than it may.
+// measure returns the size of the batch. Its new dictionary values count too where ending
+// the batch can drop them.
 func (b *batcher) measure() int64 {
 	stored, decoded := b.plan.top.size()
 	if b.replacesDictionaries() {
@@ -250,15 +257,16 @@ func (b *batcher) completeDictionaries(rest strided) *Error {
 	p := b.plan
 	p.dictionariesOnly = true
 	defer func() { p.dictionariesOnly = false }()
-	b.marks = p.top.appendMarks(b.marks[:0])
+	p.mark()
 	perStep := min(blockRows, p.top.rows)
 	for done := 0; done < rest.length; done += perStep {
 		err := p.write(rest.part(done, min(perStep, rest.length-done)))
-		p.top.rewind(b.marks)
+		p.top.rewind(p.marks) // and not the dictionaries
 		if err != nil {
 			return err.after(p.top.rows + done)
 		}
 	}
+	b.peak = max(b.peak, p.dictionarySize())
 	return nil
 }
 
@@ -279,7 +287,8 @@ func (b *batcher) send() error {
 	b.sentDictionaries = p.dictionarySize()
 	b.size = 0
 	p.top.clear()
-	if b.life == dictionariesPerBatch || b.life == dictionariesToLimit && b.sentDictionaries > maxGrownDictionaries {
+	areOutgrown := b.life == dictionariesToLimit && b.sentDictionaries > maxGrownDictionaries
+	if b.life == dictionariesPerBatch || areOutgrown {
 		b.clearDictionaries()
 	}
 	return nil

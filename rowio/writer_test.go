@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"io"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -208,4 +209,38 @@ func TestLargeRowsAfterSmallOnesMakeNoLargeBatch(t *testing.T) {
 	if !reflect.DeepEqual(mustDecode[row](t, rowio.DecodeConfig{}, data), rows) {
 		t.Error("the rows differ")
 	}
+}
+
+func TestHugeRowsAreNotCopiedManyAtATime(t *testing.T) {
+	rows := slices.Repeat([]one[[]byte]{{V: make([]byte, 1<<20)}}, 128)
+	taken := fixture.Allocated(func() {
+		w := newWriter[one[[]byte]](t, io.Discard, wire.WriteConfig{})
+		fixture.Must(t, cmp.Or(w.Write(rows...), w.Close()))
+	})
+	if fixture.CountsAreExact() && taken > 40<<20 {
+		t.Errorf("batches of 8 MiB took %d MiB", taken>>20)
+	}
+}
+
+func TestAnIdleWriterLetsGoOfWhatAHugeRowTook(t *testing.T) {
+	const size = 24 << 20
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // which empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	w := newWriter[one[[]byte]](t, io.Discard, wire.WriteConfig{})
+	before := heap()
+	fixture.Must(t, cmp.Or(w.Write(one[[]byte]{V: make([]byte, size)}), w.Close()))
+	w.Reset(nil)
+	if held := heap() - before; held > size/2 {
+		t.Errorf("it holds %d MiB", held>>20)
+	}
+	var out bytes.Buffer
+	rows := []one[[]byte]{{V: []byte("small")}}
+	w.Reset(&out)
+	fixture.Must(t, cmp.Or(w.Write(rows...), w.Close()))
+	wantEqual(t, mustRead[one[[]byte]](t, out.Bytes()), rows)
 }

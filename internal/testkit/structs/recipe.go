@@ -40,9 +40,11 @@ func download(w http.ResponseWriter, r *http.Request, db *sql.DB, query string, 
 var kinds = map[string]wire.Kind{
 	"SMALLINT": wire.Int64, "INT": wire.Int64, "INTEGER": wire.Int64, "BIGINT": wire.Int64,
 	"INT2": wire.Int64, "INT4": wire.Int64, "INT8": wire.Int64, "INT64": wire.Int64,
-	"REAL": wire.Float64, "DOUBLE": wire.Float64, "FLOAT8": wire.Float64, "FLOAT64": wire.Float64,
-	"BOOL": wire.Bool, "BOOLEAN": wire.Bool, "BLOB": wire.Binary, "BYTEA": wire.Binary,
-	"DATE": wire.Date32, "TIMESTAMP": wire.Timestamp, "TIMESTAMPTZ": wire.Timestamp,
+	"REAL": wire.Float64, "FLOAT": wire.Float64, "DOUBLE": wire.Float64,
+	"FLOAT4": wire.Float64, "FLOAT8": wire.Float64, "FLOAT64": wire.Float64,
+	"BLOB": wire.Binary, "BYTEA": wire.Binary, "BINARY": wire.Binary, "VARBINARY": wire.Binary,
+	"BOOL": wire.Bool, "BOOLEAN": wire.Bool, "DATE": wire.Date32,
+	"DATETIME": wire.Timestamp, "TIMESTAMP": wire.Timestamp, "TIMESTAMPTZ": wire.Timestamp,
 }
 
 // columnOf returns a column's field, and what to scan it into. Any other type goes as text.
@@ -53,8 +55,8 @@ func columnOf(c *sql.ColumnType) (wire.Field, any) {
 		return wire.Field{Name: c.Name(), Kind: wire.String, Nullable: true}, new(sql.NullString)
 	}
 	field := wire.Field{Name: c.Name(), Kind: kind, Nullable: true, Unit: wire.Microsecond}
-	if name == "TIMESTAMPTZ" {
-		field.TimeZone = "UTC"
+	if kind == wire.Timestamp {
+		field.TimeZone = "UTC" // without a zone, the column would drop a time's offset
 	}
 	return field, new(any)
 }

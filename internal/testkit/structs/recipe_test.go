@@ -54,7 +54,7 @@ func TestPyarrowPolarsAndDuckDBAreItsClients(t *testing.T) {
 	fixture.Must(t, err)
 	defer func() { fixture.Must(t, db.Close()) }()
 	_, err = db.Exec(`CREATE TABLE things (id INTEGER, name TEXT, weight REAL, sold BOOLEAN, day DATE, at TIMESTAMP, raw BLOB, price DECIMAL);
-		INSERT INTO things VALUES (1, 'Ø', 0.5, 1, '2026-03-04', '2026-03-04 09:30:00', x'01', 19.99), (2, NULL, NULL, NULL, NULL, NULL, NULL, NULL)`)
+		INSERT INTO things VALUES (1, 'Ø', 0.5, 1, '2026-03-04', '2026-03-04 18:30:00+09:00', x'01', 19.99), (2, NULL, NULL, NULL, NULL, NULL, NULL, NULL)`)
 	fixture.Must(t, err)
 
 	stored := make(chan []Item, 100)

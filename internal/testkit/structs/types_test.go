@@ -159,6 +159,7 @@ Discount: string not null`)
 func TestScannersReadTheColumnsThatOthersWrite(t *testing.T) {
 	type sent struct {
 		UserID string
+		Key    []byte
 		Whole  int32
 		Ratio  int8
 		Price  float64
@@ -166,15 +167,17 @@ func TestScannersReadTheColumnsThatOthersWrite(t *testing.T) {
 	}
 	type wanted struct {
 		UserID uuid.UUID `arrow:"user_id"`
+		Key    pgtype.UUID
 		Whole  pgtype.Numeric
 		Ratio  pgtype.Float8
 		Price  decimal.Decimal
 		Clock  pgtype.Time
 	}
-	data := write(t, rowio.EncodeConfig{}, sent{UserID: id.String(), Whole: 7, Ratio: 2, Price: 19.99, Clock: noon})
+	data := write(t, rowio.EncodeConfig{}, sent{UserID: id.String(), Key: id[:], Whole: 7, Ratio: 2, Price: 19.99, Clock: noon})
 	got, _ := read[wanted](t, rowio.DecodeConfig{FoldNames: true}, data)
 	wantSameValues(t, got, []wanted{{
-		UserID: id, Whole: pgtype.Numeric{Int: big.NewInt(7), Valid: true}, Ratio: pgtype.Float8{Float64: 2, Valid: true},
+		UserID: id, Key: pgtype.UUID{Bytes: id, Valid: true},
+		Whole: pgtype.Numeric{Int: big.NewInt(7), Valid: true}, Ratio: pgtype.Float8{Float64: 2, Valid: true},
 		Price: decimal.RequireFromString("19.99"), Clock: pgtype.Time{Microseconds: (12 * time.Hour).Microseconds(), Valid: true},
 	}})
 }
@@ -196,9 +199,30 @@ print(*duckdb.sql("SELECT typeof(id), id::VARCHAR FROM \"table\"").fetchall()[0]
 
 func TestSixteenLettersAreNoUUID(t *testing.T) {
 	data := write(t, rowio.EncodeConfig{}, struct{ ID string }{ID: "sixteen letters."})
-	var last error
-	for _, err := range rowio.Read[struct{ ID uuid.NullUUID }](bytes.NewReader(data)) {
-		last = err
+	wantInvalid[struct{ ID uuid.UUID }](t, data)
+	wantInvalid[struct{ ID uuid.NullUUID }](t, data)
+	wantInvalid[struct {
+		ID uuid.NullUUID `arrow:",uuid"`
+	}](t, data)
+	wantInvalid[struct {
+		ID uuid.UUID `arrow:",text"`
+	}](t, data)
+}
+
+func wantInvalid[T any](t *testing.T, data []byte) {
+	t.Helper()
+	for row, err := range rowio.Read[T](bytes.NewReader(data)) {
+		if !errors.Is(err, wire.ErrInvalid) {
+			t.Errorf("got %+v, %v", row, err)
+		}
 	}
-	wantEqual(t, errors.Is(last, wire.ErrInvalid), true)
+}
+
+func TestAnIntervalScansFromAnIntervalOrADuration(t *testing.T) {
+	schema, err := wire.NewSchema([]wire.Field{{Name: "A", Kind: wire.IntervalMonthDayNano}, {Name: "B", Kind: wire.Duration}}, nil)
+	fixture.Must(t, err)
+	data := write(t, rowio.EncodeConfig{Schema: schema}, []any{map[string]any{"months": -13, "days": 2, "nanoseconds": -3000}, 100 * time.Hour})
+	got, _ := read[struct{ A, B pgtype.Interval }](t, rowio.DecodeConfig{}, data)
+	wantEqual(t, got[0].A, pgtype.Interval{Months: -13, Days: 2, Microseconds: -3, Valid: true})
+	wantEqual(t, got[0].B, pgtype.Interval{Microseconds: (100 * time.Hour).Microseconds(), Valid: true})
 }

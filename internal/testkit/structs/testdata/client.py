@@ -40,7 +40,7 @@ def fails(read, path):
 
 first = {
     "id": 1, "name": "Ø", "weight": 0.5, "sold": True, "day": datetime.date(2026, 3, 4),
-    "at": datetime.datetime(2026, 3, 4, 9, 30), "raw": b"\x01", "price": "19.99", "next": 2,
+    "at": datetime.datetime(2026, 3, 4, 9, 30, tzinfo=datetime.timezone.utc), "raw": b"\x01", "price": "19.99", "next": 2,
 }
 for read in by_pyarrow, by_polars:
     rows = read("/table")
