@@ -65,8 +65,10 @@ func (a *Accumulator) Len() int { return a.rows.Len() }
 // dictionaries, which Clear does not drop.
 func (a *Accumulator) Size() int { return a.rows.Size() }
 
-// DictionarySize returns the bytes that the dictionaries take, without padding.
-func (a *Accumulator) DictionarySize() int { return a.rows.DictionarySize() }
+// DictionaryGrowth returns the bytes that the dictionaries have gained since the first Add or
+// AddRows of the batch at hand. Add it to Size to tell when to write. What that first call brought
+// is left out, or a large ordered dictionary would fill every batch by itself.
+func (a *Accumulator) DictionaryGrowth() int { return a.rows.DictionaryGrowth() }
 
 // SetMetadata gives the batch metadata of its own until the next Clear, without a copy.
 func (a *Accumulator) SetMetadata(metadata []KeyValue) { a.batch.metadata = metadata }
@@ -80,9 +82,9 @@ func (a *Accumulator) Batch() *Batch {
 }
 
 // Add appends every row of b, and takes every value of its dictionaries. It fails if b does
-// not pass [Schema.Check], if 32-bit offsets, run ends or dictionary indexes would overflow,
-// or if an ordered dictionary has an order that the merged one cannot get by growing. An
-// error leaves the accumulator as it was.
+// not pass [Schema.Check]. It fails with [ErrFull] if 32-bit offsets, run ends or dictionary
+// indexes would overflow, or if an ordered dictionary has an order that the merged one cannot
+// get by growing. An error leaves the accumulator as it was.
 func (a *Accumulator) Add(b *Batch) error {
 	if err := a.admit(b); err != nil {
 		return err
@@ -93,6 +95,7 @@ func (a *Accumulator) Add(b *Batch) error {
 // AddRows is Add for the given rows of b, in that order and with any repeats. A row that
 // b lacks is an error. It takes only the dictionary values that those rows use, at a cost
 // that follows the rows. An ordered dictionary is taken whole, as its order is its meaning.
+// Values that lie under a null parent, or in a member that a union does not choose, become zeros.
 func (a *Accumulator) AddRows(b *Batch, rows []int) error {
 	if err := a.admit(b); err != nil {
 		return err

@@ -5,6 +5,7 @@ package wire_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math"
 	"slices"
@@ -222,7 +223,7 @@ func TestChosenRowsBringOnlyTheirValues(t *testing.T) {
 	if got := wire.Values[uint8](c); !slices.Equal(got, []uint8{0, 1, 1, 2, 3, 3, 0, 1, 1}) {
 		t.Errorf("indexes: %v", got)
 	}
-	wantEqual(t, "size", a.DictionarySize(), 5*4+4*14)
+	wantEqual(t, "size", a.DictionaryGrowth(), 2*4+2*14)
 
 	all, rows := make([]uint8, 253), make([]int, 253)
 	for i := range all {
@@ -306,12 +307,15 @@ func TestChosenRowsCostNothingForTheOtherValues(t *testing.T) {
 
 // keepRows is the manual's recipe.
 func keepRows(a *wire.Accumulator, w *wire.Writer, batch *wire.Batch, rows []int) error {
-	if a.Size()+a.DictionarySize() < 1<<20 && a.AddRows(batch, rows) == nil {
-		return nil // write what is left before you close w
+	if a.Size()+a.DictionaryGrowth() < 1<<20 {
+		if err := a.AddRows(batch, rows); !errors.Is(err, wire.ErrFull) {
+			return err // write what is left before you close w
+		}
 	}
-	// The batch is large enough, or a dictionary has run out of indexes.
-	if err := w.Write(a.Batch()); err != nil {
-		return err
+	if a.Len() > 0 {
+		if err := w.Write(a.Batch()); err != nil {
+			return err
+		}
 	}
 	a.ClearReplaced(batch)
 	return a.AddRows(batch, rows)
@@ -339,7 +343,7 @@ func TestTheManualsFilterRunsInBoundedMemory(t *testing.T) {
 				wire.SetValues(b.Column(0), []int32{0, 1})
 			}
 			fixture.Must(t, keepRows(a, w, built(t, b, 2), []int{0}))
-			if held := a.Size() + a.DictionarySize(); held > 1<<20+2*valueSize {
+			if held := a.Batch().Column(0).Dictionary().Len() * valueSize; held > 1<<20+2*valueSize {
 				t.Fatalf("%v: holds %d bytes", index, held)
 			}
 		}
@@ -367,7 +371,7 @@ func TestClearReplacedKeepsTheDictionariesThatStay(t *testing.T) {
 	}
 	wantEqual(t, "states of the first", len(generations), 1)
 	a.ClearReplaced(nil)
-	wantEqual(t, "size without a batch", a.DictionarySize(), 0)
+	wantEqual(t, "values without a batch", a.Batch().Column(0).Dictionary().Len(), 0)
 
 	b, batch := nestedBatch(t, false)
 	a.Reset(b.Schema())
@@ -432,4 +436,87 @@ func TestWhatFitsASchemaIsJoinedAndWritten(t *testing.T) {
 	}
 	wantEqual(t, "Matches", s.Matches(tensor(true, "tensor", "3x2").Schema()), false)
 	fixture.Must(t, tensor(true, "", "a").Schema().Check(tensor(true, "", "b").Schema()))
+}
+
+// batchLengthsIn gives the rows of each batch of a stream.
+func batchLengthsIn(t *testing.T, stream []byte) (lengths []int) {
+	for _, b := range mustRead(t, stream) {
+		lengths = append(lengths, b.Len())
+	}
+	return lengths
+}
+
+func TestTheManualsFilterReportsErrorsAndWritesNoEmptyBatch(t *testing.T) {
+	f := encodedField(wire.Int8)
+	f.Dictionary.Ordered = true
+	s := schemaOf(t, f)
+	var out bytes.Buffer
+	a, w := wire.NewAccumulator(s), wire.NewWriter(&out, s, wire.WriteConfig{})
+	up, down := encodedBatch[int8](t, s, []string{"a", "b"}, 0), encodedBatch[int8](t, s, []string{"b", "a"}, 0)
+	fixture.Must(t, keepRows(a, w, up, nil))
+	fixture.Must(t, keepRows(a, w, down, []int{0}))
+	wantError(t, keepRows(a, w, down, []int{1}), wire.ErrInvalid, "out of range")
+	wantEqual(t, "bytes so far", out.Len(), 0)
+	fixture.Must(t, keepRows(a, w, up, []int{0}))
+	fixture.Must(t, w.Write(a.Batch()))
+	wantEqual(t, "rows", textIn(t, out.Bytes()), "b a")
+}
+
+// Two sources take turns, with the same 2 MiB of ordered values. A small column keeps overflowing.
+func TestTheManualsFilterPaysOnceForALargeOrderedDictionary(t *testing.T) {
+	ordered := wire.Field{Name: "n", Kind: wire.Int64, Dictionary: wire.Dictionary{Index: wire.Int32, Ordered: true}}
+	s := schemaOf(t, ordered, encodedField(wire.Int8))
+	values := make([]int64, 1<<18)
+	sources := []*wire.Builder{wire.NewBuilder(s), wire.NewBuilder(s)}
+	for _, b := range sources {
+		b.PromiseGrowingDictionaries()
+		wire.SetValues(b.Column(0).Dictionary(), values)
+		wire.SetValues(b.Column(0), []int32{7})
+	}
+	var out bytes.Buffer
+	a, w := wire.NewAccumulator(s), wire.NewWriter(&out, s, wire.WriteConfig{})
+	names, generations := distinctNames("a", 128), map[uint64]bool{}
+	for _, b := range sources {
+		b.Column(1).Dictionary().SetStrings(names)
+		names = distinctNames("b", 128)
+	}
+	for i := range 200 {
+		wire.SetValues(sources[i%2].Column(1), []int8{int8(i / 2)})
+		fixture.Must(t, keepRows(a, w, built(t, sources[i%2], 1), []int{0}))
+		generations[a.Batch().Column(0).Dictionary().Generation()] = true
+	}
+	fixture.Must(t, w.Write(a.Batch()))
+	wantEqual(t, "states of the ordered dictionary", len(generations), 1)
+	wantEqual(t, "dictionaries", dictionaryMessagesIn(out.Bytes()), "262144 128 72")
+	if got := batchLengthsIn(t, out.Bytes()); !slices.Equal(got, []int{128, 72}) {
+		t.Errorf("batches of %v rows", got)
+	}
+}
+
+// Other readers refuse a null in such a field, unless its own parent has one there.
+func TestAHiddenIndexThatCannotBeNullPointsToAValueThatIsTaken(t *testing.T) {
+	name := encodedField(wire.Int8)
+	name.Nullable = false
+	for _, f := range []wire.Field{fieldOf("c", wire.Struct, fieldOf("inner", wire.Struct, name)), fieldOf("c", wire.List, name)} {
+		f.Nullable = true
+		b := wire.NewBuilder(schemaOf(t, f))
+		names, namesIn := b.Column(0).Child(0), func(c wire.Column) wire.Column { return c.Child(0) }
+		if f.Kind == wire.List {
+			wire.SetOffsets(b.Column(0), []int32{0, 1, 2})
+		} else {
+			b.Column(0).SetLen(2)
+			names.SetLen(2)
+			names, namesIn = names.Child(0), func(c wire.Column) wire.Column { return c.Child(0).Child(0) }
+		}
+		b.Column(0).SetValid([]bool{false, true})
+		wire.SetValues(names, []int8{0, 1})
+		names.Dictionary().SetStrings([]string{"theirs", "mine"})
+		for want, rows := range map[string][]int{"mine": {0, 1}, "": {0}} {
+			a := wire.NewAccumulator(b.Schema())
+			fixture.Must(t, a.AddRows(built(t, b, 2), rows))
+			got := namesIn(mustRead(t, written(t, wire.WriteConfig{}, a.Batch()))[0].Column(0))
+			wantEqual(t, "values", textOf(got.Dictionary()), want)
+			wantEqual(t, "nulls", got.NullCount(), 0)
+		}
+	}
 }

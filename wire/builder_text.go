@@ -98,19 +98,18 @@ type maskedText struct {
 // shape has been verified.
 func (t *builderTable) hideText() {
 	for i := range t.slots {
-		if slot := &t.slots[i]; slot.source == copiedText {
-			slot.show(&t.Arrays[i], slot.own)
+		slot, a := &t.slots[i], &t.Arrays[i]
+		if slot.source != copiedText {
+			continue
 		}
-	}
-	for i := range t.slots {
-		c := t.Arrays[i].Column()
-		mayHoldText := t.slots[i].source == copiedText || len(t.Arrays[i].Children) > 0
-		for row := 0; mayHoldText && row < t.slots[i].validRows; row++ {
-			if c.IsNull(row) {
-				t.hideRows(c.Slice(row, row+1))
+		slot.show(a, slot.own)
+		for row := range slot.validRows {
+			if a.Column().IsNull(row) {
+				t.hideRows(a.Rows(row, 1))
 			}
 		}
 	}
+	t.EachHidden(t.hideRows)
 	for i := range t.slots {
 		slot, a := &t.slots[i], &t.Arrays[i]
 		if m := slot.masked; m != nil && len(m.rows) > 0 {
@@ -122,25 +121,13 @@ func (t *builderTable) hideText() {
 	}
 }
 
-// hideRows hides the text of all rows of c. It does not follow layouts whose rows can share their
-// values with other rows: dictionaries, list views, dense unions and runs.
+// hideRows marks the rows of c, if they are copied text.
 func (t *builderTable) hideRows(c columnar.Column) {
 	a := c.Array()
-	switch slot := &t.slots[a.Step.Place]; {
-	case slot.source == copiedText:
-		for row := range c.Len() {
-			if len(c.Bytes(row)) > 0 {
-				slot.hide(a.Column(), c.Offset()+row)
-			}
-		}
-	case a.Step.Layout == columnar.LayoutStruct || a.Step.Layout == columnar.LayoutSparseUnion:
-		for k := range a.Children {
-			t.hideRows(c.Child(k))
-		}
-	case a.Step.Layout == columnar.LayoutFixedList || a.Step.Layout == columnar.LayoutList:
-		// Offsets that are out of range are for the checks and the writer to report.
-		if items, err := c.Items(); err == nil {
-			t.hideRows(items)
+	slot := &t.slots[a.Step.Place]
+	for row := 0; slot.source == copiedText && row < c.Len(); row++ {
+		if len(c.Bytes(row)) > 0 {
+			slot.hide(a.Column(), c.Offset()+row)
 		}
 	}
 }

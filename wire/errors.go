@@ -25,6 +25,9 @@ var (
 	ErrUnsupported = errors.New("unsupported Arrow data")
 	// ErrLimit is data over one of the [Limits].
 	ErrLimit = errors.New("over a limit")
+	// ErrFull is rows that cannot join those that an [Accumulator] holds, but may fit once it is
+	// cleared. It comes with [ErrInvalid].
+	ErrFull = errors.New("the accumulator is full")
 )
 
 // These mark an error for this package's own use.

@@ -227,6 +227,8 @@ func errorOf(cause *columnar.Error) *Error {
 	switch {
 	case cause.Allocating != nil:
 		return failure("allocating", cause.Allocating)
+	case cause.Full:
+		return newError(cause.Text, ErrInvalid, ErrFull).in(cause.Step)
 	case cause.Unsupported:
 		return newError(cause.Text, ErrUnsupported).in(cause.Step)
 	}

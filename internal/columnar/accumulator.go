@@ -16,11 +16,15 @@ type Accumulator struct {
 	dictionaries merger
 	rows         int
 	picked       rowSet // of the rows being added
+
+	begun       bool // rows have been added since the last Clear, if only none
+	firstValues int  // the bytes of the dictionaries just after that
 }
 
 // Reset drops the rows and the dictionaries, and shapes a for p. It keeps the memory.
 func (a *Accumulator) Reset(p *Plan) {
 	a.rows = 0
+	a.begun = false
 	a.dictionaries.use(p.Dictionaries)
 	a.dictionaries.start(&a.joined, p)
 }
@@ -34,6 +38,7 @@ func (a *Accumulator) Free() {
 // Clear drops the rows, and keeps the dictionaries.
 func (a *Accumulator) Clear() {
 	a.rows = 0
+	a.begun = false
 	a.joined.clear()
 }
 
@@ -47,8 +52,13 @@ func (a *Accumulator) Len() int { return a.rows }
 // Size returns the bytes of the rows.
 func (a *Accumulator) Size() int { return a.joined.size() }
 
-// DictionarySize returns the bytes of the dictionaries.
-func (a *Accumulator) DictionarySize() int { return a.dictionaries.size() }
+// DictionaryGrowth returns the bytes that the dictionaries have gained since the first rows came.
+func (a *Accumulator) DictionaryGrowth() int {
+	if !a.begun {
+		return 0
+	}
+	return a.dictionaries.size() - a.firstValues
+}
 
 // Table returns the rows, which are valid until a changes.
 func (a *Accumulator) Table() *Table {
@@ -80,7 +90,7 @@ func (a *Accumulator) AddChosen(from Rows, chosen []int) *Error {
 
 func (a *Accumulator) addPicked(from Rows, take valueChoice) *Error {
 	if a.picked.rows > math.MaxInt-a.rows {
-		return invalid("the joined rows overflow their count")
+		return full("the joined rows overflow their count")
 	}
 	a.dictionaries.take = take
 	if err := a.appendPicked(from); err != nil {
@@ -91,6 +101,10 @@ func (a *Accumulator) addPicked(from Rows, take valueChoice) *Error {
 	a.joined.commit()
 	a.dictionaries.commit()
 	a.rows += a.picked.rows
+	if !a.begun {
+		a.begun = true
+		a.firstValues = a.dictionaries.size()
+	}
 	return nil
 }
 

@@ -12,6 +12,7 @@ import "slices"
 type mergedDictionary struct {
 	joinedTable      // the values
 	grew        bool // in the call at hand
+	searched    bool // likewise, so that its lookups may tell of values that a rollback drops
 
 	mappings []mapping // the most recently used first
 	lookup   valueLookup
@@ -34,6 +35,7 @@ const maxBorrowed = 8
 // clearLookups drops all that was learnt about the values, and keeps them.
 func (d *mergedDictionary) clearLookups() {
 	d.grew = false
+	d.searched = false
 	d.table.clones.clear()
 	d.mappings = d.mappings[:0]
 	d.lookup.clear()
@@ -122,6 +124,7 @@ func toFront[T any](s []T, i int) *T {
 
 // extend makes m cover all values of source, and lists in d.fresh those that go at the end.
 func (d *mergedDictionary) extend(m *mapping, s *Step, source *Table) *Error {
+	d.searched = true
 	all, merged := source.Values(), d.values()
 	if m.rows == 0 && merged.n > 0 {
 		if err := source.checkComparable(); err != nil {
@@ -187,7 +190,7 @@ func (d *mergedDictionary) lookUp(m *mapping, s *Step, source *Table) *Error {
 		}
 		if s.Ordered && !all.IsNull(row) {
 			if place < m.lastInOrder {
-				return invalid("ordered dictionaries conflict: value %d of one must follow a value that it precedes in the merged order", row).in(s)
+				return full("ordered dictionaries conflict: value %d of one must follow a value that it precedes in the merged order", row).in(s)
 			}
 			m.lastInOrder = place
 		}

@@ -98,7 +98,7 @@ func translate[T uint8 | uint16 | uint32 | uint64](m *mapping, c Column, limit u
 }
 
 func errIndexOverflow(s *Step, values int) *Error {
-	return invalid("merged dictionaries overflow their %v indexes: they have %d values", s.Kind, values).in(s)
+	return full("merged dictionaries overflow their %v indexes: they have %d values", s.Kind, values).in(s)
 }
 
 func errIndex(c Column, row int) *Error {

@@ -3,11 +3,7 @@
 
 package columnar
 
-import (
-	"slices"
-
-	"github.com/arrowwire/arrowwire/internal/bitmap"
-)
+import "slices"
 
 // merger holds the dictionaries of an accumulator. Rows are appended with the indexes that
 // they came with. The merger then takes in their values, and rewrites those indexes in place.
@@ -90,6 +86,7 @@ func (m *merger) commit() {
 			d.commit()
 			m.versions.Grown(&d.table)
 		}
+		d.searched = false
 		m.versions.FollowNested(&d.table)
 	}
 }
@@ -97,70 +94,40 @@ func (m *merger) commit() {
 func (m *merger) rollback() {
 	for _, d := range m.all {
 		d.rollback()
-		d.clearLookups()
+		if d.searched {
+			d.clearLookups()
+		}
 	}
 }
 
 // translate points the indexes that g has gained from source into our dictionaries.
 func (m *merger) translate(g *joinedTable, source *Table) *Error {
+	if m.take == usedValues {
+		if err := g.blankHidden(false); err != nil {
+			return err
+		}
+	}
+	return m.translateIndexes(g, source)
+}
+
+func (m *merger) translateIndexes(g *joinedTable, source *Table) *Error {
 	for _, i := range g.plan.Encoded {
-		s, to := &g.plan.Steps[i], &g.arrays[i]
+		s, to, values := &g.plan.Steps[i], &g.arrays[i], source.Arrays[i].Dictionary
 		d, merge := m.all[s.Dictionary], (*mergedDictionary).mergeAll
 		if m.take == usedValues && !s.Ordered {
 			merge = (*mergedDictionary).mergeUsed
-			if err := g.nullHiddenRows(s, to.translated); err != nil {
-				return err
-			}
 		}
 		g.publishArray(&g.table, int(i))
 		added := g.table.Arrays[i].Column().Slice(to.translated, to.length)
 		to.translated = to.length
-		if err := merge(d, m, source.Arrays[i].Dictionary, added); err != nil {
+		err := merge(d, m, values, added)
+		if err == nil && !s.Nullable && to.nulled.rows > 0 {
+			err = d.liftNulls(m, to, values)
+		}
+		if err != nil {
 			return err
 		}
+		to.nulled.clear()
 	}
 	return nil
 }
-
-// nullHiddenRows makes null the rows of an array, from first on, that their parents hide.
-// Builders give those any index, which would bring in the value of some other row.
-func (g *concatenation) nullHiddenRows(s *Step, first int) *Error {
-	a := &g.arrays[s.Place]
-	for row := first; row < a.length && s.Place >= g.plan.Columns; row++ {
-		if !g.isHidden(s, row) || a.isNull(row) {
-			continue
-		}
-		if _, err := g.appendBits(&a.validity, a.length, nil, 0, rowSet{}); err != nil { // for a bitmap
-			return err
-		}
-		bitmap.Set(a.validity.bytes, row, false)
-		a.nulls++
-	}
-	return nil
-}
-
-// isHidden reports whether a row lies under a null, or in a member that its union does not
-// choose. A field that is not nullable may have nulls only under those of its own parent.
-func (g *concatenation) isHidden(s *Step, row int) bool {
-	nullable := s.Nullable
-	for ; s.Place >= g.plan.Columns; s = s.Parent {
-		p, parent := s.Parent, &g.arrays[s.Parent.Place]
-		switch p.Layout {
-		case LayoutStruct:
-		case LayoutFixedList:
-			row /= p.Size
-		case LayoutSparseUnion:
-			if chosen := int(p.childOfTag[parent.values.bytes[row]]); p.FirstChild+chosen != s.Place {
-				return true
-			}
-		default:
-			return false
-		}
-		if parent.isNull(row) || !nullable {
-			return parent.isNull(row)
-		}
-	}
-	return false
-}
-
-func (a *growingArray) isNull(row int) bool { return a.nulls > 0 && !bitmap.Get(a.validity.bytes, row) }

@@ -42,6 +42,7 @@ func (u *usedEntries) clear() {
 // mergeUsed takes in the values of source that the indexes use, and points those at the result.
 func (d *mergedDictionary) mergeUsed(all *merger, source *Table, indexes Column) *Error {
 	u, s := &d.used, indexes.a.Step
+	d.searched = true
 	if (len(u.entries)-spareEntries)/entriesForEachValue > d.values().n {
 		u.clear()
 	}
@@ -123,11 +124,10 @@ func (d *mergedDictionary) placeUnknown(all *merger, s *Step, source *Table) *Er
 	u := &d.used
 	g := newGatherer(d.plan)
 	defer g.free()
-	copies := &g.table
-	if err := g.append(0, source.Values(), u.unknown); err != nil {
+	copies, err := g.gatherValues(source, u.unknown)
+	if err != nil {
 		return err
 	}
-	g.publish(copies)
 	for _, i := range copies.Plan.Encoded {
 		copies.Arrays[i].Dictionary = source.Arrays[i].Dictionary
 	}

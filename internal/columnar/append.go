@@ -34,6 +34,10 @@ type growingArray struct {
 
 	committed counts
 	picked    rowSet // scratch: the rows of this array that its parent is appending
+
+	// These are for accumulator_hidden.go, within one call.
+	nulled        rowSet
+	hasBlankViews bool
 }
 
 type counts struct {
@@ -109,6 +113,7 @@ func (g *concatenation) rollback() {
 	for i := range g.arrays {
 		a := &g.arrays[i]
 		a.counts = a.committed
+		a.nulled.clear()
 		for _, b := range a.buffers() {
 			b.bytes = b.bytes[:b.committed]
 		}
@@ -198,7 +203,7 @@ func (g *concatenation) append(i int, c Column, rows rowSet) *Error {
 }
 
 func errOverflow(s *Step) *Error {
-	return invalid("the joined rows overflow what %v can address", s.Kind).in(s)
+	return full("the joined rows overflow what %v can address", s.Kind).in(s)
 }
 
 // appendValues adds all but the validity of some rows of c to the array of step s.
@@ -286,6 +291,13 @@ func (g *gatherer) gather(i int, c Column) (Column, *Error) {
 	}
 	g.publishArray(&g.table, i)
 	return g.table.Arrays[i].Column(), nil
+}
+
+// gatherValues returns a copy of some values of a dictionary, on the same terms.
+func (g *gatherer) gatherValues(source *Table, rows rowSet) (*Table, *Error) {
+	err := g.append(0, source.Values(), rows)
+	g.publish(&g.table)
+	return &g.table, err
 }
 
 func (g *gatherer) free() {

@@ -197,11 +197,18 @@ func (c Column) Resolve(i int) (Column, int) {
 	return c, i
 }
 
-// Items returns all that the rows of a list or a fixed-size list use of its child.
-func (c Column) Items() (Column, *Error) {
-	if c.a.Step.Layout == LayoutFixedList {
-		return c.fixedListItems(), nil
+// validStretches yields each stretch of rows that are not null.
+func (c Column) validStretches(yield func(extent) bool) {
+	for from, to := 0, 0; from < c.n; from = to + 1 {
+		to = from
+		if c.a.Nulls == 0 {
+			to = c.n
+		}
+		for to < c.n && !c.IsNull(to) {
+			to++
+		}
+		if to > from && !yield(extent{from: from, to: to}) {
+			return
+		}
 	}
-	used, err := c.offsetExtent()
-	return used.of(&c.a.Children[0]), err
 }

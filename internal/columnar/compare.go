@@ -48,17 +48,11 @@ func (c *comparison) sameRows(a, b Column) bool {
 	if nulls == a.n {
 		return true
 	}
-	if nulls == 0 {
-		return c.sameValues(a, b)
-	}
-	if !bitmap.Equal(a.a.Validity, a.offset, b.a.Validity, b.offset, a.n) {
+	if nulls > 0 && !bitmap.Equal(a.a.Validity, a.offset, b.a.Validity, b.offset, a.n) {
 		return false
 	}
-	for from, to := 0, 0; from < a.n; from = to + 1 {
-		for to = from; to < a.n && !a.IsNull(to); {
-			to++
-		}
-		if to > from && !c.sameValues(a.Slice(from, to), b.Slice(from, to)) {
+	for valid := range a.validStretches {
+		if !c.sameValues(a.Slice(valid.from, valid.to), b.Slice(valid.from, valid.to)) {
 			return false
 		}
 	}

@@ -6,27 +6,11 @@ package columnar
 import (
 	"slices"
 
-	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // These compare bytes, where compare.go compares values. That is faster, and safe on a table
 // whose bounds have not been checked.
-
-// covers reports whether u, which is of t's type, has all of the rows and bytes that t has,
-// so that t's offsets can be followed in it.
-func covers(u, t *Table) bool {
-	noShorter := func(a, b []byte) bool { return len(b) >= len(a) }
-	for i := range t.Arrays {
-		a, b := &t.Arrays[i], &u.Arrays[i]
-		sameKindOfRows := a.Offset == b.Offset && (a.Nulls == 0) == (b.Nulls == 0)
-		if !sameKindOfRows || b.Length < a.Length || len(b.Values) < len(a.Values) || len(b.Data) < len(a.Data) ||
-			len(b.Variadic) < len(a.Variadic) || !slices.EqualFunc(a.Variadic, b.Variadic[:len(a.Variadic)], noShorter) {
-			return false
-		}
-	}
-	return true
-}
 
 // Identical reports whether two tables of one type hold the very same bytes.
 func Identical(t, u *Table) bool {
@@ -41,39 +25,99 @@ func Identical(t, u *Table) bool {
 	return true
 }
 
-// identicalRows reports whether the rows of known have the very same bytes in other,
-// which covers it. Only known's offsets are followed.
-func (c *comparison) identicalRows(known Column, other *Array) bool {
-	a, twin := known.a, Column{a: other, offset: known.offset, n: known.n}
-	if known.n == 0 || a.Step.Layout == LayoutNull {
-		return true
+// entriesAtOnce is how many entries of a dictionary are looked up together. A small batch uses few
+// entries of a large dictionary, far apart, and this lets their cache misses overlap.
+const entriesAtOnce = 128
+
+// identicalEntries reports whether the entries of known that indexes point to have the same bytes
+// in other, which is no shorter. It is false if an index lies beyond other.
+func (c *comparison) identicalEntries(known, other *Table, indexes Column) bool {
+	var room [entriesAtOnce]int
+	for from := 0; from < indexes.n; from += entriesAtOnce {
+		rows, ok := indexes.Slice(from, min(from+entriesAtOnce, indexes.n)).appendIndexes(room[:0], known.Len(), other.Len())
+		if !ok || len(rows) > 0 && !c.identicalAt(known, other, rows) {
+			return false
+		}
 	}
-	if !c.spend(1) || a.Nulls > 0 && !bitmap.Equal(a.Validity, known.offset, other.Validity, known.offset, known.n) {
-		return false
-	}
-	switch s := a.Step; s.Layout {
-	case LayoutBool:
-		return bitmap.Equal(a.Values, known.offset, other.Values, known.offset, known.n)
-	case LayoutFixed, LayoutDictionary:
-		return c.sameBytes(known.Slots(), twin.Slots())
-	case LayoutBinary, LayoutList:
-		return c.identicalOffsetRows(known, twin)
-	case LayoutView:
-		return c.sameBytes(known.Slots(), twin.Slots()) && c.sameViews(known, twin)
-	case LayoutListView:
-		return c.identicalPointers(known, twin) && every(known.n, func(i int) bool { return c.identicalListView(a, other, known.offset+i) })
-	case LayoutFixedList:
-		return c.identicalRows(known.fixedListItems(), &other.Children[0])
-	case LayoutStruct, LayoutSparseUnion:
-		return c.sameBytes(known.Slots(), twin.Slots()) &&
-			every(s.Children, func(k int) bool { return c.identicalRows(known.Child(k), &other.Children[k]) })
-	case LayoutDenseUnion:
-		return c.identicalPointers(known, twin) && every(known.n, func(i int) bool { return c.identicalMember(a, other, known.offset+i) })
-	}
-	return c.identicalRuns(known, other)
+	return true
 }
 
-// identicalPointers compares the entries of a layout that has one in each of two buffers.
-func (c *comparison) identicalPointers(known, twin Column) bool {
-	return c.sameBytes(known.Slots(), twin.Slots()) && c.sameBytes(known.dataEntries(), twin.dataEntries())
+// identicalCopies serves any layout. It compares a copy of each table's entries, as appending
+// checks what it follows, and lays equal bytes out alike.
+func (c *comparison) identicalCopies(known, other *Table, entries []int) bool {
+	ours, theirs := newGatherer(known.Plan), newGatherer(other.Plan)
+	defer ours.free()
+	defer theirs.free()
+	slices.Sort(entries)
+	rows := &ours.arrays[0].picked
+	rows.clear()
+	for _, row := range slices.Compact(entries) {
+		rows.add(row, row+1)
+	}
+	a, errOurs := ours.gatherValues(known, *rows)
+	b, errTheirs := theirs.gatherValues(other, *rows)
+	return errOurs == nil && errTheirs == nil && c.spend(a.Size()) && Identical(a, b)
+}
+
+// appendIndexes appends those that are not null and are below known, if all are below limit.
+func (c Column) appendIndexes(dst []int, known, limit int) ([]int, bool) {
+	for i := range c.n {
+		switch index := c.a.index(c.offset + i); {
+		case c.IsNull(i):
+		case index >= uint64(limit):
+			return nil, false
+		case index < uint64(known):
+			dst = append(dst, int(index))
+		}
+	}
+	return dst, true
+}
+
+func (c *comparison) identicalAt(kept, other *Table, rows []int) bool {
+	known, twin := kept.Values(), other.Values()
+	hasNulls := known.a.Nulls > 0 || twin.a.Nulls > 0
+	switch s := known.a.Step; {
+	case !s.Layout.holdsBytes():
+		return c.identicalCopies(kept, other, rows)
+	case hasNulls && !every(len(rows), func(i int) bool { return known.IsNull(rows[i]) == twin.IsNull(rows[i]) }):
+		return false
+	case s.Layout != LayoutBinary:
+		return every(len(rows), func(i int) bool { return c.sameBytes(known.Bytes(rows[i]), twin.Bytes(rows[i])) })
+	case s.Width == 4:
+		return identicalBinary[int32](c, known, twin, rows)
+	}
+	return identicalBinary[int64](c, known, twin, rows)
+}
+
+// identicalBinary compares all of the offsets first, and then knows which bytes to ask for.
+func identicalBinary[T int32 | int64](c *comparison, known, twin Column, rows []int) bool {
+	offsets, twinOffsets := mem.Cast[T](known.offsets()), mem.Cast[T](twin.offsets())
+	size := min(len(known.a.Data), len(twin.a.Data))
+	data, twinData := known.a.Data[:size], twin.a.Data[:size]
+	var room [2 * entriesAtOnce]int
+	ends := room[:0] // the first and the last byte of each value
+	for _, row := range rows {
+		from, to := offsets[row], offsets[row+1]
+		if from != twinOffsets[row] || to != twinOffsets[row+1] || from < 0 || from > to || int64(to) > int64(size) {
+			return false
+		}
+		if from < to {
+			ends = append(ends, int(from), int(to-1))
+		}
+	}
+	// No branch waits for these loads, so their cache misses overlap. Some processors drop
+	// this many prefetches.
+	var difference byte
+	for _, at := range ends {
+		difference |= data[at] ^ twinData[at]
+	}
+	if difference != 0 {
+		return false
+	}
+	for ; len(ends) > 0; ends = ends[2:] {
+		if from, to := ends[0], ends[1]+1; !c.sameBytes(data[from:to], twinData[from:to]) {
+			return false
+		}
+	}
+	return true
 }

@@ -11,6 +11,7 @@ type Error struct {
 	Text string
 
 	Unsupported bool  // the data may be valid
+	Full        bool  // the rows may be sound, but cannot join those that are there
 	Allocating  error // of an [Allocator]; the data is then not at fault
 }
 
@@ -18,6 +19,10 @@ func invalid(format string, args ...any) *Error { return &Error{Text: fmt.Sprint
 
 func unsupported(format string, args ...any) *Error {
 	return &Error{Text: fmt.Sprintf(format, args...), Unsupported: true}
+}
+
+func full(format string, args ...any) *Error {
+	return &Error{Text: fmt.Sprintf(format, args...), Full: true}
 }
 
 func (e *Error) in(s *Step) *Error {

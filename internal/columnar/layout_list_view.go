@@ -88,11 +88,6 @@ func (g *concatenation) appendListViews(to *growingArray, s *Step, c Column, row
 	return g.appendPicked(s, 0, c)
 }
 
-func (c *comparison) identicalListView(known, other *Array, slot int) bool {
-	start, size, ok := known.listView(slot)
-	return ok && c.identicalRows(extent{from: int(start), to: int(start + size)}.of(&known.Children[0]), &other.Children[0])
-}
-
 func (f *Flattener) listViews(c Column) *Error {
 	a, width := c.a, c.a.Step.Width
 	if f.inGathered || c.n > 0 && f.goesWhole(c, a.Values, width) {

@@ -199,17 +199,6 @@ func (c *comparison) sameBinary(a, b Column) bool {
 		(c.sameBytes(a.offsets(), b.offsets()) || every(a.n, sameSize))
 }
 
-func (c *comparison) identicalOffsetRows(known, twin Column) bool {
-	used, err := known.offsetExtent()
-	switch {
-	case err != nil || !c.sameBytes(known.offsets(), twin.offsets()):
-		return false
-	case known.a.Step.Layout == LayoutList:
-		return c.identicalRows(used.of(&known.a.Children[0]), &twin.a.Children[0])
-	}
-	return c.sameBytes(known.a.Data[used.from:used.to], twin.a.Data[used.from:used.to])
-}
-
 func (f *Flattener) addOffsets(c Column) (extent, *Error) {
 	used, err := c.offsetExtent()
 	width := c.a.Step.Width

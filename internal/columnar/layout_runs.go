@@ -133,14 +133,6 @@ func (c *comparison) sameRuns(a, b Column) bool {
 	return true
 }
 
-// identicalRuns includes the end of the run before, which is where the first starts.
-func (c *comparison) identicalRuns(known Column, other *Array) bool {
-	runs, err := known.runExtent()
-	ends := extent{from: max(runs.from-1, 0), to: runs.to}
-	return err == nil && c.identicalRows(ends.of(&known.a.Children[0]), &other.Children[0]) &&
-		c.identicalRows(runs.of(&known.a.Children[1]), &other.Children[1])
-}
-
 func (f *Flattener) runs(c Column) *Error {
 	used, err := c.runExtent()
 	if err != nil {

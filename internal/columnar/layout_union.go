@@ -177,11 +177,6 @@ func (c *comparison) sameMembers(a, b Column) bool {
 	return c.sameBytes(a.Slots(), b.Slots()) && every(a.n, func(i int) bool { return c.sameTarget(a, b, i) })
 }
 
-func (c *comparison) identicalMember(known, other *Array, slot int) bool {
-	k, row, ok := known.member(slot)
-	return ok && c.identicalRows(extent{from: row, to: row + 1}.of(&known.Children[k]), &other.Children[k])
-}
-
 func (f *Flattener) denseMembers(c Column) *Error {
 	if f.goesWhole(c, c.a.Data, 4) {
 		return f.wholeMembers(c)

@@ -32,6 +32,8 @@ func itemsIn(buffer, from, size int) itemRange {
 	return itemRange{from: start, to: start + int64(size)}
 }
 
+func (r itemRange) extent() extent { return extent{from: int(r.from), to: int(r.to)} }
+
 // split undoes itemsIn.
 func (r itemRange) split() (buffer int, items extent) {
 	from := int(uint32(r.from))
@@ -55,16 +57,12 @@ func newPacker() *packer {
 	if p == nil {
 		return new(packer)
 	}
-	p.clear()
+	p.uses = p.uses[:0]
+	p.shuffled = false
 	return p
 }
 
 func (p *packer) free() { packers.Put(p, cap(p.uses) > manyUses) }
-
-func (p *packer) clear() {
-	p.uses = p.uses[:0]
-	p.shuffled = false
-}
 
 // add notes that a row uses some items, at least one.
 func (p *packer) add(row int, items itemRange) {

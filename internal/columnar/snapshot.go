@@ -165,11 +165,11 @@ func (s *Snapshot) agreesWhereUsed(source *Table, indexes Column) bool {
 	if s.Kept == nil || source.Lineage != 0 || indexes.n >= (s.size-smallDictionary)/lookupBytes {
 		return false
 	}
-	if !slices.Contains(s.addresses[:], source.address()) || !covers(source, s.Kept) {
+	if !slices.Contains(s.addresses[:], source.address()) {
 		return false
 	}
 	c := comparison{left: int64(s.size)}
-	return c.identicalEntries(s.Kept.Values(), &source.Arrays[0], indexes)
+	return c.identicalEntries(s.Kept, source, indexes)
 }
 
 // holdsUsed is agreesWhereUsed for a source that has not grown.

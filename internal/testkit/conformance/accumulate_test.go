@@ -5,11 +5,14 @@ package conformance
 
 import (
 	"bytes"
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -257,4 +260,151 @@ print(len(paths))`
 	if out, err := exec.Command(python, "-c", script, dir).CombinedOutput(); err != nil || string(out) != fmt.Sprintln(count) {
 		outer.Fatalf("%v, of %d streams:\n%s", err, count, out)
 	}
+}
+
+// varied makes some dictionaries of a type ordered, and some fields of its structs not nullable.
+func varied(r *rand.Rand, t arrow.DataType, mayOrder bool) arrow.DataType {
+	switch t := t.(type) {
+	case *arrow.DictionaryType:
+		return &arrow.DictionaryType{IndexType: t.IndexType, ValueType: varied(r, t.ValueType, mayOrder), Ordered: mayOrder && r.IntN(3) == 0}
+	case *arrow.ListType:
+		return arrow.ListOf(varied(r, t.Elem(), mayOrder))
+	case *arrow.StructType:
+		fields := t.Fields()
+		for i := range fields {
+			fields[i].Type = varied(r, fields[i].Type, mayOrder)
+			fields[i].Nullable = r.IntN(2) == 0
+		}
+		return arrow.StructOf(fields...)
+	}
+	return t
+}
+
+// drawParent returns a struct around a dictionary and any other fields, as those hide the most.
+func drawParent(rt *rapid.T, r *rand.Rand, mayOrder bool) *arrow.Schema {
+	encoded := arrow.Field{Name: "d", Type: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: drawType(rt, 2, false)}}
+	parent := arrow.StructOf(append(drawFields(rt, 1, 3), encoded)...)
+	return arrow.NewSchema([]arrow.Field{{Name: "c", Type: varied(r, parent, mayOrder), Nullable: true}}, nil)
+}
+
+func TestRandomProgramsAccumulateAsTheModelDoes(outer *testing.T) {
+	rapid.Check(outer, func(rt *rapid.T) {
+		t, m := drawn{TB: outer, t: rt}, drawMaker(rt, rapid.Bool().Draw(rt, "sliced"))
+		schema := drawParent(rt, m.Rand, true)
+		var sources []*wire.Batch
+		for range 4 {
+			b, err := new(ipc.Bridge).ToWire(m.record(schema, 1+m.IntN(12)))
+			fixture.Must(t, err)
+			sources = append(sources, b, b.Clone())
+		}
+		s := sources[0].Schema()
+		j := newJoiner(m.Rand, s, wire.WriteConfig{DictionaryDeltas: m.IntN(2) == 0, Compact: m.IntN(2) == 0})
+		for range 12 {
+			b := sources[m.IntN(len(sources))]
+			all, rows := rowsOf(b), j.someRows(b.Len())
+			add := func() error { return j.joined.AddRows(b, rows) }
+			if m.IntN(3) == 0 {
+				rows = rows[:0]
+				for row := range all {
+					rows = append(rows, row)
+				}
+				add = func() error { return j.joined.Add(b) }
+			}
+			if m.IntN(4) == 0 {
+				j.flush(t)
+				[]func(){j.joined.Clear, func() { j.joined.ClearReplaced(b) }, func() { j.joined.Reset(s) }}[m.IntN(3)]()
+			}
+			err := add()
+			if errors.Is(err, wire.ErrFull) {
+				j.flush(t)
+				j.joined.ClearReplaced(b)
+				err = add()
+			}
+			fixture.Must(t, err)
+			for _, row := range rows {
+				j.model = append(j.model, all[row])
+			}
+		}
+		j.finish(t)
+	})
+}
+
+// leafValues is a set of the values that columns without children hold.
+type leafValues map[string]bool
+
+func holdsBytes(c wire.Column) bool {
+	kind := c.Field().Kind
+	return c.NumChildren() == 0 && kind != wire.Null && kind != wire.Bool && kind != wire.Struct
+}
+
+// addShown adds those that are part of the value of a row.
+func (v leafValues) addShown(c wire.Column, row int) {
+	switch c, row = c.Resolve(row); {
+	case c.IsNull(row):
+	case holdsBytes(c):
+		v[string(c.Bytes(row))] = true
+	case c.Field().Kind == wire.Struct:
+		for k := range c.NumChildren() {
+			v.addShown(c.Child(k), row)
+		}
+	case c.NumChildren() > 0:
+		for i := range c.List(row).Len() {
+			v.addShown(c.List(row), i)
+		}
+	}
+}
+
+// wantNoOthers wants each value in the buffers of c to be in the set, or blank.
+func (v leafValues) wantNoOthers(t testing.TB, c wire.Column, isDictionary bool) {
+	c = c.Whole()
+	if c.Field().Dictionary.Index != 0 && !isDictionary {
+		v.wantNoOthers(t, c.Dictionary(), true)
+		return
+	}
+	for k := range c.NumChildren() {
+		if c.Field().Kind != wire.RunEndEncoded || k == 1 {
+			v.wantNoOthers(t, c.Child(k), false)
+		}
+	}
+	for row := 0; holdsBytes(c) && row < c.Len(); row++ {
+		if value := c.String(row); !c.IsNull(row) && !v[value] && strings.Trim(value, "\x00") != "" {
+			t.Fatalf("no row shows %q, of %v", value, c.Field())
+		}
+	}
+	if kind := c.Field().Kind; (kind == wire.StringView || kind == wire.BinaryView) && c.NumBuffers() > 2 {
+		unused := bytes.Clone(c.Buffer(2))
+		for view := range slices.Chunk(c.Buffer(1)[:16*c.Len()], 16) {
+			if size := binary.LittleEndian.Uint32(view); size > 12 {
+				clear(unused[binary.LittleEndian.Uint32(view[12:]):][:size])
+			}
+		}
+		if text := bytes.Trim(unused, "\x00"); len(text) > 0 {
+			t.Fatalf("no view shows %q", text)
+		}
+	}
+}
+
+func TestRandomChosenRowsBringNothingOfTheOthers(outer *testing.T) {
+	rapid.Check(outer, func(rt *rapid.T) {
+		t, m := drawn{TB: outer, t: rt}, drawMaker(rt, rapid.Bool().Draw(rt, "sliced"))
+		schema, shown := drawParent(rt, m.Rand, false), leafValues{}
+		s, err := ipc.SchemaToWire(schema)
+		fixture.Must(t, err)
+		j := newJoiner(m.Rand, s, wire.WriteConfig{File: true})
+		for range 3 {
+			b, err := new(ipc.Bridge).ToWire(m.record(schema, 8))
+			fixture.Must(t, err)
+			rows := m.below(m.IntN(5), 8)
+			fixture.Must(t, j.joined.AddRows(b, rows))
+			for _, row := range rows {
+				shown.addShown(b.Column(0), row)
+				j.model = append(j.model, rowsOf(b)[row])
+			}
+			shown.wantNoOthers(t, j.joined.Batch().Column(0), false)
+			if m.IntN(2) == 0 {
+				j.flush(t)
+			}
+		}
+		j.finish(t)
+	})
 }

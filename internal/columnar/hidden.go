@@ -1,0 +1,114 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package columnar
+
+import "iter"
+
+// A child may have rows that are part of no value: those under a null, and those in a member that
+// its union does not choose. They can hold anything, such as the dictionary index or the view of
+// some other row. Whoever must not pass that on finds them here.
+//
+//	struct   {1}  null  {3}
+//	child     1    2     3             row 1 is hidden
+
+// hiddenRows is a search for them. It follows no offset that is out of range.
+type hiddenRows struct {
+	first func(*Array) int // the row of an array from which to search
+	visit func(Column)     // gets each stretch of them, in an array without children
+}
+
+// EachHidden calls visit for each stretch of hidden rows, in the arrays that have no children.
+func (t *Table) EachHidden(visit func(Column)) {
+	hiddenRows{first: func(*Array) int { return 0 }, visit: visit}.inTable(t)
+}
+
+func (h hiddenRows) inTable(t *Table) {
+	for i := range t.Plan.Columns {
+		h.below(&t.Arrays[i])
+	}
+}
+
+// below searches an array whose own rows are all shown.
+func (h hiddenRows) below(a *Array) {
+	if len(a.Children) > 0 {
+		h.in(a, []itemRange{h.all(a)})
+	}
+}
+
+func (h hiddenRows) all(a *Array) itemRange {
+	return itemRange{from: int64(h.first(a)), to: int64(a.Length)}
+}
+
+// in searches an array, given the rows of it that are not hidden.
+func (h hiddenRows) in(a *Array, shown []itemRange) {
+	if len(a.Children) == 0 {
+		for gap := range gaps(h.all(a), shown) {
+			h.visit(gap.of(a))
+		}
+		return
+	}
+	allShown := len(shown) == 1 && shown[0] == h.all(a)
+	hidesNothing := allShown && a.Nulls == 0 && a.Step.Layout != LayoutSparseUnion
+	for k := range a.Children {
+		if isRunEnds := a.Step.Layout == LayoutRunEnd && k == 0; hidesNothing || isRunEnds {
+			h.below(&a.Children[k])
+			continue
+		}
+		p := newPacker()
+		for _, r := range shown {
+			rows := r.extent().of(a)
+			for valid := range rows.validStretches {
+				p.addUsed(rows.Slice(valid.from, valid.to), k)
+			}
+		}
+		p.pack()
+		h.in(&a.Children[k], p.used)
+		p.free()
+	}
+}
+
+// addUsed notes the rows of child k that the rows of c use.
+func (p *packer) addUsed(c Column, k int) {
+	a, used := c.a, extent{}
+	switch a.Step.Layout {
+	case LayoutStruct:
+		used = extent{from: c.offset, to: c.offset + c.n}
+	case LayoutFixedList:
+		used = extent{from: c.offset * a.Step.Size, to: (c.offset + c.n) * a.Step.Size}
+	case LayoutList:
+		used, _ = c.offsetExtent()
+	case LayoutRunEnd:
+		used, _ = c.runExtent()
+	case LayoutListView:
+		for slot := c.offset; slot < c.offset+c.n; slot++ {
+			if start, size, ok := a.listView(slot); ok && size > 0 {
+				p.add(0, itemRange{from: start, to: start + size})
+			}
+		}
+	default:
+		for slot := c.offset; slot < c.offset+c.n; slot++ {
+			if child, row, ok := a.member(slot); ok && child == k {
+				p.add(0, itemsIn(0, row, 1))
+			}
+		}
+	}
+	if used.len() > 0 {
+		p.add(0, itemsIn(0, used.from, used.len()))
+	}
+}
+
+// gaps yields the parts of all that lie outside some ranges, which ascend.
+func gaps(all itemRange, ranges []itemRange) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
+		for _, r := range ranges {
+			if r.from > all.from && !yield(itemRange{from: all.from, to: r.from}.extent()) {
+				return
+			}
+			all.from = max(all.from, r.to)
+		}
+		if all.from < all.to {
+			yield(all.extent())
+		}
+	}
+}
