@@ -3,11 +3,7 @@
 
 package columnar
 
-import (
-	"hash/maphash"
-	"math"
-	"math/bits"
-)
+import "math"
 
 // valueLookup is a hash table of the values of a merged dictionary. It is filled only once
 // two dictionaries differ.
@@ -20,12 +16,6 @@ type valueLookup struct {
 	pending []int // its rows that are to follow the merged values
 	work    comparison
 }
-
-// goldenRatio is 2⁶⁴/φ. Multiplying by it spreads numbers over the high bits, as in Knuth's
-// multiplicative hashing.
-const goldenRatio = 0x9E3779B97F4A7C15
-
-var lookupSeed = maphash.MakeSeed()
 
 func (l *valueLookup) clear() {
 	l.slots.Truncate(0)
@@ -80,46 +70,4 @@ func (l *valueLookup) placeOrAdd(c Column, row int, source Column) int {
 	}
 	l.slots.Add(hash, l.count)
 	return l.count
-}
-
-// sameRow is sameRows for one row of each column.
-func (c *comparison) sameRow(a Column, i int, b Column, j int) bool {
-	if a.a.Step.Layout.holdsBytes() && !a.IsNull(i) && !b.IsNull(j) {
-		return c.sameBytes(a.Bytes(i), b.Bytes(j))
-	}
-	return c.sameRows(a.Slice(i, i+1), b.Slice(j, j+1))
-}
-
-// holdsBytes reports whether each value is some bytes of the array's own.
-func (l Layout) holdsBytes() bool { return l == LayoutFixed || l == LayoutBinary || l == LayoutView }
-
-// hash returns the same number for rows that sameRow finds equal.
-func (c *comparison) hash(column Column, row int) uint64 {
-	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*goldenRatio, 29) }
-	column, row = column.Resolve(row)
-	s := column.a.Step
-	switch {
-	case !c.spend(1) || column.IsNull(row):
-		return 0
-	case s.Layout.holdsBytes():
-		value := column.Bytes(row)
-		c.spend(len(value))
-		return maphash.Bytes(lookupSeed, value)
-	case s.Layout == LayoutBool && column.Bool(row):
-		return 1
-	case s.Layout == LayoutBool:
-		return 2
-	}
-	h := uint64(3)
-	if s.Layout == LayoutStruct {
-		for k := range s.Children {
-			h = mix(h, c.hash(column.Child(k), row))
-		}
-		return h
-	}
-	items := column.List(row)
-	for i := 0; i < items.n && c.left >= 0; i++ {
-		h = mix(h, c.hash(items, i))
-	}
-	return h
 }

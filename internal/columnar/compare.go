@@ -4,12 +4,16 @@
 package columnar
 
 import (
+	"hash/maphash"
+	"math/bits"
+
 	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
 // Two columns can hold the same values in different bytes: at other offsets, in other runs, or
-// with anything under their nulls. This compares the values, to see whether a dictionary grew.
+// with anything under their nulls. This compares and hashes the values, to see whether a dictionary
+// grew, and to merge two.
 
 // comparison holds the work that is left for comparing rows. Views, list views and
 // unions can lead to the same bytes again and again; rows that outlast it differ.
@@ -101,4 +105,52 @@ func (c *comparison) sameTarget(a, b Column, i int) bool {
 	x, j := a.follow(i)
 	y, k := b.follow(i)
 	return c.sameRows(x.Slice(j, j+1), y.Slice(k, k+1))
+}
+
+// goldenRatio is 2⁶⁴/φ. Multiplying by it spreads numbers over the high bits, as in Knuth's
+// multiplicative hashing.
+const goldenRatio = 0x9E3779B97F4A7C15
+
+var hashSeed = maphash.MakeSeed()
+
+// sameRow is sameRows for one row of each column.
+func (c *comparison) sameRow(a Column, i int, b Column, j int) bool {
+	if a.a.Step.Layout.holdsBytes() && !a.IsNull(i) && !b.IsNull(j) {
+		return c.sameBytes(a.Bytes(i), b.Bytes(j))
+	}
+	return c.sameRows(a.Slice(i, i+1), b.Slice(j, j+1))
+}
+
+// holdsBytes reports whether each value is some bytes of the array's own.
+func (l Layout) holdsBytes() bool { return l == LayoutFixed || l == LayoutBinary || l == LayoutView }
+
+// hash returns the same number for rows that sameRow finds equal.
+func (c *comparison) hash(column Column, row int) uint64 {
+	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*goldenRatio, 29) }
+	column, row = column.Resolve(row)
+	s := column.a.Step
+	switch {
+	case !c.spend(1) || column.IsNull(row):
+		return 0
+	case s.Layout.holdsBytes():
+		value := column.Bytes(row)
+		c.spend(len(value))
+		return maphash.Bytes(hashSeed, value)
+	case s.Layout == LayoutBool && column.Bool(row):
+		return 1
+	case s.Layout == LayoutBool:
+		return 2
+	}
+	h := uint64(3)
+	if s.Layout == LayoutStruct {
+		for k := range s.Children {
+			h = mix(h, c.hash(column.Child(k), row))
+		}
+		return h
+	}
+	items := column.List(row)
+	for i := 0; i < items.n && c.left >= 0; i++ {
+		h = mix(h, c.hash(items, i))
+	}
+	return h
 }
