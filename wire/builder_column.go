@@ -9,6 +9,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// A setter points an array at the caller's slice wherever Go's layout is Arrow's, and converts the rest.
+// It returns no error: a mistake waits in the column's slot, for Builder.Batch to report.
+
 // ColumnBuilder sets the rows of one field. A setter that does not suit the
 // field makes [Builder.Batch] fail, until another replaces what it set.
 type ColumnBuilder struct {

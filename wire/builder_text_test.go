@@ -68,3 +68,17 @@ func TestTheTextOfANullInADictionaryIsNeverSent(t *testing.T) {
 		wantEqual(t, "rows", textIn(t, wantSent(t, built(t, b, 2), texts, valid)), "alpha null")
 	}
 }
+
+func TestTextThatRowsShareIsHiddenOnlyIfAllAreNull(t *testing.T) {
+	runs := fieldOf("runs", wire.RunEndEncoded, fieldOf("ends", wire.Int32), fieldOf("text", wire.String))
+	parent := fieldOf("c", wire.Struct, runs)
+	parent.Nullable = true
+	b := wire.NewBuilder(schemaOf(t, parent))
+	c := b.Column(0)
+	c.SetLen(4)
+	c.SetValid([]bool{true, false, false, false})
+	c.Child(0).SetLen(4)
+	wire.SetValues(c.Child(0).Child(0), []int32{2, 4})
+	c.Child(0).Child(1).SetStrings([]string{"shown", "hidden"})
+	wantEqual(t, "values", textOf(built(t, b, 4).Column(0).Child(0).Child(1)), "shown ")
+}

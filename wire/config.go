@@ -11,6 +11,8 @@ import (
 	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
+// Settings are plain structs, in which the zero value of each field is its default.
+
 // Check says how much of the data is verified before a batch is handed out.
 type Check uint8
 

@@ -8,6 +8,8 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// This lends whole batches, with their dictionaries. message_loan.go says what a loan is for.
+
 // largestLentDictionary keeps the cost of a batch within bounds. A larger dictionary is
 // shown as it is, and overwritten only when the reader's own memory that holds it is freed.
 const largestLentDictionary = 1 << 20

@@ -9,6 +9,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/columnar"
 )
 
+// A message's metadata says what each column takes and how many nulls it has, so tools can tell both
+// without decoding it.
+
 // ColumnSize is what one column takes in message bodies, without padding.
 type ColumnSize struct {
 	Stored, Uncompressed int64

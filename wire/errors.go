@@ -14,6 +14,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/eof"
 )
 
+// An error starts as a cause, and gains its place as it rises: the column in a parent, and the batch
+// and the byte in a reader or writer. Inner functions return an *Error, so that they can add to it.
+
 // An [Error] about the data matches one of these with [errors.Is].
 var (
 	// ErrInvalid is data, or a request, that breaks the format's rules.

@@ -10,6 +10,8 @@ import (
 	"unicode"
 )
 
+// Fields and schemas are printed in one notation, which errors also use for a type.
+
 // String returns the field on one line and without metadata, such as
 //
 //	stops: list<item: timestamp(ms, "UTC")> not null

@@ -11,6 +11,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// A file that is read with some columns selected fetches a batch's metadata first. That says where
+// their buffers lie, and only those are then read.
+
 // nearGap is the most bytes that are read for nothing, to save a request. A local
 // file reads about that much in the time of a system call, and an object store far more.
 const nearGap = 16 << 10

@@ -10,6 +10,8 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// These are the facts of the format that every layer needs: its byte order, kinds of message and versions.
+
 // le is the byte order of all metadata, and of every value that a batch holds.
 var le = binary.LittleEndian
 

@@ -10,6 +10,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// A batch's bytes lie in a reader's scratch, which the next batch reuses, or come from the caller's
+// allocator, and then live until their owner's last reference is released.
+
 // Allocator provides the memory that decoded batches point into.
 type Allocator interface {
 	// Allocate returns size bytes that are aligned to 8, and their owner with

@@ -41,12 +41,9 @@ func (l *lender) newLoan() *loan {
 
 // endLoans ends every loan. In other builds it compiles to nothing.
 func (l *lender) endLoans() {
-	if mem.Scrambling {
-		l.endEach()
+	if !mem.Scrambling {
+		return
 	}
-}
-
-func (l *lender) endEach() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for open := range l.open {
@@ -85,14 +82,7 @@ func (l *loan) copyBytes(b []byte) []byte { return append(l.take(len(b))[:0], b.
 func (l *loan) copyString(s string) string { return mem.String(append(l.take(len(s))[:0], s...)) }
 
 func (l *loan) copyMetadata(metadata []KeyValue) []KeyValue {
-	if len(metadata) == 0 {
-		return nil
-	}
-	copied := make([]KeyValue, len(metadata))
-	for i, kv := range metadata {
-		copied[i] = KeyValue{Key: l.copyString(kv.Key), Value: l.copyString(kv.Value)}
-	}
-	return copied
+	return copyMetadata(metadata, l.copyString)
 }
 
 // lendMessage swaps the bytes of m that end with it for a loan.

@@ -90,13 +90,15 @@ func (c *fieldCopier) copy(fields []Field, depth int) ([]Field, *Error) {
 }
 
 // cloneMetadata returns entries that own their strings.
-func cloneMetadata(metadata []KeyValue) []KeyValue {
+func cloneMetadata(metadata []KeyValue) []KeyValue { return copyMetadata(metadata, strings.Clone) }
+
+func copyMetadata(metadata []KeyValue, copyString func(string) string) []KeyValue {
 	if len(metadata) == 0 {
 		return nil
 	}
 	cloned := make([]KeyValue, len(metadata))
 	for i, kv := range metadata {
-		cloned[i] = KeyValue{Key: strings.Clone(kv.Key), Value: strings.Clone(kv.Value)}
+		cloned[i] = KeyValue{Key: copyString(kv.Key), Value: copyString(kv.Value)}
 	}
 	return cloned
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
+// Selecting columns makes a schema of its own, whose plan finds them in the messages of the whole one.
+// The decoder then needs no other knowledge of what is skipped.
+
 // selection is what a [ReadConfig] asks to have of each schema, in a form that can
 // be compared. The zero value asks for the schema as it is.
 type selection struct {
@@ -87,8 +90,9 @@ func (s *Schema) withColumns(chosen []int) (*Schema, *Error) {
 	s.needPlan() // which tells a skipped dictionary from an unknown one
 	out := &Schema{fields: make([]Field, len(chosen)), metadata: s.metadata, whole: s, swap: s.swap, bigEndian: s.bigEndian}
 	for i, column := range chosen {
-		if err := s.refuseUnknownType(column); err != nil {
-			return nil, err
+		byColumn := func(u unknownType, column int) int { return u.column - column }
+		if k, unknown := slices.BinarySearchFunc(s.unknownTypes, column, byColumn); unknown {
+			return nil, new(s.unknownTypes[k].refusal)
 		}
 		out.fields[i] = s.fields[column]
 	}
@@ -141,24 +145,10 @@ type unknownType struct {
 	refusal Error // copied for each reader, which adds its own place
 }
 
-func (u *unknownType) refuse() *Error {
-	err := u.refusal
-	return &err
-}
-
 // refuseUnknownTypes fails if any column has an unknown type.
 func (s *Schema) refuseUnknownTypes() *Error {
 	if len(s.unknownTypes) == 0 {
 		return nil
 	}
-	return s.unknownTypes[0].refuse()
-}
-
-// refuseUnknownType fails if the given column has.
-func (s *Schema) refuseUnknownType(column int) *Error {
-	i, found := slices.BinarySearchFunc(s.unknownTypes, column, func(u unknownType, column int) int { return u.column - column })
-	if !found {
-		return nil
-	}
-	return s.unknownTypes[i].refuse()
+	return new(s.unknownTypes[0].refusal)
 }

@@ -23,10 +23,9 @@ type Accumulator struct {
 
 // Reset drops the rows and the dictionaries, and shapes a for p. It keeps the memory.
 func (a *Accumulator) Reset(p *Plan) {
-	a.rows = 0
-	a.begun = false
 	a.dictionaries.use(p.Dictionaries)
 	a.dictionaries.start(&a.joined, p)
+	a.Clear()
 }
 
 // Free gives the memory back. a then needs Reset.

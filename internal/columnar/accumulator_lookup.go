@@ -5,6 +5,9 @@ package columnar
 
 import "math"
 
+// Dictionaries are merged by value, so each value of a source is looked up among the merged ones.
+// That compares and hashes values of any layout, within a bound on the work.
+
 // valueLookup is a hash table of the values of a merged dictionary. It is filled only once
 // two dictionaries differ.
 type valueLookup struct {

@@ -61,12 +61,27 @@ func (c *comparison) identicalCopies(known, other *Table, entries []int) bool {
 
 // appendIndexes appends those that are not null and are below known, if all are below limit.
 func (c Column) appendIndexes(dst []int, known, limit int) ([]int, bool) {
-	for i := range c.n {
-		switch index := c.a.index(c.offset + i); {
-		case c.IsNull(i):
-		case index >= uint64(limit):
+	switch c.a.Step.Width {
+	case 1:
+		return appendIndexes[uint8](dst, c, known, limit)
+	case 2:
+		return appendIndexes[uint16](dst, c, known, limit)
+	case 4:
+		return appendIndexes[uint32](dst, c, known, limit)
+	}
+	return appendIndexes[uint64](dst, c, known, limit)
+}
+
+func appendIndexes[T uint8 | uint16 | uint32 | uint64](dst []int, c Column, known, limit int) ([]int, bool) {
+	end := min(uint64(limit), c.a.Step.indexCount())
+	for i, index := range mem.Cast[T](c.Slots()) {
+		if c.IsNull(i) {
+			continue
+		}
+		if uint64(index) >= end {
 			return nil, false
-		case index < uint64(known):
+		}
+		if int(index) < known {
 			dst = append(dst, int(index))
 		}
 	}

@@ -8,6 +8,7 @@
 //
 //	check.go         [Table.CheckShape], [Table.CheckBounds] and [Table.CheckFull]
 //	column.go        [Column], to read values
+//	hidden.go        [Table.EachHidden], to find the rows that are part of no value
 //	flatten.go       [Flattener], to list the buffers that some rows need
 //	snapshot.go      [Snapshot], to tell how a dictionary has changed
 //	accumulator*.go  [Accumulator], to join rows and merge their dictionaries
@@ -15,4 +16,5 @@
 //
 // Those rest on append.go and compare*.go. Each operation has a switch that picks among the
 // layouts. What it then does is in the layout_*.go of that family, under a diagram of its buffers.
+// The other files work for any layout.
 package columnar

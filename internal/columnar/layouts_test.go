@@ -295,3 +295,54 @@ func TestADenseUnionsChildCannotOutgrowItsOffsets(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEachLayoutsUsedEntriesAreComparedWithoutChecks(t *testing.T) {
+	indexes := func(values ...byte) Column {
+		return tableOf(sample{Type: Type{Layout: LayoutFixed, Width: 1}, rows: len(values), values: values}).Values()
+	}
+	eachLayout(t, func(t *testing.T, c layoutCase, table *Table) {
+		var a Accumulator
+		a.Reset(table.Plan)
+		defer a.Free()
+		must(t, a.Add(Rows{Table: table, Len: 2}))
+		must(t, a.Add(Rows{Table: table, Len: 1}))
+		identical := func(known, other *Table, used Column) bool {
+			work := newComparison(known)
+			return work.identicalEntries(known, other, used)
+		}
+		if !identical(table, tableOf(c.sample), indexes(2, 0, 1, 2)) || identical(table, table, indexes(3)) {
+			t.Error("a twin must pass, and an index beyond it must not")
+		}
+		if c.Layout != LayoutNull && identical(table, a.Table(), indexes(0, 2)) {
+			t.Error("the last entry has changed")
+		}
+		if c.spoil != nil && c.Layout != LayoutDictionary {
+			spoiled := new(Table)
+			spoiled.CopyFrom(table, mem.Aligned)
+			c.spoil(&spoiled.Arrays[0])
+			if c.Layout != LayoutFixedList && c.Layout != LayoutStruct && identical(table, spoiled, indexes(0, 1, 2)) {
+				t.Error("a spoiled table passes")
+			}
+		}
+	})
+}
+
+// The first row is hidden, as if by a parent.
+func TestEachLayoutsHiddenRowsAreFound(t *testing.T) {
+	want := map[Layout]string{
+		LayoutList: ". a b", LayoutListView: "d", LayoutFixedList: "a b . .", LayoutStruct: "1 . a .",
+		LayoutSparseUnion: "1 . . .", LayoutDenseUnion: "1 .", LayoutRunEnd: "",
+	}
+	eachLayout(t, func(t *testing.T, c layoutCase, table *Table) {
+		var hidden []string
+		search := hiddenRows{first: func(*Array) int { return 0 }, visit: func(c Column) { hidden = append(hidden, rowsOf(c)...) }}
+		search.in(&table.Arrays[0], []itemRange{{from: 1, to: 3}})
+		wanted, hasChildren := want[c.Layout]
+		if !hasChildren {
+			wanted = strings.Fields(c.want)[0]
+		}
+		if got := strings.Join(hidden, " "); got != wanted {
+			t.Errorf("got %q, want %q", got, wanted)
+		}
+	})
+}

@@ -49,7 +49,7 @@ type Storage uint8
 
 // The families.
 const (
-	NotANumber Storage = iota
+	_ Storage = iota // not a number
 	Signed
 	Unsigned
 	Float
