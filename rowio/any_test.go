@@ -191,13 +191,14 @@ func TestDictionariesAndRunsOfAnyTypeHoldEachValueOnce(t *testing.T) {
 	} {
 		// There are more rows than an index can count, and they are written in several steps.
 		rows := slices.Repeat([][]any{{c.a}, {c.a}, {c.b}, {nil}, {nil}}, 40)
-		isUnion := c.values.Kind == wire.DenseUnion // whose nulls are values
+		distinct := 2
+		if c.values.Kind == wire.DenseUnion {
+			distinct++ // its null is a value
+		}
 
 		cfg := into(t, dictionaryOf(c.values))
 		wantToComeBack(t, cfg, rows)
-		if size := firstBatch(t, mustEncode(t, cfg, rows...)).Column(0).Dictionary().Len(); size != 2 && !(isUnion && size == 3) {
-			t.Errorf("%v has %d values", cfg.Schema, size)
-		}
+		wantEqual(t, firstBatch(t, mustEncode(t, cfg, rows...)).Column(0).Dictionary().Len(), distinct)
 		cfg = into(t, runsOf(c.values))
 		wantToComeBack(t, cfg, rows)
 		wantEqual(t, firstBatch(t, mustEncode(t, cfg, rows...)).Column(0).Child(0).Len(), 3*40)

@@ -32,7 +32,7 @@ type encodePlan struct {
 	dictionariesOnly bool
 
 	rows  []address
-	marks []mark
+	marks []mark // of the dictionaries
 }
 
 // newEncodePlan makes the writers for the configured schema, or for the one that t implies.
@@ -83,17 +83,17 @@ func (p *encodePlan) write(src strided) *Error {
 	return nil
 }
 
-// mark notes how far the batch and the dictionaries have come.
-func (p *encodePlan) mark() {
-	p.marks = p.top.appendMarks(p.marks[:0])
+// markDictionaries notes how far they have come.
+func (p *encodePlan) markDictionaries() {
+	p.marks = p.marks[:0]
 	for _, d := range p.dictionaries {
 		p.marks = d.appendMarks(p.marks)
 	}
 }
 
-// rewind takes back all that was written since the mark.
-func (p *encodePlan) rewind() {
-	marks := p.top.rewind(p.marks)
+// rewindDictionaries takes back the values since the mark.
+func (p *encodePlan) rewindDictionaries() {
+	marks := p.marks
 	for _, d := range p.dictionaries {
 		marks = d.rewind(marks)
 	}

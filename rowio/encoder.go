@@ -58,9 +58,9 @@ func (e *Encoder[T]) Schema() *wire.Schema { return e.plan.builder.Schema() }
 // dictionaries as they were, and the encoder can go on to other rows.
 func (e *Encoder[T]) Encode(rows []T) (*wire.Batch, error) {
 	e.plan.top.clear()
-	e.plan.mark()
+	e.plan.markDictionaries()
 	if err := e.plan.write(stridedOf(rows)); err != nil {
-		e.plan.rewind()
+		e.plan.rewindDictionaries()
 		return nil, err
 	}
 	return e.plan.batch()

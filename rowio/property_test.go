@@ -161,9 +161,11 @@ func throughBytes(t *testing.T, p *encodePlan, rows reflect.Value) *wire.Batch {
 	all := stridedOfSlice(rows)
 	kept := rows.Len() / 3
 	must(t, p.write(all.part(0, kept)))
-	p.mark()
+	marks := p.top.appendMarks(nil)
+	p.markDictionaries()
 	must(t, p.write(all))
-	p.rewind()
+	p.top.rewind(marks)
+	p.rewindDictionaries()
 	must(t, p.write(all.from(kept)))
 	b, err := p.batch()
 	fixture.Must(t, err)

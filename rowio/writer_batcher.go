@@ -57,10 +57,11 @@ func dictionaryLifeIn(cfg wire.WriteConfig) dictionaryLife {
 
 // batcher is all of a Writer that does not depend on the type parameter.
 type batcher struct {
-	plan *encodePlan
-	out  *wire.Writer
-	life dictionaryLife
-	peak int64 // the most that a batch and the dictionaries have taken
+	plan  *encodePlan
+	out   *wire.Writer
+	life  dictionaryLife
+	marks []mark
+	peak  int64 // the most that a batch and the dictionaries have taken
 	progress
 }
 
@@ -194,7 +195,8 @@ func (b *batcher) room() int {
 func (b *batcher) step(src strided) (fits bool, _ *Error) {
 	p := b.plan
 	before := p.top.rows
-	p.mark()
+	b.marks = p.top.appendMarks(b.marks[:0])
+	p.markDictionaries()
 	err := p.write(src)
 	size := b.measure()
 	b.peak = max(b.peak, size+p.dictionarySize())
@@ -204,7 +206,8 @@ func (b *batcher) step(src strided) (fits bool, _ *Error) {
 	fewerMayFit := src.length > 1 && (isOverLimit || err == nil && size > oversize)
 	switch {
 	case fewerMayFit, isOverLimit && mayFitAfresh:
-		p.rewind()
+		p.top.rewind(b.marks)
+		p.rewindDictionaries()
 		return false, nil
 	case err != nil:
 		return false, err.after(b.sentRows + before)
@@ -257,11 +260,11 @@ func (b *batcher) completeDictionaries(rest strided) *Error {
 	p := b.plan
 	p.dictionariesOnly = true
 	defer func() { p.dictionariesOnly = false }()
-	p.mark()
+	b.marks = p.top.appendMarks(b.marks[:0])
 	perStep := min(blockRows, p.top.rows)
 	for done := 0; done < rest.length; done += perStep {
 		err := p.write(rest.part(done, min(perStep, rest.length-done)))
-		p.top.rewind(p.marks) // and not the dictionaries
+		p.top.rewind(b.marks)
 		if err != nil {
 			return err.after(p.top.rows + done)
 		}

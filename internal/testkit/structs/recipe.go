@@ -95,6 +95,7 @@ func sendRows(dst io.Writer, rows *sql.Rows) error {
 	return w.Close()
 }
 
+// Item is one row of an upload.
 type Item struct {
 	SKU   string `db:"sku"`
 	Count int64  `db:"count"`
