@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/flatbuf"
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -16,23 +17,92 @@ import (
 
 // This file reads the parts of a file that its footer does not list.
 
-// FileLayout describes the parts of a file that reading its batches passes over.
-type FileLayout struct {
-	// Schema is the message that repeats the footer's schema at the start of the
-	// file. It is nil if none can be read, as readers do not need it.
-	Schema *Message
-	// FooterOffset and FooterSize place the footer, without its length and magic.
-	FooterOffset, FooterSize int64
+// errLeftOut says that reading by the footer would lose batches.
+var errLeftOut = errors.New("left out")
+
+// A section is one of the footer's blocks, with the gap before it. Most files have no gaps
+// but for their end marker. One whose dictionary grew has the deltas there.
+//
+//	ARROW1  schema | delta  batch | batch | end marker  dictionary | footer
+//	                 '-gap-'                '--- gap --'
+type section struct {
+	indexEntry
+	number        int   // among the blocks of its kind
+	batchesBefore int   // in the order that they lie
+	gapStart      int64 // or zero if that is unknown
 }
 
-// Layout reads what lies before and after the file's blocks.
-func (s *Survey) Layout() (FileLayout, error) {
-	f := s.file
-	schema, _, err := f.leadingSchema()
-	if err != nil && !isDamage(err) && !errors.Is(err, ErrLimit) {
-		return FileLayout{}, err
+// sections returns them in the order that they lie. The footer itself makes the last.
+func (f *File) sections() []section {
+	var all []section
+	for i, e := range f.indexByFooter().entries {
+		if e.isBatch() {
+			i -= f.NumDictionaries()
+		}
+		all = append(all, section{indexEntry: e, number: i})
 	}
-	return FileLayout{Schema: schema, FooterOffset: f.footer.start, FooterSize: f.size - int64(trailerSize) - f.footer.start}, nil
+	slices.SortStableFunc(all, func(a, b section) int { return cmp.Compare(a.block.Offset, b.block.Offset) })
+	all = append(all, section{indexEntry: indexEntry{block: flatbuf.Block{Offset: f.footer.start}}})
+	for i := 1; i < len(all); i++ {
+		previous := &all[i-1]
+		all[i].batchesBefore = previous.batchesBefore
+		if previous.isBatch() {
+			all[i].batchesBefore++
+		}
+		if f.footer.holds(previous.block) {
+			all[i].gapStart = bodyStart(previous.block) + previous.block.BodyLength
+		}
+	}
+	return all
+}
+
+// readGap hands each dictionary message in the gap of a section to use. If that is nil, it
+// reads no body. Any other message is an error.
+func (s *Survey) readGap(sec section, use func(*Message) *Error) *Error {
+	f := s.file
+	size := min(sec.block.Offset, f.footer.start) - sec.gapStart
+	if sec.gapStart == 0 || size <= 0 {
+		return nil
+	}
+	r := MessageReader{
+		SkipBody: func(*Message) bool { return use == nil },
+		src:      skipper{io.NewSectionReader(f.src, sec.gapStart, size)},
+		offset:   sec.gapStart,
+		// This admits both framings, and zeros that pad the last gap.
+		oldFraming: true,
+	}
+	r.Configure(ReadConfig{Limits: f.decoder.cfg.Limits})
+	for {
+		m, failed := r.Next()
+		err, _ := errors.AsType[*Error](failed)
+		endsEarly := r.endMarker > 0 && sec.batchesBefore < f.NumBatches()
+		startsWithEmptyFile := endsEarly && sec == s.sections[0] && r.offset-r.endMarker == prefixSize
+		switch {
+		case startsWithEmptyFile || m != nil && m.Kind == BatchMessage:
+			const text = "the footer leaves out batches, as when a file was appended to another"
+			return newError(text, ErrInvalid, errLeftOut).at(sec.gapStart, -1)
+		case endsEarly:
+			return invalid("the messages end before the last batch").at(r.endMarker, -1)
+		case m == nil:
+			return err
+		case m.Kind != DictionaryMessage:
+			return invalid("unexpected %v message", m.Kind).at(m.Offset, -1)
+		case use != nil:
+			if err := use(m); err != nil {
+				return err.at(m.Offset, -1)
+			}
+		}
+	}
+}
+
+// skipper lets a [MessageReader] jump over a body.
+type skipper struct{ *io.SectionReader }
+
+func (s skipper) Discard(n int) (int, error) {
+	if end, _ := s.Seek(int64(n), io.SeekCurrent); end > s.Size() {
+		return n - int(end-s.Size()), io.EOF
+	}
+	return n, nil
 }
 
 // refuseJoined refuses a file that was appended to something else. Its footer counts from
@@ -78,18 +148,10 @@ func isSeam(data []byte, at int) bool {
 	return bytes.HasSuffix(data[:at], []byte(fileMagic)) || bytes.HasPrefix(data[at:], []byte(fileHead+continuationWord))
 }
 
-// from returns a reader of the rest of the file.
-func (f *File) from(offset int64) io.Reader {
-	src := f.src
-	if src == nil {
-		src = bytes.NewReader(f.data)
-	}
-	return io.NewSectionReader(src, offset, f.size-offset)
-}
-
 // walkFrom returns a walk that reads hardly more than it passes.
 func (f *File) walkFrom(offset int64) *messageWalk {
-	return newMessageWalk(bufio.NewReaderSize(f.from(offset), prefixSize), offset, f.decoder.cfg.Limits)
+	rest := io.NewSectionReader(f.src, offset, f.size-offset)
+	return newMessageWalk(bufio.NewReaderSize(rest, prefixSize), offset, f.decoder.cfg.Limits)
 }
 
 // leadingSchema returns the schema message at the start of the file, and a walk of what

@@ -70,7 +70,7 @@ func (s *Salvager) EndMarker() int64 {
 	return s.walk.endMarker
 }
 
-// All yields what became of each message, the first schema's included, and may be used
+// All yields what became of each message, the schemas' included, and may be used
 // once. If the input does not end as it should, or broke off and started again, the last
 // pair has the error. One that matches [ErrInvalid], [ErrTruncated] or [ErrUnsupported] is
 // damage, before which all that can be saved has been yielded.
@@ -168,6 +168,7 @@ func (s *Salvager) restart(log *breakLog) (found, isFile bool) {
 		if log.first != nil {
 			log.add(invalid("the salvage goes on with the same schema").at(offset, -1))
 		}
+		s.report(Salvaged{Message: m})
 		return true, isFile
 	}
 }

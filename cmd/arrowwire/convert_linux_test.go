@@ -210,3 +210,19 @@ func TestARegularFileGetsChecksums(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInputIsNotWrittenOverThroughStandardOutput(t *testing.T) {
+	data, path := fixture.Read(t, "valid/everyday_pyarrow.arrows"), filepath.Join(t.TempDir(), "in.arrows")
+	fixture.Must(t, os.WriteFile(path, data, 0o666))
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	fixture.Must(t, err)
+	defer file.Close()
+	cmd := exec.CommandContext(t.Context(), "arrowwire", "convert", "--codec", "zstd", path, "-")
+	cmd.Stdout = file
+	failure := cmd.Run()
+	after, err := os.ReadFile(path)
+	fixture.Must(t, err)
+	if failure == nil || !bytes.Equal(after, data) {
+		t.Errorf("got %v, and the input is whole: %v", failure, bytes.Equal(after, data))
+	}
+}

@@ -5,10 +5,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/term"
@@ -38,6 +40,9 @@ func (c *converter) deliver() error {
 		info, err := os.Stdout.Stat()
 		if err != nil {
 			return err
+		}
+		if slices.ContainsFunc(sources, func(s output.Source) bool { return os.SameFile(s.Info, info) }) {
+			return errors.New("standard output is also an input: to convert in place, name the file as OUT")
 		}
 		return c.writeDirectly(standardOutput{}, info.Mode())
 	}

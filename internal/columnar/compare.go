@@ -41,6 +41,17 @@ func (c *comparison) spend(n int) bool {
 
 func (c *comparison) sameBytes(a, b []byte) bool { return c.spend(len(a)) && mem.Equal(a, b) }
 
+// HoldsAt reports whether the values of whole, from the given row on, start with those of piece.
+// The two have one plan, and have had their bounds checked. A dictionary within them
+// compares by its indexes.
+func HoldsAt(whole *Table, row int, piece *Table) bool {
+	if piece.Len() > whole.Len()-row {
+		return false
+	}
+	c := newComparison(whole)
+	return c.sameRows(whole.Values().Slice(row, row+piece.Len()), piece.Values())
+}
+
 // sameRows reports whether two columns of one type hold the same values, bit for
 // bit, however they are laid out and whatever lies under their nulls. Both have
 // had their bounds checked.

@@ -109,11 +109,9 @@ func (s *source) stop(err error) error {
 	case s.job.Salvage && input.IsDamage(err) && !hasSchema:
 		return fmt.Errorf("%w; there is no whole batch to save", err)
 	case s.job.Salvage && input.IsDamage(err):
-		if at, ok := errors.AsType[*wire.Error](err); ok && 0 <= at.Offset && at.Offset < s.current.LastBatch {
-			s.result.Resumed = true
-		} else {
-			s.result.CutShort = true
-		}
+		s.result.Resumed = s.result.Resumed || s.current.Resumed
+		endsWell := s.current.Resumed && s.current.EndMarker > 0 // so that err tells only of breaks before
+		s.result.CutShort = s.result.CutShort || !endsWell
 		s.job.OnDamage(err)
 		return nil
 	case errors.Is(err, wire.ErrTruncated) && hasSchema:

@@ -12,8 +12,7 @@ import (
 // filePart reads a file through its footer, and only the messages that are asked for.
 type filePart struct {
 	Part
-	survey        *wire.Survey
-	schemaMessage *wire.Message // or nil
+	survey *wire.Survey
 }
 
 func (in *Input) filePart(options Options) (*Part, error) {
@@ -40,16 +39,13 @@ func openFile(src trackingReaderAt, size int64, cfg wire.ReadConfig) (*Part, err
 	if err != nil {
 		return nil, err
 	}
-	layout, err := survey.Layout()
-	if err != nil {
-		return nil, err
-	}
-	p := &filePart{survey: survey, schemaMessage: layout.Schema}
+	footerOffset, footerSize := survey.Footer()
+	p := &filePart{survey: survey}
 	p.Part = Part{
 		Number:         1,
 		IsFile:         true,
 		Schema:         survey.Schema(),
-		Footer:         &Footer{Offset: layout.FooterOffset, Size: layout.FooterSize},
+		Footer:         &Footer{Offset: footerOffset, Size: footerSize},
 		FooterMetadata: survey.FooterMetadata(),
 		Batches:        p.batches,
 		LastBatches:    p.lastBatches,
@@ -101,20 +97,30 @@ func (p *filePart) batchesFrom(first int) iter.Seq2[*wire.Batch, error] {
 			yield(nil, suggestSalvage(err))
 			return
 		}
-		file.Range(first, file.NumBatches())(yield)
+		yieldListed(p.survey, file.Range(first, file.NumBatches()), yield)
 	}
 }
 
 func (p *filePart) headers(yield func(*wire.Message, error) bool) {
-	if p.schemaMessage == nil || yield(p.schemaMessage, nil) {
-		p.survey.Headers()(yield)
+	yieldListed(p.survey, p.survey.Headers(), yield)
+}
+
+// yieldListed passes on what the footer lists, and then fails if that is not all of the batches.
+func yieldListed[T any](survey *wire.Survey, listed iter.Seq2[*T, error], yield func(*T, error) bool) {
+	for item, err := range listed {
+		if !yield(item, err) || err != nil {
+			return
+		}
+	}
+	if err := survey.CheckFooter(); err != nil {
+		yield(nil, suggestSalvage(err))
 	}
 }
 
 func (p *filePart) check(yield func(*wire.Message, error) bool) {
-	wanted := p.schemaMessage == nil || yield(p.schemaMessage, nil)
+	wanted := true
 	err := p.survey.Check(func(m *wire.Message) { wanted = wanted && yield(m, nil) })
 	if wanted && err != nil {
-		yield(nil, err)
+		yield(nil, suggestSalvage(err))
 	}
 }

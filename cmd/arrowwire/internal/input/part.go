@@ -63,8 +63,8 @@ type Part struct {
 
 	// Codec is that of the first batch.
 	Codec wire.Codec
-	// LastBatch is where the latest batch lies.
-	LastBatch int64
+	// Resumed says that a salvage has gone on into a later stream or file.
+	Resumed bool
 	// Deltas says that a stream has sent a dictionary delta.
 	Deltas bool
 	// EndMarker is where the end marker lies, or 0. A footer hides it.
@@ -110,9 +110,6 @@ func (p *Part) CheckEndMarker() error {
 
 // observe notes what a batch does not tell of the messages.
 func (p *Part) observe(m *wire.Message) {
-	if m.Kind == wire.BatchMessage {
-		p.LastBatch = m.Offset
-	}
 	switch {
 	case m.Kind == wire.BatchMessage && !p.sawBatch:
 		p.sawBatch = true

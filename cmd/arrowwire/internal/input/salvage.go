@@ -29,7 +29,7 @@ func newSalvagedPart(part Part, salvager *wire.Salvager, options Options) *Part 
 }
 
 func (p *salvagedPart) all(yield func(decoded, error) bool) {
-	defer func() { p.EndMarker = p.salvager.EndMarker() }()
+	isFirst := true
 	for s, err := range p.salvager.All() {
 		if damage := cmp.Or(s.Lost, s.Doubt); damage != nil && p.onDamage != nil {
 			p.onDamage(&p.Part, s)
@@ -37,12 +37,17 @@ func (p *salvagedPart) all(yield func(decoded, error) bool) {
 			err = Wrap("the file has no usable footer", damage)
 		}
 		if err != nil {
+			p.EndMarker = p.salvager.EndMarker()
 			if p.Unopened != nil {
 				err = suggestSalvage(err)
 			}
 			yield(decoded{}, p.Wrap(err))
 			return
 		}
+		if s.Message.Kind == wire.SchemaMessage && !isFirst {
+			p.Resumed = true
+		}
+		isFirst = false
 		if s.Lost == nil {
 			p.observe(s.Message)
 		}
@@ -51,4 +56,5 @@ func (p *salvagedPart) all(yield func(decoded, error) bool) {
 			return
 		}
 	}
+	p.EndMarker = p.salvager.EndMarker()
 }
