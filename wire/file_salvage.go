@@ -64,7 +64,8 @@ func SalvageFile(src io.ReaderAt, size int64, cfg ReadConfig) (*Salvager, error)
 	if distrust == nil {
 		listed := f.indexByFooter()
 		if distrust = f.disagreement(listed, index); distrust == nil {
-			index, walk = listed, nil
+			index = listed
+			walk = nil
 		}
 	}
 	if distrust != nil {

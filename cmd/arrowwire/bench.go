@@ -83,7 +83,7 @@ func (a *app) showOutcome(w *bench.Workload, outcome *bench.Outcome, first bool)
 	if !first {
 		title = "\n" + title
 	}
-	grid := render.NewGrid(a.out, false, false, true, true, true, true)
+	grid := render.NewGrid(a.out, render.Left, render.Left, render.Right, render.Right, render.Right, render.Right)
 	err := cmp.Or(a.print(title), grid.Row("", "", "time", "bytes", "allocations", "speed-up"))
 	var baseline *bench.Cost
 	for _, r := range outcome.Results {

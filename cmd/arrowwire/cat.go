@@ -128,7 +128,8 @@ func (c *catter) checkSchema(part *input.Part) error {
 	if len(c.paths) == 1 || part.Schema.Check(c.first) == nil {
 		return nil
 	}
-	return part.Wrap(input.Wrap("it has another schema than "+input.Name(c.paths[0]), c.first.Check(part.Schema)))
+	difference := c.first.Check(part.Schema)
+	return part.Wrap(input.Wrap("it has another schema than "+input.Name(c.paths[0]), difference))
 }
 
 // pause shows the rows that a table holds back, while a pipe keeps us waiting.

@@ -38,7 +38,7 @@ func (t *tail) add(in *input.Input, part *input.Part) error {
 	}
 
 	if len(t.pieces) == 0 { // so that there is a heading, even if no row comes
-		t.push(piece{name: in.Name, part: part, batches: func(func(*wire.Batch, error) bool) {}})
+		t.push(piece{name: in.Name, part: part, batches: yieldEach()})
 	}
 	for b, err := range part.Batches {
 		if err != nil {
@@ -49,17 +49,32 @@ func (t *tail) add(in *input.Input, part *input.Part) error {
 			continue
 		}
 		kept := b.Slice(b.Len()-int(rows), b.Len()).Clone()
-		t.push(piece{name: in.Name, part: part, rows: rows, batches: func(yield func(*wire.Batch, error) bool) { yield(kept, nil) }})
+		t.push(piece{name: in.Name, part: part, rows: rows, batches: yieldEach(kept)})
 	}
 	return nil
+}
+
+func yieldEach(batches ...*wire.Batch) iter.Seq2[*wire.Batch, error] {
+	return func(yield func(*wire.Batch, error) bool) {
+		for _, b := range batches {
+			if !yield(b, nil) {
+				return
+			}
+		}
+	}
 }
 
 func (t *tail) push(p piece) {
 	t.pieces = append(t.pieces, p)
 	t.rows += p.rows
-	for len(t.pieces) > 1 && (t.pieces[0].rows == 0 || t.rows-t.pieces[0].rows >= t.wanted) {
+	for len(t.pieces) > 1 && !t.needsOldest() {
 		t.dropOldest()
 	}
+}
+
+func (t *tail) needsOldest() bool {
+	oldest := t.pieces[0].rows
+	return oldest > 0 && t.rows-oldest < t.wanted
 }
 
 func (t *tail) dropOldest() {

@@ -22,6 +22,7 @@ import (
 
 var (
 	codecs     = map[string]wire.Codec{"none": wire.Uncompressed, "lz4": wire.LZ4, "zstd": wire.Zstd}
+	maxLevels  = map[string]int{"lz4": 12, "zstd": 22}
 	extensions = map[string]string{".arrows": "stream", ".arrow": "file", ".feather": "file"}
 )
 
@@ -100,8 +101,7 @@ func (c *converter) configure() error {
 	if format == "" && c.output != "-" {
 		return usageError(fmt.Sprintf("cannot tell the format of %s: end it in .arrows, .arrow or .feather, or give --format", c.output))
 	}
-	most := map[string]int{"lz4": 12, "zstd": 22}[c.codec.value]
-	if level := c.job.Write.Level; level < 0 || level > most {
+	if level := c.job.Write.Level; level < 0 || level > maxLevels[c.codec.value] {
 		return usageError("--level goes with --codec zstd, from 1 to 22, or with --codec lz4, from 1 to 12")
 	}
 	c.job.Read.Limits = c.limits()

@@ -34,7 +34,7 @@ func (c *choice) Set(word string) error {
 }
 
 func addChoice(cmd *cobra.Command, name, fallback, usage string, words ...string) *choice {
-	c := &choice{fallback, words}
+	c := &choice{value: fallback, words: words}
 	cmd.Flags().Var(c, name, usage)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 	return c
@@ -46,7 +46,8 @@ func addColumnsFlag(cmd *cobra.Command, columns *[]string) {
 		if *columns != nil && len(*columns) == 0 {
 			return usageError("--columns needs at least one name")
 		}
-		if len(slices.Compact(slices.Sorted(slices.Values(*columns)))) < len(*columns) {
+		distinct := slices.Compact(slices.Sorted(slices.Values(*columns)))
+		if len(distinct) < len(*columns) {
 			return usageError("--columns names a column twice")
 		}
 		return nil

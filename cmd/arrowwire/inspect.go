@@ -94,7 +94,8 @@ func (a *app) inspect(path string, r report, withNulls bool) error {
 		OnDamage: func(_ *input.Part, m wire.Salvaged) { damage = cmp.Or(damage, m.Lost) },
 	}
 	return a.readParts(in, options, func(part *input.Part) error {
-		err := cmp.Or(inspectPart(part, in.Messages(part), r, newTally(part.Schema, in.Contents(), withNulls)), part.Unopened)
+		sum := newTally(part.Schema, in.Contents(), withNulls)
+		err := cmp.Or(inspectPart(part, in.Messages(part), r, sum), part.Unopened)
 		if damage != nil && input.IsDamage(err) {
 			return fmt.Errorf("%w; also %s", err, explain(damage))
 		}
@@ -180,10 +181,12 @@ func (t *tally) totals() totals {
 func describe(m *wire.Message) messageLine {
 	line := messageLine{Offset: m.Offset, Kind: m.Kind.String(), Version: m.Version, MetadataBytes: int64(len(m.Metadata)), BodyBytes: m.BodySize}
 	if m.Kind == wire.DictionaryMessage {
-		line.DictionaryID, line.Delta = new(m.DictionaryID), m.Delta
+		line.DictionaryID = new(m.DictionaryID)
+		line.Delta = m.Delta
 	}
 	if m.Kind == wire.DictionaryMessage || m.Kind == wire.BatchMessage {
-		line.Rows, line.Codec = new(m.Rows), m.Codec.String()
+		line.Rows = new(m.Rows)
+		line.Codec = m.Codec.String()
 	}
 	return line
 }

@@ -36,7 +36,7 @@ func (r *tableReport) begin(part *input.Part) error {
 	if r.summaryOnly {
 		return r.print(title)
 	}
-	r.messages = render.NewGrid(r.out, true, false, true, false, true, true)
+	r.messages = render.NewGrid(r.out, render.Right, render.Left, render.Right, render.Left, render.Right, render.Right)
 	return cmp.Or(r.print(title), r.messages.Row("offset", "kind", "rows", "codec", "metadata", "body"))
 }
 
@@ -65,7 +65,7 @@ func (r *tableReport) end(sum totals) error {
 			return err
 		}
 	}
-	columns := render.NewGrid(r.out, false, false, true, true, true, true)
+	columns := render.NewGrid(r.out, render.Left, render.Left, render.Right, render.Right, render.Right, render.Right)
 	err := columns.Row("column", "type", "stored", "uncompressed", "ratio", nulls)
 	for _, c := range sum.Columns {
 		ratio := "-"

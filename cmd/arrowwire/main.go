@@ -51,7 +51,8 @@ func main() { os.Exit(run()) }
 func run() int {
 	survivePipes()
 	a := &app{out: bufio.NewWriterSize(standardOutput{}, 64<<10)}
-	root, parsed := a.rootCommand(), false
+	root := a.rootCommand()
+	parsed := false // an error before that is one of usage
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	cmd, err := root.ExecuteC()
 	if flushed := a.out.Flush(); err == nil {

@@ -4,7 +4,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -43,10 +42,13 @@ func (a *app) showSchema(part *input.Part) error {
 	if len(part.FooterMetadata) > 0 {
 		text = render.AppendMetadata(append(text, "\nfooter metadata:\n"...), part.FooterMetadata, "  ")
 	}
-	if err := a.print(string(text)); err != nil || part.IsFile {
-		return cmp.Or(err, part.Unopened)
+	if err := a.print(string(text)); err != nil {
+		return err
 	}
-	for _, err := range part.Headers {
+	if part.IsFile {
+		return part.Unopened
+	}
+	for _, err := range part.Headers { // to reach any stream that follows
 		if err != nil {
 			return err
 		}

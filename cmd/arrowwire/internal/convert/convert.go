@@ -90,8 +90,8 @@ func (j *Job) copy(inputs iter.Seq2[*input.Input, error], src *source) error {
 	if err := src.read(inputs, batches.add); err != nil {
 		return err
 	}
-	wantedRows := j.Window == input.Window{}
-	if j.Salvage && src.result.Batches == 0 && (wantedRows || src.result.Damaged()) {
+	isEmptyByRequest := !j.Window.TakesAll() && !src.result.Damaged()
+	if j.Salvage && src.result.Batches == 0 && !isEmptyByRequest {
 		return fmt.Errorf("%s: there is no whole batch to save", src.in.Name)
 	}
 	if err := batches.flush(); err != nil {

@@ -54,15 +54,11 @@ func differingKey(a, b []wire.KeyValue) (key string, differs bool) {
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
 	}
-	switch a, b = a[same:], b[same:]; {
-	case len(a) == 0 && len(b) == 0:
+	rest := sortedByKey(slices.Concat(a[same:], b[same:]))
+	if len(rest) == 0 {
 		return "", false
-	case len(a) == 0:
-		return b[0].Key, true
-	case len(b) == 0:
-		return a[0].Key, true
 	}
-	return min(a[0].Key, b[0].Key), true
+	return rest[0].Key, true
 }
 
 func sortedByKey(metadata []wire.KeyValue) []wire.KeyValue {

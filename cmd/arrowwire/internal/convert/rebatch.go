@@ -35,7 +35,7 @@ type rebatcher struct {
 func (r *rebatcher) add(b *wire.Batch) error {
 	if r.rows == nil {
 		r.rows = wire.NewAccumulator(r.src.first.Schema)
-		r.usedOnly = r.job.Window != input.Window{} && hasDictionary(b.Schema().Fields())
+		r.usedOnly = !r.job.Window.TakesAll() && hasDictionary(b.Schema().Fields())
 	}
 	length := r.job.BatchRows
 	switch {

@@ -121,10 +121,10 @@ func (s *source) stop(err error) error {
 }
 
 func (s *source) noteDamage(part *input.Part, m wire.Salvaged) {
-	verdict, cause := "skipped", m.Lost
+	verdict := "skipped"
 	switch {
 	case m.Lost == nil:
-		verdict, cause = "kept in doubt", m.Doubt
+		verdict = "kept in doubt"
 		s.result.Doubted++
 	case m.Message.Kind == wire.DictionaryMessage:
 		s.result.lostDictionaries++
@@ -134,7 +134,7 @@ func (s *source) noteDamage(part *input.Part, m wire.Salvaged) {
 	if m.Message.Kind == wire.DictionaryMessage {
 		verdict = "a dictionary is " + verdict
 	}
-	s.job.OnDamage(input.Wrap(s.in.Name+": "+verdict, part.Wrap(cause)))
+	s.job.OnDamage(input.Wrap(s.in.Name+": "+verdict, part.Wrap(cmp.Or(m.Lost, m.Doubt))))
 }
 
 // join makes part the current one, if it can go under the first one's schema.

@@ -23,7 +23,8 @@ func (in *Input) filePart(options Options) (*Part, error) {
 		if !salvageMayHelp(err) {
 			return part, err
 		}
-		if unopened = suggestSalvage(err); options.Salvage == SalvageNothing {
+		unopened = suggestSalvage(err)
+		if options.Salvage == SalvageNothing {
 			return nil, unopened
 		}
 	}
@@ -55,15 +56,18 @@ func openFile(src trackingReaderAt, size int64, cfg wire.ReadConfig) (*Part, err
 	return &p.Part, nil
 }
 
-func (p *filePart) batches(yield func(*wire.Batch, error) bool) {
+// findCodec passes over an error, which reading the batches meets again.
+func (p *filePart) findCodec() {
 	for m, err := range p.survey.Headers() {
-		if err == nil { // reading the batches meets any error again
-			p.observe(m)
-		}
-		if p.sawBatch {
-			break
+		if err == nil && m.Kind == wire.BatchMessage {
+			p.Codec = m.Codec
+			return
 		}
 	}
+}
+
+func (p *filePart) batches(yield func(*wire.Batch, error) bool) {
+	p.findCodec()
 	first := 0
 	for ; first < p.survey.NumBatches() && p.window.isSkipping(); first++ {
 		rows, err := p.survey.BatchLen(first)

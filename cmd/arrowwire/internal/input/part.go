@@ -133,6 +133,13 @@ func messagesOf(all iter.Seq2[decoded, error]) iter.Seq2[*wire.Message, error] {
 
 func batchesOf(all iter.Seq2[decoded, error]) iter.Seq2[*wire.Batch, error] {
 	return func(yield func(*wire.Batch, error) bool) {
-		all(func(d decoded, err error) bool { return d.batch == nil && err == nil || yield(d.batch, err) })
+		for d, err := range all {
+			if d.batch == nil && err == nil {
+				continue
+			}
+			if !yield(d.batch, err) {
+				return
+			}
+		}
 	}
 }

@@ -31,9 +31,11 @@ func newSalvagedPart(part Part, salvager *wire.Salvager, options Options) *Part 
 func (p *salvagedPart) all(yield func(decoded, error) bool) {
 	isFirst := true
 	for s, err := range p.salvager.All() {
-		if damage := cmp.Or(s.Lost, s.Doubt); damage != nil && p.onDamage != nil {
+		switch damage := cmp.Or(s.Lost, s.Doubt); {
+		case damage == nil:
+		case p.onDamage != nil:
 			p.onDamage(&p.Part, s)
-		} else if damage != nil {
+		default:
 			err = Wrap("the file has no usable footer", damage)
 		}
 		if err != nil {

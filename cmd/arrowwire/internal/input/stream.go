@@ -84,7 +84,8 @@ func (s *streams) open(part Part) (*Part, error) {
 type streamPart struct {
 	Part
 	*streams
-	last *wire.Message // valid until the next
+	last    *wire.Message // valid until the next
+	batches int           // so far, skipped ones included
 }
 
 // Next makes the part a [wire.MessageSource].
@@ -107,31 +108,36 @@ func hasBody(m *wire.Message) bool {
 func (p *streamPart) decodeUnless(skip func(*wire.Message) bool) iter.Seq2[decoded, error] {
 	return func(yield func(decoded, error) bool) {
 		p.reader.SkipBody = func(m *wire.Message) bool { return skip(m) || p.loadsInPart(m) }
-		batches := 0
-		for goesOn := yield(decoded{message: p.last}, nil); goesOn; {
+		if !yield(decoded{message: p.last}, nil) { // the schema
+			return
+		}
+		for {
 			m, err := p.Next()
 			if err == io.EOF { //nolint:errorlint // one that wraps it is a failure
 				p.EndMarker = p.reader.EndMarker()
 				return
 			}
-			if err == nil {
-				next := decoded{message: m}
-				p.observe(m)
-				if !skip(m) {
-					next.batch, err = p.decode(m)
-				} else if m.Kind == wire.BatchMessage {
-					p.window.passOver(m.Rows)
-				}
-				goesOn = yield(next, nil)
+			if err != nil {
+				yield(decoded{}, p.locate(err))
+				return
+			}
+			p.observe(m)
+			next := decoded{message: m}
+			switch {
+			case !skip(m):
+				next.batch, err = p.decode(m)
+			case m.Kind == wire.BatchMessage:
+				p.window.passOver(m.Rows)
+			}
+			if !yield(next, nil) {
+				return
 			}
 			if err != nil {
-				if goesOn {
-					yield(decoded{}, p.locate(err, batches))
-				}
+				yield(decoded{}, p.locate(err))
 				return
 			}
 			if m.Kind == wire.BatchMessage {
-				batches++
+				p.batches++
 			}
 		}
 	}
@@ -153,9 +159,9 @@ func (p *streamPart) decode(m *wire.Message) (_ *wire.Batch, err error) {
 }
 
 // locate adds to err the stream, and the batches before it.
-func (p *streamPart) locate(err error, batches int) error {
+func (p *streamPart) locate(err error) error {
 	if located, ok := errors.AsType[*wire.Error](err); ok {
-		located.Batch = batches
+		located.Batch = p.batches
 	}
 	return p.Wrap(err)
 }

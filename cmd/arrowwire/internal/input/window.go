@@ -19,6 +19,9 @@ type Window struct {
 	HasLimit bool
 }
 
+// TakesAll reports whether w is set to leave out no row.
+func (w *Window) TakesAll() bool { return w.Skip == 0 && !w.HasLimit }
+
 // IsFull reports whether no more rows are wanted.
 func (w *Window) IsFull() bool { return w.HasLimit && w.Limit == 0 }
 

@@ -17,11 +17,13 @@ const (
 	pageBytes = 4 << 20
 )
 
+const columnGap = 2
+
 // Grid aligns cells by their width on a terminal. It holds back only one page of
 // rows, so a column widens when a later page needs more room.
 type Grid struct {
 	out    io.Writer
-	right  []bool
+	sides  []Side
 	widths []int
 	text   []byte
 	cells  []cell
@@ -31,10 +33,18 @@ type Grid struct {
 
 type cell struct{ end, width int }
 
-// NewGrid returns a grid with a column for each of right, which says that it is
-// aligned to the right. There must be at least one.
-func NewGrid(out io.Writer, right ...bool) *Grid {
-	return &Grid{out: out, right: right, widths: make([]int, len(right))}
+// Side is where a column's cells are aligned.
+type Side uint8
+
+// The sides.
+const (
+	Left Side = iota
+	Right
+)
+
+// NewGrid returns a grid with a column for each of sides. There must be at least one.
+func NewGrid(out io.Writer, sides ...Side) *Grid {
+	return &Grid{out: out, sides: sides, widths: make([]int, len(sides))}
 }
 
 // Row adds a cell for each column. They must be safe to print.
@@ -49,7 +59,7 @@ func (g *Grid) add(text []byte, width int) {
 	column := len(g.cells) % len(g.widths)
 	g.widths[column] = max(g.widths[column], width)
 	g.text = append(g.text, text...)
-	g.cells = append(g.cells, cell{len(g.text), width})
+	g.cells = append(g.cells, cell{end: len(g.text), width: width})
 }
 
 func (g *Grid) endRow() error {
@@ -65,12 +75,13 @@ func (g *Grid) Flush() error {
 	for i, c := range g.cells {
 		column := i % len(g.widths)
 		before, after := 0, g.widths[column]-c.width
-		if g.right[column] {
+		if g.sides[column] == Right {
 			before, after = after, before
 		}
 		g.pad(before)
-		g.line, start = append(g.line, g.text[start:c.end]...), c.end
-		g.pad(after + 2)
+		g.line = append(g.line, g.text[start:c.end]...)
+		start = c.end
+		g.pad(after + columnGap)
 		if column == len(g.widths)-1 {
 			if g.err == nil {
 				_, g.err = g.out.Write(append(bytes.TrimRight(g.line, " "), '\n'))
@@ -78,7 +89,8 @@ func (g *Grid) Flush() error {
 			g.line = g.line[:0]
 		}
 	}
-	g.text, g.cells = g.text[:0], g.cells[:0]
+	g.text = g.text[:0]
+	g.cells = g.cells[:0]
 	return g.err
 }
 

@@ -108,7 +108,7 @@ func TestTableSpellsOnlyTheStartOfAHugeValue(t *testing.T) {
 
 func TestGridHoldsOnlyOnePage(t *testing.T) {
 	var out bytes.Buffer
-	grid := NewGrid(&out, true)
+	grid := NewGrid(&out, Right)
 	for range pageRows + 1 {
 		fixture.Must(t, grid.Row("x"))
 	}

@@ -30,11 +30,17 @@ func NewTable(out io.Writer, schema *wire.Schema, maxWidth int) Printer {
 	if len(fields) == 0 {
 		return &rowCounter{out: out}
 	}
-	right := make([]bool, len(fields))
+	sides := make([]Side, len(fields))
 	for i := range fields {
-		right[i] = wire.Int8 <= fields[i].Kind && fields[i].Kind <= wire.Decimal256
+		if isNumber := wire.Int8 <= fields[i].Kind && fields[i].Kind <= wire.Decimal256; isNumber {
+			sides[i] = Right
+		}
 	}
-	t := &table{NewGrid(out, right...), speller{limit: bytesPerColumn * maxWidth, keys: map[*wire.Field][]string{}}, maxWidth}
+	t := &table{
+		Grid:     NewGrid(out, sides...),
+		cell:     speller{limit: bytesPerColumn * maxWidth, keys: map[*wire.Field][]string{}},
+		maxWidth: maxWidth,
+	}
 	for i := range fields {
 		t.cell.string(fields[i].Name, "")
 		t.endCell()
