@@ -141,7 +141,7 @@ func (s *Survey) Check(visit func(*Message)) error {
 			return err
 		})
 		if err != nil && isDamage(err) && !errors.Is(err, errLeftOut) {
-			err = err.about("the file is damaged outside of what its footer lists")
+			err = err.about("among the messages that the footer does not list")
 		}
 		if err != nil {
 			return err
@@ -170,7 +170,7 @@ func (s *Survey) checkLeadingSchema(visit func(*Message)) error {
 		err = cmp.Or(d.admit(m), firstDifference(d.last.fields, schema.fields, named))
 	}
 	if err != nil {
-		return err.about("the schema at the start is not the footer's").at(m.Offset, -1)
+		return err.about("the schema at the start differs from the footer's").at(m.Offset, -1)
 	}
 	visit(m)
 	return nil
@@ -195,7 +195,7 @@ func (p *dictionaryPieces) check(m *Message) *Error {
 	piece, whole := p.piece.dictionaries.all[i], p.whole.dictionaries.all[i]
 	before, isStarted := p.seen[m.DictionaryID]
 	if m.Delta != isStarted || !whole.loaded || !columnar.HoldsAt(&whole.Table, before, &piece.Table) {
-		return invalid("dictionary id %d: these values are not those of the whole dictionary", m.DictionaryID)
+		return invalid("dictionary id %d: its values differ from the whole dictionary's, so one of the two is damaged", m.DictionaryID)
 	}
 	p.seen[m.DictionaryID] = before + piece.Len()
 	return nil

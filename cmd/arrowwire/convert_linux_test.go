@@ -216,10 +216,10 @@ func TestAnInputIsNotWrittenOverThroughStandardOutput(t *testing.T) {
 	fixture.Must(t, os.WriteFile(path, data, 0o666))
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	fixture.Must(t, err)
-	defer file.Close()
 	cmd := exec.CommandContext(t.Context(), "arrowwire", "convert", "--codec", "zstd", path, "-")
 	cmd.Stdout = file
 	failure := cmd.Run()
+	fixture.Must(t, file.Close())
 	after, err := os.ReadFile(path)
 	fixture.Must(t, err)
 	if failure == nil || !bytes.Equal(after, data) {
