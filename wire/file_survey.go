@@ -77,6 +77,7 @@ func (s *Survey) Headers() iter.Seq2[*Message, error] {
 		var lender lender
 		show := func(m Message) bool {
 			if mem.Scrambling {
+				m.inInput = false // or the schema message would not be lent
 				lender.lendMessage(&m)
 				defer lender.endLoans()
 			}
