@@ -149,11 +149,11 @@ func TestRawLiteralsNearTheFramesEnd(t *testing.T) {
 // The first stream of a frame is as near its start as can be, and far too short.
 func TestStreamsThatRunDry(t *testing.T) {
 	header := append(le.AppendUint32(nil, magic), 0, 10<<3)
-	twoSymbols := []byte{firstPlainHeader, 0x10}
+	code := []byte{firstPlainHeader, 0x10} // two symbols
 	huffman := func(form, count int, streams ...byte) []byte {
 		width := max(10, 6+4*form)
-		fields := (uint64(len(twoSymbols)+len(streams))<<width|uint64(count))<<4 | uint64(form<<2|newCodeLiterals)
-		return slices.Concat(appendNumber(nil, fields, (4+2*width)/8), twoSymbols, streams, []byte{0})
+		fields := (uint64(len(code)+len(streams))<<width|uint64(count))<<4 | uint64(form<<2|newCodeLiterals)
+		return slices.Concat(appendNumber(nil, fields, (4+2*width)/8), code, streams, []byte{0})
 	}
 	fourStreams := []byte{1, 0, 1, 0, 1, 0, 0xFF, 0xFF, 0xFF, 0xFF}
 	blocks := [][]byte{
@@ -161,6 +161,13 @@ func TestStreamsThatRunDry(t *testing.T) {
 		huffman(0, 1000, bytes.Repeat([]byte{0xFF}, 9)...),
 		huffman(1, 1000, fourStreams...),
 		huffman(2, 10000, fourStreams...),
+		huffman(1, 5, 1, 0, 1, 0, 1, 0, 0b100, 0b100, 0b10, 0b1), // three quarters, rounded up, exceed 5
+	}
+	// With codes of 6 bits, the first call for pairs takes 765 bytes of each stream.
+	code = append([]byte{firstPlainHeader + 62}, bytes.Repeat([]byte{0x11}, 32)...)
+	for first := 750; first < 770; first++ {
+		sizes := appendNumber(nil, uint64(first)|800<<16|800<<32, streamSizesSize)
+		blocks = append(blocks, huffman(2, 8192, append(sizes, bytes.Repeat([]byte{0xFF}, first+3*800)...)...))
 	}
 	for count := byte(1); count < 100; count++ {
 		blocks = append(blocks, []byte{0, count, 0, 0x01}, []byte{0, count, 0, 0xFF}, []byte{0, count, 0x54, 35, 30, 52, 0x01})
@@ -269,7 +276,9 @@ func TestNothingCarriesOverFromTheFrameBefore(t *testing.T) {
 		c.compressedText(text, sequences...).compressedText(text, sequences...)
 		r.accept(t, c.frame(17), c.size)
 
-		c.blocks, c.lastBlock = c.blocks[c.lastBlock:], 0
+		// If the second block alone is accepted, the library must agree.
+		c.blocks = c.blocks[c.lastBlock:]
+		c.lastBlock = 0
 		r.try(t, c.frame(17), c.size/2)
 	}
 

@@ -40,7 +40,7 @@ func newComposer(seed uint64) *composer {
 // frame returns the blocks under a header that has a window and no content size.
 func (c *composer) frame(windowLog int) []byte {
 	header := append(le.AppendUint32(nil, magic), 0, byte(windowLog-10)<<3)
-	frame := append(header, c.blocks...)
+	frame := slices.Concat(header, c.blocks)
 	frame[len(header)+c.lastBlock] |= 1
 	return frame
 }
@@ -61,9 +61,9 @@ func (c *composer) raw(size int) *composer {
 	return c.block(rawBlock, size, c.text(size, 256))
 }
 
-func (c *composer) run(size int) *composer {
+func (c *composer) run(size int) {
 	c.size += size
-	return c.block(runBlock, size, c.text(1, 256))
+	c.block(runBlock, size, c.text(1, 256))
 }
 
 // text returns bytes of at most that many kinds, some much more common than others.
@@ -80,8 +80,8 @@ func (c *composer) text(size, kinds int) []byte {
 }
 
 // compressed adds a block that has that many literals.
-func (c *composer) compressed(literals int, sequences ...sequence) *composer {
-	return c.compressedText(c.text(literals, 1+c.rng.IntN(1<<c.rng.IntN(9))), sequences...)
+func (c *composer) compressed(literals int, sequences ...sequence) {
+	c.compressedText(c.text(literals, 1+c.rng.IntN(1<<c.rng.IntN(9))), sequences...)
 }
 
 func (c *composer) compressedText(literals []byte, sequences ...sequence) *composer {
@@ -191,7 +191,7 @@ func (c *composer) stream(codes [tableCount][]code) []byte {
 	var w bitWriter
 	w.put(0, c.spareBits)
 	states := [tableCount]int{-1, -1, -1}
-	for n := len(codes[0]) - 1; n >= 0; n-- {
+	for n := range slices.Backward(codes[0]) {
 		for _, i := range []int{offsetTable, matchTable, literalTable} {
 			states[i] = c.tables[i].stepBack(&w, codes[i][n].symbol, states[i])
 		}

@@ -7,10 +7,10 @@ import (
 	"log"
 	"slices"
 
-	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/build" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/ir"
-	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
 )
 

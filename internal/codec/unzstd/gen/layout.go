@@ -11,7 +11,7 @@ import (
 	"go/types"
 	"log"
 
-	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
 )
 

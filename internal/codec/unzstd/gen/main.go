@@ -19,7 +19,7 @@ import (
 	"log"
 	"os"
 
-	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/build" //nolint:revive // so that it reads as assembly
 )
 
 func main() {
