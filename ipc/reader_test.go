@@ -243,7 +243,10 @@ func TestByteOrderCanBeKept(t *testing.T) {
 }
 
 func TestFileReader(t *testing.T) {
-	want := records(t, fixture.Read(t, "valid/dict_delta.arrows"))
+	var want []string // spelled here, as arrow-go makes a column's dictionary on first use
+	for _, b := range records(t, fixture.Read(t, "valid/dict_delta.arrows")) {
+		want = append(want, values(b))
+	}
 	f, err := ipc.NewFileReader(bytes.NewReader(fixture.Read(t, "valid/dict_delta.arrow")), ipc.WithAllocator(checked(t)))
 	fixture.Must(t, err)
 	var readers sync.WaitGroup
@@ -251,7 +254,7 @@ func TestFileReader(t *testing.T) {
 		readers.Go(func() {
 			for i := range 60 {
 				b, err := f.RecordBatchAt((i + g) % 3)
-				if err != nil || values(b) != values(want[(i+g)%3]) {
+				if err != nil || values(b) != want[(i+g)%3] {
 					t.Errorf("batch %d: %v", (i+g)%3, err)
 					return
 				}
