@@ -46,7 +46,7 @@ var contenders = []contender{
 		return &wireServer{reader: wire.NewReader(nil, wire.ReadConfig{}), writer: wire.NewWriter(nil, nil, wire.WriteConfig{})}
 	}},
 	{"structs by arreflect", func() server { return new(arreflectServer) }},
-	{"structs by rowio", newRowioServer},
+	{"structs by rowio", func() server { return new(rowioServer) }},
 }
 
 // arrowServer makes a new reader and a new writer for each request.

@@ -45,50 +45,27 @@ func (s *arreflectServer) serve(request []byte) {
 
 func (s *arreflectServer) keep(request []byte) { s.kept = append(s.kept, s.decode(request)) }
 
-// rowioServer keeps its coders. Its structs own their memory, as arreflect's do.
+// rowioServer keeps no coder. Its structs own their memory, as arreflect's do.
 type rowioServer struct {
-	reader  *wire.Reader
-	decoder *rowio.Decoder[workload.Trade]
-	encoder *rowio.Encoder[workload.Trade]
-	writer  *wire.Writer
-	src     bytes.Reader
-	trades  []workload.Trade
-	reply   bytes.Buffer
-	kept    [][]workload.Trade
-}
-
-func newRowioServer() server {
-	decoder, err := rowio.NewDecoder[workload.Trade](rowio.DecodeConfig{})
-	must(err)
-	encoder, err := rowio.NewEncoder[workload.Trade](rowio.EncodeConfig{})
-	must(err)
-	return &rowioServer{
-		reader:  wire.NewReader(nil, wire.ReadConfig{}),
-		decoder: decoder,
-		encoder: encoder,
-		writer:  wire.NewWriter(nil, nil, wire.WriteConfig{}),
-	}
+	src    bytes.Reader
+	trades []workload.Trade
+	reply  bytes.Buffer
+	kept   [][]workload.Trade
 }
 
 func (s *rowioServer) decode(trades []workload.Trade, request []byte) []workload.Trade {
 	s.src.Reset(request)
-	s.reader.Reset(&s.src)
-	for b, err := range s.reader.All() {
+	for trade, err := range rowio.Read[workload.Trade](&s.src) {
 		must(err)
-		trades, err = s.decoder.Decode(trades, b)
-		must(err)
+		trades = append(trades, trade)
 	}
 	return trades
 }
 
 func (s *rowioServer) serve(request []byte) {
 	s.trades = s.decode(s.trades[:0], request)
-	b, err := s.encoder.Encode(s.trades)
-	must(err)
 	s.reply.Reset()
-	s.writer.Reset(&s.reply, b.Schema())
-	must(s.writer.Write(b))
-	must(s.writer.Close())
+	must(rowio.Write(&s.reply, s.trades, wire.WriteConfig{}))
 }
 
 func (s *rowioServer) keep(request []byte) { s.kept = append(s.kept, s.decode(nil, request)) }
