@@ -112,7 +112,7 @@ func TestABatchIsSizedByWhatItWillTakeToRead(t *testing.T) {
 }
 
 func TestOneRowCannotTakeWhatALargeBatchMay(t *testing.T) {
-	const bits = 64 << 20 // which are 8 MiB, and over a GiB as any
+	const bits = (4 << 30) / strconv.IntSize // which are a few MiB, and over a GiB as any
 	offsets := arrow.Int32Traits.CastToBytes([]int32{0, bits})
 	items := array.NewBoolean(bits, memory.NewBufferBytes(make([]byte, bits/8)), nil, 0)
 	list := array.NewData(arrow.ListOf(items.DataType()), 1, []*memory.Buffer{nil, memory.NewBufferBytes(offsets)}, []arrow.ArrayData{items.Data()}, 0, 0)

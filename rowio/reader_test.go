@@ -9,6 +9,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -71,7 +72,7 @@ func TestAReaderHonoursItsLimits(t *testing.T) {
 		for _, open := range []func([]byte) io.Reader{pipeOf, func(b []byte) io.Reader { return bytes.NewReader(b) }} {
 			r := newReader[order](t, open(data), rowio.DecodeConfig{}, wire.ReadConfig{Limits: wire.Limits{BodySize: 1000}})
 			wantError(t, errOf(collect(r.All())), wire.ErrLimit)
-			r = newReader[order](t, open(data), rowio.DecodeConfig{MemoryLimit: 300 << 10}, wire.ReadConfig{})
+			r = newReader[order](t, open(data), rowio.DecodeConfig{MemoryLimit: 4800 * strconv.IntSize}, wire.ReadConfig{})
 			wantError(t, errOf(collect(r.All())), wire.ErrLimit, "MemoryLimit")
 		}
 	}
