@@ -161,10 +161,14 @@ func overLimitBecause(what string, size, limit int64, name, absurdity string) *E
 }
 
 func (l *Limits) checkMetadata(size int64) *Error {
-	switch {
-	case size <= l.MetadataSize:
+	if size <= l.MetadataSize {
 		return nil
-	case size > absurdMetadataSize:
+	}
+	return l.metadataError(size) // apart, so that the check of every message inlines
+}
+
+func (l *Limits) metadataError(size int64) *Error {
+	if size > absurdMetadataSize {
 		return overLimitBecause("message metadata length", size, l.MetadataSize, "MetadataSize", "metadata is hardly ever so long")
 	}
 	return overLimit("message metadata length", size, l.MetadataSize, "MetadataSize")
