@@ -74,7 +74,6 @@ func (d *Decoder) needLimits() {
 func (d *Decoder) trim() {
 	d.table.Clear()
 	d.table.Scratch.Trim()
-	d.dictionaries.delta.Scratch.Trim()
 	d.loader.trim()
 	d.batch.metadata = nil
 }

@@ -68,7 +68,6 @@ func (ds *dictionarySet) reset() {
 		d.loaded = false
 		d.needed = d.needed[:0]
 	}
-	ds.delta.Clear()
 	ds.held = 0
 	ds.excess = 0
 }
