@@ -28,7 +28,6 @@ func buildPeers() error {
 	steps := []struct{ product, script string }{
 		{buildDir + "/venv/ready", "python3 -m venv " + buildDir + "/venv && " + python + " -m pip install -q -r bench/requirements.txt && touch " + buildDir + "/venv/ready"},
 		{dataDir + "/retail.zstd.arrows", python + " bench/workloads.py " + dataDir},
-		{dataDir + "/unicodeviews.plain.arrows", python + " bench/layouts.py " + dataDir},
 		{peerCpp, "PYTHON=" + python + " sh bench/peer-cpp/build.sh " + peerCpp},
 		{peerRust, "cargo build --release --manifest-path bench/peer-rust/Cargo.toml --target-dir " + buildDir + "/rust"},
 	}
