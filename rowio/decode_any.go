@@ -6,7 +6,7 @@ package rowio
 import (
 	"reflect"
 
-	"github.com/arrowwire/arrowwire/internal/mem"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -188,37 +188,20 @@ func (r *recordReader) read(c wire.Column, rows []int, dst strided) *Error {
 	return nil
 }
 
-// unionReader reads each row from the child that holds it. It checks each tag and offset
-// itself, as a batch may have skipped [wire.CheckBounds].
+// unionReader reads each row from the child that holds it.
 type unionReader struct {
 	children anyColumns
-	childOf  map[int8]int // by tag
-	isDense  bool
 	row      [1]int
 }
 
 func (p *decodePlan) unionReader(o options, f *wire.Field) (reader, *Error) {
 	children, err := p.anyColumns(&shape{typ: anyType, form: anyForm, options: o}, f.Children, position{repeated: true})
-	r := &unionReader{children: children, childOf: map[int8]int{}, isDense: f.Kind == wire.DenseUnion}
-	for i := range f.Children {
-		r.childOf[tagOf(f, i)] = i
-	}
-	return r, err
-}
-
-// locate returns the child that holds a row, and the row within it.
-func (r *unionReader) locate(c wire.Column, row int) (child, childRow int, ok bool) {
-	child, ok = r.childOf[wire.Values[int8](c)[row]]
-	if !ok || !r.isDense {
-		return child, row, ok
-	}
-	childRow = int(mem.Cast[int32](c.Buffer(2))[c.Offset()+row])
-	return child, childRow, 0 <= childRow && childRow < c.Child(child).Len()
+	return &unionReader{children: children}, err
 }
 
 func (r *unionReader) measure(c wire.Column, from, to int) *Error {
 	for row := from; row < to; row++ {
-		child, childRow, ok := r.locate(c, row)
+		child, childRow, ok := columnar.Column(c).Member(row)
 		if !ok {
 			continue // read reports it
 		}
@@ -234,7 +217,7 @@ func (r *unionReader) read(c wire.Column, rows []int, dst strided) *Error {
 		if row == absent {
 			continue
 		}
-		child, childRow, ok := r.locate(c, row)
+		child, childRow, ok := columnar.Column(c).Member(row)
 		if !ok {
 			return invalid(i, "the union's tag or offset leads to no value")
 		}

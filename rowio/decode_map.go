@@ -24,7 +24,7 @@ type mapReader struct {
 }
 
 func (p *decodePlan) mapReader(s *shape, f *wire.Field, at position) (reader, *Error) {
-	r := &mapReader{lists: lists{field: f}, typ: s.typ, memory: p.memory.use(), slotSize: slotSize(s.typ)}
+	r := &mapReader{typ: s.typ, memory: p.memory.use(), slotSize: slotSize(s.typ)}
 	r.keys = newSlice(s.key.typ)
 	r.values = newSlice(s.item.typ)
 	p.holders = append(p.holders, r)
@@ -49,21 +49,22 @@ func (r *mapReader) measure(c wire.Column, from, to int) *Error {
 		return err
 	}
 	for row := from; row < to; row++ {
-		s, ok := r.lists.extent(c, row, row+1)
-		if !ok {
-			continue // read reports it
-		}
-		if err := r.memory.charge(slotsFor(s.size()), r.slotSize); err != nil {
-			return err
+		for s := range itemsOf(c, row, row+1) {
+			if err := r.memory.charge(slotsFor(s.Len()), r.slotSize); err != nil {
+				return err
+			}
 		}
 	}
 	entries := c.Child(0)
-	return r.lists.measure(c, from, to, func(s span) *Error {
-		if err := r.key.measure(entries.Child(0), s.from, s.to); err != nil {
+	for s := range itemsOf(c, from, to) {
+		if err := r.key.measure(entries.Child(0), s.From, s.To); err != nil {
 			return err
 		}
-		return r.value.measure(entries.Child(1), s.from, s.to)
-	})
+		if err := r.value.measure(entries.Child(1), s.From, s.To); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *mapReader) read(c wire.Column, rows []int, dst strided) *Error {
@@ -75,9 +76,9 @@ func (r *mapReader) read(c wire.Column, rows []int, dst strided) *Error {
 		if rows[i] == absent {
 			continue
 		}
-		m := reflect.MakeMapWithSize(r.typ, s.size())
-		for from := s.from; from < s.to; from += min(blockRows, s.to-from) {
-			if err := r.insert(m, c.Child(0), from, min(blockRows, s.to-from)); err != nil {
+		m := reflect.MakeMapWithSize(r.typ, s.Len())
+		for from := s.From; from < s.To; from += min(blockRows, s.To-from) {
+			if err := r.insert(m, c.Child(0), from, min(blockRows, s.To-from)); err != nil {
 				return err.at(i)
 			}
 		}

@@ -6,6 +6,7 @@ package rowio
 import (
 	"reflect"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -13,7 +14,7 @@ import (
 // need, which is then checked against the limit and allocated. The second reads.
 
 // absent stands in a list of rows for one that is null, or lies under a null.
-const absent = -1
+const absent = columnar.Absent
 
 // reader fills Go values of one shape from a column of one type.
 type reader interface {
@@ -141,10 +142,10 @@ type position struct {
 }
 
 func (p *decodePlan) columnReader(s *shape, f *wire.Field, at position) (*columnReader, *Error) {
-	r := &columnReader{resolver: newResolver(f)}
-	values := r.resolver.values
-	at = position{repeated: at.repeated || r.resolver.isIndirect(), entries: at.entries}
-	r.setNull = p.nullSetter(s, values)
+	values := valuesOf(f)
+	indirect := hasDictionary(f) || values != f
+	at = position{repeated: at.repeated || indirect, entries: at.entries}
+	r := &columnReader{setNull: p.nullSetter(s, values)}
 	if values.Kind == wire.Null {
 		return r, nil
 	}
@@ -153,7 +154,7 @@ func (p *decodePlan) columnReader(s *shape, f *wire.Field, at position) (*column
 	r.values, err = p.valueReader(s, values, at)
 	r.takesMemory = p.memory.users > users
 	r.verbatim = s.isVerbatim(f)
-	r.measuresRows = r.resolver.isIndirect()
+	r.plain = !indirect
 	hasLargeTarget := s.form == pointerForm && s.item.typ.Size() > smallValue
 	r.nullsHideMemory = isNested(values.Kind) || isView(values.Kind) || hasLargeTarget
 	return r, err

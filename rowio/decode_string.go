@@ -15,13 +15,6 @@ import (
 // This file reads strings in two steps: a source points them into the batch, and then they
 // are copied (decode_string_owned.go) or converted.
 
-// stringSource reads Go strings that point into the batch.
-type stringSource interface {
-	reader
-	// size returns at least the bytes that some adjacent rows have.
-	size(c wire.Column, from, to int) int64
-}
-
 // stringReader returns the reader of a string, of bytes or of text.
 func (p *decodePlan) stringReader(s *shape, f *wire.Field, at position) reader {
 	strings := p.plainStrings(s, f, at)
@@ -52,7 +45,7 @@ func (p *decodePlan) plainStrings(s *shape, f *wire.Field, at position) reader {
 	case s.form == byteArrayForm:
 		return sourceOf(f)
 	case p.cfg.Borrow && (s.options.unshared || s.form == textForm):
-		return chargedStrings{stringSource: sourceOf(f), memory: p.memory.use()}
+		return chargedStrings{reader: sourceOf(f), memory: p.memory.use()}
 	case p.cfg.Borrow:
 		return sourceOf(f)
 	}
@@ -64,12 +57,13 @@ func (p *decodePlan) plainStrings(s *shape, f *wire.Field, at position) reader {
 // sharesText reports whether rows with the same value of a dictionary need only one copy.
 func (s *shape) sharesText() bool { return s.form == stringForm && !s.options.unshared }
 
-func sourceOf(f *wire.Field) stringSource {
+// sourceOf returns a reader of Go strings that point into the batch.
+func sourceOf(f *wire.Field) reader {
 	switch {
 	case isView(f.Kind):
 		return viewStrings{}
 	case f.Kind == wire.FixedSizeBinary:
-		return fixedStrings{width: int64(f.Size)}
+		return fixedStrings{}
 	case widthOf(f) == 8:
 		return offsetStrings[int64]{}
 	}
@@ -79,27 +73,25 @@ func sourceOf(f *wire.Field) stringSource {
 // chargedStrings counts borrowed text against the limit, as what takes it next has the
 // work of a copy, and may make one.
 type chargedStrings struct {
-	stringSource
+	reader
 	memory *memory
 }
 
 func (s chargedStrings) measure(c wire.Column, from, to int) *Error {
-	return s.memory.charge(s.size(c, from, to), 1)
+	return s.memory.charge(textSize(c, from, to), 1)
 }
 
-// borrowed is the part of a stringSource that takes no memory.
+// textSize returns at least the bytes that some adjacent rows have.
+func textSize(c wire.Column, from, to int) int64 {
+	return columnar.Column(c.Slice(from, to)).ByteSize()
+}
+
+// borrowed is the part of a reader that takes no memory.
 type borrowed struct{}
 
 func (borrowed) measure(wire.Column, int, int) *Error { return nil }
 
 type offsetStrings[T int32 | int64] struct{ borrowed }
-
-func (offsetStrings[T]) size(c wire.Column, from, to int) int64 {
-	if s, ok := offsetExtent[T](c, from, to, len(c.Buffer(2))); ok {
-		return int64(s.size())
-	}
-	return 0
-}
 
 func (offsetStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 	offsets, data := wire.Offsets[T](c), mem.String(c.Buffer(2))
@@ -108,8 +100,8 @@ func (offsetStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 			continue
 		}
 		from, to := offsets[row], offsets[row+1]
-		if !inOrder(from, to, len(data)) {
-			return errOffsets(i, from, to, len(data))
+		if !columnar.InOrder(from, to, len(data)) {
+			return invalid(i, "offsets run from %d to %d, and there are %d bytes", from, to, len(data))
 		}
 		*valueAt[string](dst, i) = data[from:to]
 	}
@@ -118,35 +110,21 @@ func (offsetStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 
 type viewStrings struct{ borrowed }
 
-func (viewStrings) size(c wire.Column, from, to int) (size int64) {
-	for row := from; row < to; row++ {
-		size += int64(len(c.Bytes(row)))
-	}
-	return size
-}
-
 func (viewStrings) read(c wire.Column, rows []int, dst strided) *Error {
-	views := c.Buffer(1)
 	for i, row := range rows {
 		if row == absent {
 			continue
 		}
-		// A view that is out of range gives no bytes, and so not those that it declares.
-		value := c.String(row)
-		if uint32(len(value)) != columnar.ViewAt(views, c.Offset()+row).Size() {
+		value, ok := columnar.Column(c).Viewed(row)
+		if !ok {
 			return invalid(i, "the view points outside its data buffers")
 		}
-		*valueAt[string](dst, i) = value
+		*valueAt[string](dst, i) = mem.String(value)
 	}
 	return nil
 }
 
-type fixedStrings struct {
-	borrowed
-	width int64
-}
-
-func (s fixedStrings) size(_ wire.Column, from, to int) int64 { return s.width * int64(to-from) }
+type fixedStrings struct{ borrowed }
 
 func (fixedStrings) read(c wire.Column, rows []int, dst strided) *Error {
 	for i, row := range rows {

@@ -6,13 +6,14 @@ package rowio
 import (
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
 // This file copies strings out of the batch, in as few steps as their layout allows.
 
-func (p *decodePlan) ownedStrings(from stringSource, share bool) reader {
+func (p *decodePlan) ownedStrings(from reader, share bool) reader {
 	owned := ownedStrings{source: from, pool: p.memory.pool(byteType)}
 	if share {
 		shared := &sharedStrings{ownedStrings: owned}
@@ -30,12 +31,12 @@ func (p *decodePlan) ownedStrings(from stringSource, share bool) reader {
 
 // ownedStrings replaces each string of its source with a copy in a pool.
 type ownedStrings struct {
-	source stringSource
+	source reader
 	pool   *pool
 }
 
 func (s *ownedStrings) measure(c wire.Column, from, to int) *Error {
-	return s.pool.reserve(s.source.size(c, from, to))
+	return s.pool.reserve(textSize(c, from, to))
 }
 
 func (s *ownedStrings) read(c wire.Column, rows []int, dst strided) *Error {
@@ -58,7 +59,7 @@ type adjacentStrings[T int32 | int64] struct{ ownedStrings }
 func (s *adjacentStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 	offsets, data := wire.Offsets[T](c), mem.String(c.Buffer(2))
 	from, to, adjacent := adjacentText(offsets, rows)
-	if !adjacent || !inOrder(from, to, len(data)) || int(to-from) > s.pool.left() {
+	if !adjacent || !columnar.InOrder(from, to, len(data)) || int(to-from) > s.pool.left() {
 		return s.ownedStrings.read(c, rows, dst)
 	}
 	text := mem.String(s.pool.takeCopy(data[from:to]))
@@ -134,7 +135,7 @@ func (s *sharedStrings) measure(c wire.Column, from, to int) *Error {
 			continue
 		}
 		e.measured = memory.pass
-		size := s.source.size(c, row, row+1)
+		size := textSize(c, row, row+1)
 		if err := memory.charge(size+int64(sizeOf[sharedString]()), 1); err != nil {
 			return err
 		}

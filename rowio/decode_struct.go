@@ -85,7 +85,7 @@ func (r *structReader) read(c wire.Column, rows []int, dst strided) *Error {
 // markPresent sets present[i] to rows[i] wherever one of the members is not null.
 func (r *structReader) markPresent(c wire.Column, rows, present []int) *Error {
 	for _, m := range r.members {
-		_, resolved, err := m.reader.resolver.resolve(r.child(c, m.index), rows)
+		_, resolved, err := m.reader.locate(r.child(c, m.index), rows)
 		if err != nil {
 			return err.under(m.column, m.field)
 		}
@@ -139,7 +139,7 @@ func (p *presentRows) of(rows []int) (present, origins []int) {
 	origins = resize(&p.origins, len(rows))
 	n := 0
 	for i, row := range rows {
-		// As in dropNulls, there is no branch on a null.
+		// Nulls fall at random, so there is no branch on one.
 		present[n] = row
 		origins[n] = i
 		n += oneIf(row != absent)

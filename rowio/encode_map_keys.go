@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arrowwire/arrowwire/internal/bitmap"
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/number"
 	"github.com/arrowwire/arrowwire/wire"
@@ -74,14 +75,14 @@ func (s *keySorter) findTwin(order []int) (position int, found bool) {
 
 // compareRows orders two rows of a column of a plainField. Nulls come first.
 func (c *column) compareRows(a, b int) int {
-	if c.nulls > 0 && bitAt(c.validity, a) != bitAt(c.validity, b) {
-		return bitAt(c.validity, a) - bitAt(c.validity, b)
+	if c.nulls > 0 && bitmap.At(c.validity, a) != bitmap.At(c.validity, b) {
+		return bitmap.At(c.validity, a) - bitmap.At(c.validity, b)
 	}
 	switch familyOf(c.field.Kind) {
 	case nullFamily, unionFamily: // which only an any can fill
 		return 0
 	case boolFamily:
-		return bitAt(c.values, a) - bitAt(c.values, b)
+		return bitmap.At(c.values, a) - bitmap.At(c.values, b)
 	case stringFamily:
 		return strings.Compare(c.value(a), c.value(b))
 	case floatFamily:

@@ -70,7 +70,7 @@ func (w *unionWriter) writeAbsent(c *column) *Error {
 
 // addRow counts a row whose value a child has just taken.
 func (w *unionWriter) addRow(c *column, chosen int) *Error {
-	c.values.extend(1)[0] = byte(tagOf(c.field, chosen))
+	c.values.extend(1)[0] = byte(c.field.TypeIDs[chosen])
 	c.rows++
 	if c.field.Kind == wire.DenseUnion {
 		rows := c.children[chosen].rows

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -124,4 +125,12 @@ func fromWire(err error) *Error {
 		return &Error{Row: noRow, Column: refusal.Column, Err: refusal.Err}
 	}
 	return &Error{Row: noRow, Err: err}
+}
+
+// fromColumnar restates a fault in a batch's offsets or indexes, which may be nil.
+func fromColumnar(err *columnar.Error) *Error {
+	if err == nil {
+		return nil
+	}
+	return newError(err.Row, err.Text, wire.ErrInvalid)
 }

@@ -95,14 +95,6 @@ func valuesOf(f *wire.Field) *wire.Field {
 	return f
 }
 
-// tagOf returns the tag that picks child i of a union.
-func tagOf(union *wire.Field, i int) int8 {
-	if union.TypeIDs == nil {
-		return int8(i)
-	}
-	return union.TypeIDs[i]
-}
-
 func hasDictionary(f *wire.Field) bool { return f.Dictionary.Index != 0 }
 
 // isMap reports whether a list holds keys and values. Some libraries have no map

@@ -52,7 +52,7 @@ func (bools) read(c wire.Column, rows []int, dst strided) *Error {
 	values, offset := c.Buffer(1), c.Offset()
 	for i, row := range rows {
 		if row != absent {
-			*valueAt[bool](dst, i) = bitAt(values, offset+row) != 0
+			*valueAt[bool](dst, i) = bitmap.Get(values, offset+row)
 		}
 	}
 	return nil
@@ -72,9 +72,6 @@ func (bools) write(c *column, rows []address, offset uintptr) *Error {
 	}
 	return nil
 }
-
-// bitAt returns bit i of a bitmap as a number, with which a loop needs no branch.
-func bitAt(bits []byte, i int) int { return int(bits[i>>3]>>(i&7)) & 1 }
 
 func oneIf(condition bool) int {
 	if condition {

@@ -51,7 +51,7 @@ func (b *Batch) Len() int { return b.rows }
 func (b *Batch) NumColumns() int { return len(b.columns) }
 
 // Column returns column i, which is valid for as long as the batch is.
-func (b *Batch) Column(i int) Column { return Column{b.columns[i].Rows(b.start, b.rows)} }
+func (b *Batch) Column(i int) Column { return Column(b.columns[i].Rows(b.start, b.rows)) }
 
 // Metadata returns the batch's own metadata. Its strings too are valid only for
 // as long as the batch is.

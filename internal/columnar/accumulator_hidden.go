@@ -45,7 +45,7 @@ func (j *joinedTable) blank(c Column) *Error {
 	switch s.Layout {
 	case LayoutBinary:
 		text, _ := c.offsetExtent()
-		mem.Clear(c.a.Data[text.from:text.to])
+		mem.Clear(c.a.Data[text.From:text.To])
 	case LayoutFixed:
 		mem.Clear(c.Slots())
 	case LayoutView:
@@ -82,7 +82,7 @@ func (a *growingArray) blankUnusedText() {
 	}
 	p.pack()
 	for gap := range gaps(itemRange{from: int64(a.data.committed), to: int64(len(a.data.bytes))}, p.used) {
-		mem.Clear(a.data.bytes[gap.from:gap.to])
+		mem.Clear(a.data.bytes[gap.From:gap.To])
 	}
 }
 
@@ -90,7 +90,7 @@ func (a *growingArray) blankUnusedText() {
 // gets a blank one, in the shape of the first in source.
 func (d *mergedDictionary) liftNulls(all *merger, indexes *growingArray, source *Table) *Error {
 	for _, e := range indexes.nulled.extents {
-		bitmap.SetRange(indexes.validity.bytes, e.from, e.len())
+		bitmap.SetRange(indexes.validity.bytes, e.From, e.Len())
 	}
 	indexes.nulls -= indexes.nulled.rows
 	if d.table.Len() > 0 || source.Len() == 0 {

@@ -79,8 +79,8 @@ func (c Column) leadsOn(i int) bool {
 	return false
 }
 
-// follow takes one step of Resolve.
-func (c Column) follow(i int) (Column, int) {
+// Follow takes one step of Resolve.
+func (c Column) Follow(i int) (Column, int) {
 	a, slot := c.a, c.slot(i)
 	switch a.Step.Layout {
 	case LayoutDictionary:
@@ -129,7 +129,7 @@ func (c Column) Bytes(i int) []byte {
 		if c.IsNull(i) {
 			return nil
 		}
-		values, row := c.follow(i)
+		values, row := c.Follow(i)
 		return values.Bytes(row)
 	}
 	panic(c.Misuse("Bytes"))
@@ -146,20 +146,23 @@ func (c Column) Child(i int) Column {
 
 // List returns the items of row i.
 func (c Column) List(i int) Column {
+	from, to := c.items(i)
+	return c.a.Children[0].Column().Slice(int(from), int(to))
+}
+
+// items returns where those lie in the child, unchecked.
+func (c Column) items(i int) (from, to int64) {
 	a, slot := c.a, c.slot(i)
-	var start, size int64
 	switch s := a.Step; s.Layout {
 	case LayoutList:
-		start = integer(a.Values, s.Width, slot)
-		size = integer(a.Values, s.Width, slot+1) - start
+		return integer(a.Values, s.Width, slot), integer(a.Values, s.Width, slot+1)
 	case LayoutListView:
-		start, size, _ = a.listView(slot)
+		start, size, _ := a.listView(slot)
+		return start, start + size
 	case LayoutFixedList:
-		start, size = int64(slot)*int64(s.Size), int64(s.Size)
-	default:
-		panic(c.Misuse("List"))
+		return int64(slot) * int64(s.Size), int64(slot+1) * int64(s.Size)
 	}
-	return a.Children[0].Column().Slice(int(start), int(start+size))
+	panic(c.Misuse("List"))
 }
 
 // Slice returns the rows from from up to to.
@@ -192,13 +195,13 @@ func (c Column) Index(i int) int {
 // Resolve follows dictionaries, runs and unions to where the value of row i is.
 func (c Column) Resolve(i int) (Column, int) {
 	for c.leadsOn(i) {
-		c, i = c.follow(i)
+		c, i = c.Follow(i)
 	}
 	return c, i
 }
 
 // validStretches yields each stretch of rows that are not null.
-func (c Column) validStretches(yield func(extent) bool) {
+func (c Column) validStretches(yield func(Extent) bool) {
 	for from, to := 0, 0; from < c.n; from = to + 1 {
 		to = from
 		if c.a.Nulls == 0 {
@@ -207,7 +210,7 @@ func (c Column) validStretches(yield func(extent) bool) {
 		for to < c.n && !c.IsNull(to) {
 			to++
 		}
-		if to > from && !yield(extent{from: from, to: to}) {
+		if to > from && !yield(Extent{From: from, To: to}) {
 			return
 		}
 	}

@@ -67,7 +67,7 @@ func (c *comparison) sameRows(a, b Column) bool {
 		return false
 	}
 	for valid := range a.validStretches {
-		if !c.sameValues(a.Slice(valid.from, valid.to), b.Slice(valid.from, valid.to)) {
+		if !c.sameValues(a.Slice(valid.From, valid.To), b.Slice(valid.From, valid.To)) {
 			return false
 		}
 	}
@@ -113,8 +113,8 @@ func every(n int, holds func(int) bool) bool {
 
 // sameTarget compares the values that row i of a union, of runs or of indexes leads to.
 func (c *comparison) sameTarget(a, b Column, i int) bool {
-	x, j := a.follow(i)
-	y, k := b.follow(i)
+	x, j := a.Follow(i)
+	y, k := b.Follow(i)
 	return c.sameRows(x.Slice(j, j+1), y.Slice(k, k+1))
 }
 

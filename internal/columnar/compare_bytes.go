@@ -29,13 +29,27 @@ func Identical(t, u *Table) bool {
 // entries of a large dictionary, far apart, and this lets their cache misses overlap.
 const entriesAtOnce = 128
 
+var firstRows = func() (rows [entriesAtOnce]int) {
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}()
+
 // identicalEntries reports whether the entries of known that indexes point to have the same bytes
 // in other, which is no shorter. It is false if an index lies beyond other.
 func (c *comparison) identicalEntries(known, other *Table, indexes Column) bool {
 	var room [entriesAtOnce]int
 	for from := 0; from < indexes.n; from += entriesAtOnce {
-		rows, ok := indexes.Slice(from, min(from+entriesAtOnce, indexes.n)).appendIndexes(room[:0], known.Len(), other.Len())
-		if !ok || len(rows) > 0 && !c.identicalAt(known, other, rows) {
+		some := indexes.Slice(from, min(from+entriesAtOnce, indexes.n))
+		entries := room[:some.n]
+		if some.followIndexes(some.dropNulls(firstRows[:some.n], entries), entries, other.Len()) != nil {
+			return false
+		}
+		if some.a.Nulls > 0 || known.Len() < other.Len() {
+			entries = slices.DeleteFunc(entries, func(entry int) bool { return entry == Absent || entry >= known.Len() })
+		}
+		if len(entries) > 0 && !c.identicalAt(known, other, entries) {
 			return false
 		}
 	}
@@ -59,35 +73,6 @@ func (c *comparison) identicalCopies(known, other *Table, entries []int) bool {
 	return errOurs == nil && errTheirs == nil && c.spend(a.Size()) && Identical(a, b)
 }
 
-// appendIndexes appends those that are not null and are below known, if all are below limit.
-func (c Column) appendIndexes(dst []int, known, limit int) ([]int, bool) {
-	switch c.a.Step.Width {
-	case 1:
-		return appendIndexes[uint8](dst, c, known, limit)
-	case 2:
-		return appendIndexes[uint16](dst, c, known, limit)
-	case 4:
-		return appendIndexes[uint32](dst, c, known, limit)
-	}
-	return appendIndexes[uint64](dst, c, known, limit)
-}
-
-func appendIndexes[T uint8 | uint16 | uint32 | uint64](dst []int, c Column, known, limit int) ([]int, bool) {
-	end := min(uint64(limit), c.a.Step.indexCount())
-	for i, index := range mem.Cast[T](c.Slots()) {
-		if c.IsNull(i) {
-			continue
-		}
-		if uint64(index) >= end {
-			return nil, false
-		}
-		if int(index) < known {
-			dst = append(dst, int(index))
-		}
-	}
-	return dst, true
-}
-
 func (c *comparison) identicalAt(kept, other *Table, rows []int) bool {
 	known, twin := kept.Values(), other.Values()
 	hasNulls := known.a.Nulls > 0 || twin.a.Nulls > 0
@@ -106,7 +91,7 @@ func (c *comparison) identicalAt(kept, other *Table, rows []int) bool {
 
 // identicalBinary compares all of the offsets first, and then knows which bytes to ask for.
 func identicalBinary[T int32 | int64](c *comparison, known, twin Column, rows []int) bool {
-	offsets, twinOffsets := mem.Cast[T](known.offsets()), mem.Cast[T](twin.offsets())
+	offsets, twinOffsets := mem.Cast[T](known.Offsets()), mem.Cast[T](twin.Offsets())
 	size := min(len(known.a.Data), len(twin.a.Data))
 	data, twinData := known.a.Data[:size], twin.a.Data[:size]
 	var room [2 * entriesAtOnce]int

@@ -9,6 +9,7 @@ import "fmt"
 type Error struct {
 	Step *Step // or nil
 	Text string
+	Row  int // which of the listed rows is at fault, for the operations of locate.go
 
 	Unsupported bool  // the data may be valid
 	Full        bool  // the rows may be sound, but cannot join those that are there
@@ -27,5 +28,10 @@ func full(format string, args ...any) *Error {
 
 func (e *Error) in(s *Step) *Error {
 	e.Step = s
+	return e
+}
+
+func (e *Error) at(row int) *Error {
+	e.Row = row
 	return e
 }

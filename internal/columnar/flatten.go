@@ -176,7 +176,7 @@ func (f *Flattener) column(c Column) *Error {
 		}
 	case LayoutBinary:
 		used, err := f.addOffsets(c)
-		f.add(a.Data[used.from:used.to], textHint)
+		f.add(a.Data[used.From:used.To], textHint)
 		return err
 	case LayoutList:
 		used, err := f.addOffsets(c)

@@ -59,7 +59,9 @@ func (h hiddenRows) in(a *Array, shown []itemRange) {
 		for _, r := range shown {
 			rows := r.extent().of(a)
 			for valid := range rows.validStretches {
-				p.addUsed(rows.Slice(valid.from, valid.to), k)
+				for used := range rows.Slice(valid.From, valid.To).Used(k) {
+					p.add(0, itemsIn(0, used.From, used.Len()))
+				}
 			}
 		}
 		p.pack()
@@ -68,39 +70,9 @@ func (h hiddenRows) in(a *Array, shown []itemRange) {
 	}
 }
 
-// addUsed notes the rows of child k that the rows of c use.
-func (p *packer) addUsed(c Column, k int) {
-	a, used := c.a, extent{}
-	switch a.Step.Layout {
-	case LayoutStruct:
-		used = extent{from: c.offset, to: c.offset + c.n}
-	case LayoutFixedList:
-		used = extent{from: c.offset * a.Step.Size, to: (c.offset + c.n) * a.Step.Size}
-	case LayoutList:
-		used, _ = c.offsetExtent()
-	case LayoutRunEnd:
-		used, _ = c.runExtent()
-	case LayoutListView:
-		for slot := c.offset; slot < c.offset+c.n; slot++ {
-			if start, size, ok := a.listView(slot); ok && size > 0 {
-				p.add(0, itemRange{from: start, to: start + size})
-			}
-		}
-	default:
-		for slot := c.offset; slot < c.offset+c.n; slot++ {
-			if child, row, ok := a.member(slot); ok && child == k {
-				p.add(0, itemsIn(0, row, 1))
-			}
-		}
-	}
-	if used.len() > 0 {
-		p.add(0, itemsIn(0, used.from, used.len()))
-	}
-}
-
 // gaps yields the parts of all that lie outside some ranges, which ascend.
-func gaps(all itemRange, ranges []itemRange) iter.Seq[extent] {
-	return func(yield func(extent) bool) {
+func gaps(all itemRange, ranges []itemRange) iter.Seq[Extent] {
+	return func(yield func(Extent) bool) {
 		for _, r := range ranges {
 			if r.from > all.from && !yield(itemRange{from: all.from, to: r.from}.extent()) {
 				return

@@ -40,6 +40,33 @@ func (a *Array) index(i int) uint64 {
 	return uint64(le.Uint32(a.Values[4*i:]))
 }
 
+// followIndexes sets out[i] to the index in rows[i], which must be below size. The slices may be the same.
+func (c Column) followIndexes(rows, out []int, size int) *Error {
+	switch c.a.Step.Width {
+	case 1:
+		return followIndexes[uint8](c, rows, out, size)
+	case 2:
+		return followIndexes[uint16](c, rows, out, size)
+	case 4:
+		return followIndexes[uint32](c, rows, out, size)
+	}
+	return followIndexes[uint64](c, rows, out, size)
+}
+
+func followIndexes[T uint8 | uint16 | uint32 | uint64](c Column, rows, out []int, size int) *Error {
+	indexes, limit := mem.Cast[T](c.Slots()), min(uint64(size), c.a.Step.indexCount())
+	for i, row := range rows {
+		if row != Absent {
+			if uint64(indexes[row]) >= limit {
+				return invalid("index %d is outside a dictionary of %d values", int64(c.a.index(c.offset+row)), size).at(i)
+			}
+			row = int(indexes[row])
+		}
+		out[i] = row
+	}
+	return nil
+}
+
 // ValuesNeeded returns how many values the dictionary needs for the indexes that are
 // not null. It may overstate that, but never to beyond enough.
 func (a *Array) ValuesNeeded(enough uint64) uint64 {

@@ -49,7 +49,7 @@ func gather(dst, src []byte, width int, rows rowSet) {
 		gatherEach(dst, src, rows)
 	default:
 		for _, e := range rows.extents {
-			entries := src[e.from*width : e.to*width]
+			entries := src[e.From*width : e.To*width]
 			mem.Copy(dst, entries)
 			dst = dst[len(entries):]
 		}
@@ -67,7 +67,7 @@ func gatherEach[T mem.Scalar](dst, src []T, rows rowSet) {
 	}
 	at := 0
 	for _, e := range rows.extents {
-		for _, value := range src[e.from:e.to] {
+		for _, value := range src[e.From:e.To] {
 			dst[at] = value
 			at++
 		}
@@ -130,13 +130,13 @@ func (g *growingMemory) appendBits(b *growingBuffer, have int, src []byte, offse
 		return bitmap.GatherZeros(b.bytes, have, src, offset, rows.listed), nil
 	}
 	for _, e := range rows.extents {
-		if e.len() > 1 {
-			zeros += bitmap.CopyZeros(b.bytes, have, src, offset+e.from, e.len())
-		} else if !bitmap.Get(src, offset+e.from) {
+		if e.Len() > 1 {
+			zeros += bitmap.CopyZeros(b.bytes, have, src, offset+e.From, e.Len())
+		} else if !bitmap.Get(src, offset+e.From) {
 			bitmap.Set(b.bytes, have, false)
 			zeros++
 		}
-		have += e.len()
+		have += e.Len()
 	}
 	return zeros, nil
 }
@@ -145,8 +145,8 @@ func (g *growingMemory) appendBits(b *growingBuffer, have int, src []byte, offse
 func startsWithZero(src []byte, offset int, rows rowSet, n int) bool {
 	for i := 0; n > 0 && i < len(rows.extents); i++ {
 		e := rows.extents[i]
-		bits := min(n, e.len())
-		if bitmap.Count(src, offset+e.from, bits) < bits {
+		bits := min(n, e.Len())
+		if bitmap.Count(src, offset+e.From, bits) < bits {
 			return true
 		}
 		n -= bits

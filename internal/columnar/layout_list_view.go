@@ -61,7 +61,7 @@ func (g *concatenation) appendListViews(to *growingArray, s *Step, c Column, row
 	defer p.free()
 	at := 0
 	for _, e := range rows.extents {
-		for row := e.from; row < e.to; row++ {
+		for row := e.From; row < e.To; row++ {
 			start, size, ok := c.a.listView(c.offset + row)
 			if size != 0 && !c.IsNull(row) {
 				if !ok {
@@ -109,7 +109,7 @@ func (f *Flattener) wholeListViews(c Column) *Error {
 }
 
 // orderedListViews adds the offsets of lists whose items lie in order, and returns those.
-func (f *Flattener) orderedListViews(c Column) (used extent, ok bool) {
+func (f *Flattener) orderedListViews(c Column) (used Extent, ok bool) {
 	start, s := f.mark(), c.a.Step
 	offsets := f.rewrite(c.n*s.Width, s.Hint)
 	if s.Width == 4 {
@@ -126,7 +126,7 @@ func (f *Flattener) orderedListViews(c Column) (used extent, ok bool) {
 // shiftOrderedListViews fills out with the offsets that the rows have in the items that
 // they use, and returns those. It fails unless the lists lie in order, with no gap and no
 // items under a null. An empty list may point anywhere, so it gets zero.
-func shiftOrderedListViews[T int32 | int64](out []byte, c Column) (used extent, ok bool) {
+func shiftOrderedListViews[T int32 | int64](out []byte, c Column) (used Extent, ok bool) {
 	dst, limit := mem.Cast[T](out), int64(c.a.Children[0].Length)
 	starts, sizes := mem.Cast[T](c.Slots()), mem.Cast[T](c.dataEntries())
 	for i, size := range sizes {
@@ -136,9 +136,9 @@ func shiftOrderedListViews[T int32 | int64](out []byte, c Column) (used extent, 
 		}
 		start := int64(starts[i])
 		if start < 0 || size < 0 || int64(size) > limit-start || c.IsNull(i) || !used.take(int(start), int(start)+int(size)) {
-			return extent{}, false
+			return Extent{}, false
 		}
-		dst[i] = T(start - int64(used.from))
+		dst[i] = T(start - int64(used.From))
 	}
 	return used, true
 }

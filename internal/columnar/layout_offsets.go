@@ -21,8 +21,11 @@ import (
 // NoOffsets replaces the offsets of an array without rows, which may hold anything.
 var NoOffsets = mem.Aligned(8)
 
-// offsets returns the n+1 offsets of a binary or list column that has rows.
-func (c Column) offsets() []byte {
+// Offsets returns the n+1 offsets of a binary or list column, or none if it has no rows.
+func (c Column) Offsets() []byte {
+	if c.n == 0 {
+		return nil
+	}
 	width := c.a.Step.Width
 	return c.a.Values[c.offset*width : (c.offset+c.n+1)*width]
 }
@@ -36,16 +39,21 @@ func (a *Array) offsetLimit() int {
 }
 
 // offsetExtent returns the bytes or the items that the rows use. It checks just their two ends.
-func (c Column) offsetExtent() (extent, *Error) {
+func (c Column) offsetExtent() (Extent, *Error) {
 	if c.n == 0 {
-		return extent{}, nil
+		return Extent{}, nil
 	}
 	width, limit := c.a.Step.Width, c.a.offsetLimit()
 	first, last := integer(c.a.Values, width, c.offset), integer(c.a.Values, width, c.offset+c.n)
-	if first < 0 || first > last || last > int64(limit) {
-		return extent{}, errOffsets(first, last, limit).in(c.a.Step)
+	if !InOrder(first, last, limit) {
+		return Extent{}, errOffsets(first, last, limit).in(c.a.Step)
 	}
-	return extent{from: int(first), to: int(last)}, nil
+	return Extent{From: int(first), To: int(last)}, nil
+}
+
+// InOrder reports whether 0 ≤ from ≤ to ≤ limit.
+func InOrder[T int32 | int64](from, to T, limit int) bool {
+	return uint64(from) <= uint64(to) && uint64(to) <= uint64(limit)
 }
 
 func errOffsets(first, last int64, limit int) *Error {
@@ -63,7 +71,7 @@ func (a *Array) checkOffsets(what string) *Error {
 	if a.Length == 0 {
 		return nil
 	}
-	offsets := a.Column().offsets()
+	offsets := a.Column().Offsets()
 	var ascending bool
 	var first, last int64
 	if a.Step.Width == 4 {
@@ -156,15 +164,15 @@ func joinOffsets[T int32 | int64](dst []T, s *Step, c Column, rows rowSet, items
 	src := mem.Cast[T](c.a.Values)[c.offset:]
 	limit, most := c.a.offsetLimit(), largest(s.Width)
 	for _, e := range rows.extents {
-		base, first, last := dst[0], src[e.from], src[e.to]
-		if first < 0 || first > last || int64(last) > int64(limit) {
+		base, first, last := dst[0], src[e.From], src[e.To]
+		if !InOrder(first, last, limit) {
 			return errOffsets(int64(first), int64(last), limit).in(s)
 		}
 		if int64(last-first) > most-int64(base) {
 			return errOverflow(s)
 		}
-		shiftEach(dst[1:1+e.len()], src[e.from+1:], base-first)
-		dst = dst[e.len():]
+		shiftEach(dst[1:1+e.Len()], src[e.From+1:], base-first)
+		dst = dst[e.Len():]
 		items.add(int(first), int(last))
 	}
 	return nil
@@ -195,11 +203,11 @@ func (c *comparison) sameBinary(a, b Column) bool {
 	inA, _ := a.offsetExtent()
 	inB, _ := b.offsetExtent()
 	sameSize := func(i int) bool { return len(a.Bytes(i)) == len(b.Bytes(i)) }
-	return c.sameBytes(a.a.Data[inA.from:inA.to], b.a.Data[inB.from:inB.to]) &&
-		(c.sameBytes(a.offsets(), b.offsets()) || every(a.n, sameSize))
+	return c.sameBytes(a.a.Data[inA.From:inA.To], b.a.Data[inB.From:inB.To]) &&
+		(c.sameBytes(a.Offsets(), b.Offsets()) || every(a.n, sameSize))
 }
 
-func (f *Flattener) addOffsets(c Column) (extent, *Error) {
+func (f *Flattener) addOffsets(c Column) (Extent, *Error) {
 	used, err := c.offsetExtent()
 	width := c.a.Step.Width
 	size := (c.n + 1) * width
@@ -209,10 +217,10 @@ func (f *Flattener) addOffsets(c Column) (extent, *Error) {
 		f.addEmpty()
 	case c.n == 0:
 		f.add(NoOffsets[:width], c.a.Step.Hint)
-	case used.from == 0:
+	case used.From == 0:
 		f.add(c.a.Values[c.offset*width:][:size], c.a.Step.Hint)
 	default:
-		shiftOffsets(f.rewrite(size, c.a.Step.Hint), c.a.Values[c.offset*width:], width, -used.from)
+		shiftOffsets(f.rewrite(size, c.a.Step.Hint), c.a.Values[c.offset*width:], width, -used.From)
 	}
 	return used, err
 }

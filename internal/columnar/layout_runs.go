@@ -28,15 +28,39 @@ func (a *Array) runOf(slot int) int {
 	return sort.Search(a.Children[0].Length, func(run int) bool { return a.runEnd(run) > int64(slot) })
 }
 
-func (c Column) runExtent() (extent, *Error) {
+// followRuns sets out[i] to the run that holds rows[i]. The slices may be the same.
+func (c Column) followRuns(rows, out []int) *Error {
+	run, runs := 0, c.a.Children[0].Length
+	for i, row := range rows {
+		if row == Absent {
+			out[i] = Absent
+			continue
+		}
+		// Rows mostly come in order, so the last run and the next are tried before a search.
+		slot := int64(c.offset + row)
+		if run+1 < runs && c.a.runEnd(run) <= slot {
+			run++
+		}
+		if c.a.runEnd(run) <= slot || run > 0 && c.a.runEnd(run-1) > slot {
+			run = c.a.runOf(int(slot))
+		}
+		if run == runs {
+			return invalid("the runs end before this row").at(i)
+		}
+		out[i] = run
+	}
+	return nil
+}
+
+func (c Column) runExtent() (Extent, *Error) {
 	if c.n == 0 {
-		return extent{}, nil
+		return Extent{}, nil
 	}
 	first, last := c.a.runOf(c.offset), c.a.runOf(c.offset+c.n-1)
 	if runs := c.a.Children[0].Length; last >= runs || first > last {
-		return extent{}, errShortRuns(c.a.runEnd(runs-1), c.offset+c.n).in(c.a.Step)
+		return Extent{}, errShortRuns(c.a.runEnd(runs-1), c.offset+c.n).in(c.a.Step)
 	}
-	return extent{from: first, to: last + 1}, nil
+	return Extent{From: first, To: last + 1}, nil
 }
 
 func (a *Array) checkRunCounts() *Error {
@@ -91,35 +115,35 @@ func (g *concatenation) appendRuns(to *growingArray, s *Step, c Column, rows row
 	}
 	values, base, lastRun := g.pick(s, 1), to.length, -1
 	for _, e := range rows.extents {
-		part := c.Slice(e.from, e.to)
+		part := c.Slice(e.From, e.To)
 		runs, err := part.runExtent()
 		if err != nil {
 			return err
 		}
-		first := runs.from
+		first := runs.From
 		if first == lastRun { // which goes on, and needs no other value
 			first++
 		}
-		if _, err := g.reserve(&ends.values, runs.to-first, endStep.Width); err != nil {
+		if _, err := g.reserve(&ends.values, runs.To-first, endStep.Width); err != nil {
 			return err
 		}
-		ends.length += runs.to - first
-		part.shiftRuns(ends.values.bytes[(ends.length-runs.len())*endStep.Width:], runs, base)
-		values.add(first, runs.to)
-		base += e.len()
-		lastRun = runs.to - 1
+		ends.length += runs.To - first
+		part.shiftRuns(ends.values.bytes[(ends.length-runs.Len())*endStep.Width:], runs, base)
+		values.add(first, runs.To)
+		base += e.Len()
+		lastRun = runs.To - 1
 	}
 	return g.appendPicked(s, 1, c)
 }
 
 // shiftRuns fills dst with the ends of the used runs, for rows that start at base.
-func (c Column) shiftRuns(dst []byte, used extent, base int) {
-	if used.len() == 0 {
+func (c Column) shiftRuns(dst []byte, used Extent, base int) {
+	if used.Len() == 0 {
 		return
 	}
 	width := c.a.Children[0].Step.Width
-	shiftOffsets(dst[:used.len()*width], used.of(&c.a.Children[0]).Slots(), width, base-c.offset)
-	PutInteger(dst, width, used.len()-1, int64(base+c.n)) // the last run may go on past the rows
+	shiftOffsets(dst[:used.Len()*width], used.of(&c.a.Children[0]).Slots(), width, base-c.offset)
+	PutInteger(dst, width, used.Len()-1, int64(base+c.n)) // the last run may go on past the rows
 }
 
 // sameRuns compares once wherever either column starts a run.
@@ -141,9 +165,9 @@ func (f *Flattener) runs(c Column) *Error {
 	if err := f.column(used.of(&c.a.Children[0])); err != nil {
 		return err
 	}
-	if c.n > 0 && (c.offset != 0 || c.a.runEnd(used.to-1) != int64(c.n)) {
+	if c.n > 0 && (c.offset != 0 || c.a.runEnd(used.To-1) != int64(c.n)) {
 		f.segments = f.segments[:len(f.segments)-1]
-		c.shiftRuns(f.rewrite(used.len()*c.a.Children[0].Step.Width, c.a.Children[0].Step.Hint), used, 0)
+		c.shiftRuns(f.rewrite(used.Len()*c.a.Children[0].Step.Width, c.a.Children[0].Step.Hint), used, 0)
 	}
 	return f.column(used.of(&c.a.Children[1]))
 }

@@ -17,7 +17,7 @@ import "github.com/arrowwire/arrowwire/internal/mem"
 
 func (c Column) fixedListItems() Column {
 	size := c.a.Step.Size
-	return extent{from: c.offset * size, to: (c.offset + c.n) * size}.of(&c.a.Children[0])
+	return Extent{From: c.offset * size, To: (c.offset + c.n) * size}.of(&c.a.Children[0])
 }
 
 func (a *Array) checkFixedListItems() *Error {
@@ -39,7 +39,7 @@ func (a *Array) checkMemberLengths() *Error {
 func (g *concatenation) appendFixedLists(s *Step, c Column, rows rowSet) *Error {
 	items, size := g.pick(s, 0), s.Size
 	for _, e := range rows.extents {
-		items.add((c.offset+e.from)*size, (c.offset+e.to)*size)
+		items.add((c.offset+e.From)*size, (c.offset+e.To)*size)
 	}
 	return g.appendPicked(s, 0, c)
 }

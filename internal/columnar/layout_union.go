@@ -44,6 +44,15 @@ func (a *Array) member(i int) (child, row int, ok bool) {
 	return child, row, row >= 0 && row < a.Children[child].Length
 }
 
+// Member returns the child that row i of a union picks, and the row in what Child gives, if both exist.
+func (c Column) Member(i int) (child, row int, ok bool) {
+	child, row, ok = c.a.member(c.slot(i))
+	if c.a.Step.Layout == LayoutSparseUnion {
+		row = i
+	}
+	return child, row, ok
+}
+
 func (a *Array) errMember(i int) *Error {
 	child, row, _ := a.member(i)
 	if child < 0 {
@@ -131,11 +140,11 @@ func (g *concatenation) appendDenseMembers(to *growingArray, s *Step, c Column, 
 
 // pickMembers picks the children's rows for some rows of a dense union, and writes their
 // offsets. It returns what is left of those.
-func (g *concatenation) pickMembers(offsets []byte, s *Step, c Column, rows []extent) ([]byte, *Error) {
+func (g *concatenation) pickMembers(offsets []byte, s *Step, c Column, rows []Extent) ([]byte, *Error) {
 	p := newPacker()
 	defer p.free()
 	for _, e := range rows {
-		for slot := c.offset + e.from; slot < c.offset+e.to; slot++ {
+		for slot := c.offset + e.From; slot < c.offset+e.To; slot++ {
 			child, row, ok := c.a.member(slot)
 			if !ok {
 				return nil, c.a.errMember(slot).in(s)
@@ -150,12 +159,12 @@ func (g *concatenation) pickMembers(offsets []byte, s *Step, c Column, rows []ex
 		k, items := used.split()
 		child := &g.arrays[s.FirstChild+k]
 		base := int64(child.length + child.picked.rows)
-		if base+int64(items.len()) > math.MaxInt32 {
+		if base+int64(items.Len()) > math.MaxInt32 {
 			return nil, errOverflow(s)
 		}
-		child.picked.add(items.from, items.to)
+		child.picked.add(items.From, items.To)
 		shift := base - packed
-		packed += int64(items.len())
+		packed += int64(items.Len())
 		for len(uses) > 0 && uses[0].from < packed {
 			PutInteger(offsets, 4, uses[0].row, uses[0].from+shift)
 			uses = uses[1:]
@@ -165,9 +174,9 @@ func (g *concatenation) pickMembers(offsets []byte, s *Step, c Column, rows []ex
 }
 
 // ascending returns how many of the first extents go through the column in order.
-func ascending(extents []extent) int {
+func ascending(extents []Extent) int {
 	n := 1
-	for n < len(extents) && extents[n].from >= extents[n-1].to {
+	for n < len(extents) && extents[n].From >= extents[n-1].To {
 		n++
 	}
 	return n
@@ -213,8 +222,8 @@ func (f *Flattener) wholeMembers(c Column) *Error {
 // usedMembers has, for each tag of a dense union, the rows of its child that are used.
 type usedMembers [256]struct{ from, to int32 }
 
-func (u *usedMembers) extent(tag int8) extent {
-	return extent{from: int(u[tag].from), to: int(u[tag].to)}
+func (u *usedMembers) extent(tag int8) Extent {
+	return Extent{From: int(u[tag].from), To: int(u[tag].to)}
 }
 
 // shiftOrdered fills u, and fills out with the offsets that the rows of c have in those parts of

@@ -86,6 +86,9 @@ func (a *Array) viewed(v *View) ([]byte, bool) {
 	return a.Variadic[buffer][start:end:end], true
 }
 
+// Viewed returns the bytes of row i of a column of views, if they are in range.
+func (c Column) Viewed(i int) ([]byte, bool) { return c.a.viewed(c.a.viewAt(c.slot(i))) }
+
 // checkViews lets the view of a null row be out of range, and reports whether none is.
 func (a *Array) checkViews() (allInRange bool, err *Error) {
 	c := a.Column()
@@ -206,8 +209,8 @@ func (g *concatenation) appendViews(to *growingArray, s *Step, c Column, rows ro
 	}
 	for _, used := range p.used {
 		buffer, text := used.split()
-		mem.Copy(data, c.a.Variadic[buffer][text.from:text.to])
-		data = data[text.len():]
+		mem.Copy(data, c.a.Variadic[buffer][text.From:text.To])
+		data = data[text.Len():]
 	}
 	for _, use := range p.uses {
 		ViewAt(views, use.row).setPlace(0, base+int(use.from))
@@ -217,10 +220,10 @@ func (g *concatenation) appendViews(to *growingArray, s *Step, c Column, rows ro
 
 // addViews notes the text of some rows of c, whose views have been copied to views. It empties
 // the copies of those that are null.
-func (p *packer) addViews(views []byte, c Column, rows []extent) *Error {
+func (p *packer) addViews(views []byte, c Column, rows []Extent) *Error {
 	at := 0
 	for _, e := range rows {
-		for row := e.from; row < e.to; row++ {
+		for row := e.From; row < e.To; row++ {
 			v := ViewAt(views, at)
 			if c.IsNull(row) {
 				*v = View{}

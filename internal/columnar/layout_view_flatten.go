@@ -32,7 +32,7 @@ func (f *Flattener) views(c Column) *Error {
 	mem.Copy(views, c.Slots())
 	p := newPacker()
 	defer p.free()
-	if err := p.addViews(views, c, []extent{{to: c.n}}); err != nil {
+	if err := p.addViews(views, c, []Extent{{To: c.n}}); err != nil {
 		return err
 	}
 	size := p.pack()
@@ -94,11 +94,11 @@ func (f *Flattener) addPackedText(c Column, p *packer, views, text []byte) {
 	}
 	for _, used := range p.used {
 		source, part := used.split()
-		if part.len() > math.MaxInt32-(end-start) {
+		if part.Len() > math.MaxInt32-(end-start) {
 			endBuffer()
 		}
-		mem.Copy(text[end:], c.a.Variadic[source][part.from:part.to])
-		end += part.len()
+		mem.Copy(text[end:], c.a.Variadic[source][part.From:part.To])
+		end += part.Len()
 		for ; len(uses) > 0 && uses[0].from < int64(end); uses = uses[1:] {
 			ViewAt(views, uses[0].row).setPlace(buffers, int(uses[0].from)-start)
 		}

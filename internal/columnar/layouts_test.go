@@ -346,3 +346,82 @@ func TestEachLayoutsHiddenRowsAreFound(t *testing.T) {
 		}
 	})
 }
+
+// Each list of rows is out of order, and has an absent one.
+func TestEachLayoutsValuesAreLocated(t *testing.T) {
+	eachLayout(t, func(t *testing.T, c layoutCase, table *Table) {
+		rows := []int{1, Absent, 0, 1}
+		values, located, err := table.Values().Slice(1, 3).Locate(rows, make([]int, len(rows)))
+		must(t, err)
+		for i, row := range located {
+			want, got := "-", "-"
+			if rows[i] != Absent {
+				want = strings.Fields(c.want)[1+rows[i]]
+			}
+			if row != Absent {
+				got = rowsOf(values)[row]
+			}
+			if got != want || (row == Absent) != (want == "-") {
+				t.Errorf("row %d is at %d, which holds %q and not %q", rows[i], row, got, want)
+			}
+		}
+	})
+}
+
+func TestEachLayoutsItemsMembersAndBytesAreFound(t *testing.T) {
+	want := map[Layout]string{
+		LayoutList: "[{3 4} {0 0} {3 3}]", LayoutListView: "[{0 3} {0 0} {1 1}]", LayoutFixedList: "[{4 6} {0 0} {2 4}]",
+		LayoutSparseUnion: "0 1 true", LayoutDenseUnion: "0 2 true", LayoutFixed: "2", LayoutBinary: "4", LayoutView: "25",
+	}
+	eachLayout(t, func(t *testing.T, c layoutCase, table *Table) {
+		var got string
+		switch last := table.Values().Slice(1, 3); c.Layout {
+		case LayoutList, LayoutListView, LayoutFixedList:
+			items := make([]Extent, 3)
+			must(t, last.Items([]int{1, Absent, 0}, items))
+			got = fmt.Sprint(items)
+		case LayoutSparseUnion, LayoutDenseUnion:
+			got = fmt.Sprint(last.Member(1))
+		case LayoutFixed, LayoutBinary, LayoutView:
+			got = fmt.Sprint(last.ByteSize())
+		}
+		if got != want[c.Layout] {
+			t.Errorf("got %q, want %q", got, want[c.Layout])
+		}
+	})
+}
+
+func TestLocatingBlamesTheRowThatLeadsNowhere(t *testing.T) {
+	rows := []int{Absent, 0, 1, 2}
+	want := map[Layout]int{LayoutDictionary: 3, LayoutRunEnd: 3, LayoutList: 2, LayoutListView: 1}
+	eachLayout(t, func(t *testing.T, c layoutCase, table *Table) {
+		blamed, follows := want[c.Layout]
+		if !follows {
+			return
+		}
+		c.spoil(&table.Arrays[0])
+		_, _, err := table.Values().Locate(rows, make([]int, len(rows)))
+		if err == nil {
+			err = table.Values().Items(rows, make([]Extent, len(rows)))
+		}
+		if err == nil || err.Row != blamed {
+			t.Errorf("got %+v, want an error for row %d", err, blamed)
+		}
+	})
+}
+
+func TestRunsAreLocatedInAnyOrder(t *testing.T) {
+	ends := sample{Type: Type{Layout: LayoutFixed, Width: 4, Storage: Signed}, rows: 5, values: bytesOf[int32](1, 2, 5, 6, 9)}
+	c := tableOf(sample{Type: Type{Layout: LayoutRunEnd}, rows: 9, children: []sample{ends, letters("abcde")}}).Values()
+	runOf := []int{0, 1, 2, 2, 2, 3, 4, 4, 4}
+	for first := range runOf {
+		for second := range runOf {
+			rows := []int{first, second}
+			_, got, err := c.Locate(rows, rows)
+			must(t, err)
+			if want := []int{runOf[first], runOf[second]}; !slices.Equal(got, want) {
+				t.Errorf("rows %d and %d are in runs %v, not %v", first, second, got, want)
+			}
+		}
+	}
+}

@@ -32,12 +32,12 @@ func itemsIn(buffer, from, size int) itemRange {
 	return itemRange{from: start, to: start + int64(size)}
 }
 
-func (r itemRange) extent() extent { return extent{from: int(r.from), to: int(r.to)} }
+func (r itemRange) extent() Extent { return Extent{From: int(r.from), To: int(r.to)} }
 
 // split undoes itemsIn.
-func (r itemRange) split() (buffer int, items extent) {
+func (r itemRange) split() (buffer int, items Extent) {
 	from := int(uint32(r.from))
-	return int(r.from >> 32), extent{from: from, to: from + int(r.to-r.from)}
+	return int(r.from >> 32), Extent{From: from, To: from + int(r.to-r.from)}
 }
 
 type itemUse struct {

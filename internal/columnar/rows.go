@@ -15,31 +15,31 @@ type Rows struct {
 
 func (r Rows) column(i int) Column { return r.Table.Arrays[i].Rows(r.Start, r.Len) }
 
-// extent is some rows that lie side by side, or the part of a child or of the data
+// Extent is some rows that lie side by side, or the part of a child or of the data
 // buffer that they use. A slice is written with just that part, and offsets to match.
-type extent struct{ from, to int }
+type Extent struct{ From, To int }
 
-func (e extent) len() int { return e.to - e.from }
+func (e Extent) Len() int { return e.To - e.From }
 
-func (e extent) of(child *Array) Column {
-	return Column{a: child, offset: child.Offset + e.from, n: e.len()}
+func (e Extent) of(child *Array) Column {
+	return Column{a: child, offset: child.Offset + e.From, n: e.Len()}
 }
 
 // take widens e, which may be empty, by the items from from up to to, unless they start
 // before it or leave a gap.
-func (e *extent) take(from, to int) bool {
-	if e.len() == 0 {
-		*e = extent{from: from, to: to}
+func (e *Extent) take(from, to int) bool {
+	if e.Len() == 0 {
+		*e = Extent{From: from, To: to}
 		return true
 	}
-	joins := e.from <= from && from <= e.to
-	e.to = max(e.to, to)
+	joins := e.From <= from && from <= e.To
+	e.To = max(e.To, to)
 	return joins
 }
 
 // rowSet is some rows of a column, in any order and with any repeats.
 type rowSet struct {
-	extents []extent // none is empty
+	extents []Extent // none is empty
 	rows    int      // their total, or math.MaxInt if that overflows
 
 	// listed, unless nil, is the same rows one by one. Loops over scattered rows take it
@@ -65,11 +65,11 @@ func (s *rowSet) add(from, to int) {
 		return
 	}
 	s.rows += min(to-from, math.MaxInt-s.rows)
-	if last := len(s.extents) - 1; last >= 0 && s.extents[last].to == from {
-		s.extents[last].to = to
+	if last := len(s.extents) - 1; last >= 0 && s.extents[last].To == from {
+		s.extents[last].To = to
 		return
 	}
-	s.extents = append(s.extents, extent{from: from, to: to})
+	s.extents = append(s.extents, Extent{From: from, To: to})
 }
 
 // only makes the set the rows from from up to to.

@@ -7,11 +7,10 @@ package render
 import (
 	"encoding/binary"
 	"io"
-	"slices"
-	"sort"
 	"strconv"
 
 	"github.com/arrowwire/arrowwire/cmd/arrowwire/internal/escape"
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -63,8 +62,8 @@ func (s *speller) value(c wire.Column, i int) {
 	}
 	switch f := c.Field(); f.Kind {
 	case wire.RunEndEncoded:
-		ends, slot := c.Child(0), int64(c.Offset()+i)
-		s.value(c.Child(1), sort.Search(ends.Len(), func(run int) bool { return signed(ends.Bytes(run)) > slot }))
+		values, run := columnar.Column(c).Follow(i)
+		s.value(wire.Column(values), run)
 	case wire.SparseUnion, wire.DenseUnion:
 		s.member(c, i)
 	case wire.Struct:
@@ -77,17 +76,10 @@ func (s *speller) value(c wire.Column, i int) {
 }
 
 func (s *speller) member(c wire.Column, i int) {
-	f, tag := c.Field(), wire.Values[int8](c)[i]
-	child := int(tag)
-	if f.TypeIDs != nil {
-		child = slices.Index(f.TypeIDs, tag)
-	}
-	if f.Kind == wire.DenseUnion {
-		i = int(le.Uint32(c.Buffer(2)[4*(c.Offset()+i):]))
-	}
+	child, row, _ := columnar.Column(c).Member(i)
 	s.put("{")
-	s.put(s.keysOf(f)[child])
-	s.value(c.Child(child), i)
+	s.put(s.keysOf(c.Field())[child])
+	s.value(c.Child(child), row)
 	s.put("}")
 }
 
