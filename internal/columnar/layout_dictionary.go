@@ -70,26 +70,12 @@ func followIndexes[T uint8 | uint16 | uint32 | uint64](c Column, rows, out []int
 // ValuesNeeded returns how many values the dictionary needs for the indexes that are
 // not null. It may overstate that, but never to beyond enough.
 func (a *Array) ValuesNeeded(enough uint64) uint64 {
-	if a.Length == 0 {
-		return 0
-	}
-	width := a.Step.Width
-	var most uint64
-	switch indexes := a.Values[a.Offset*width : (a.Offset+a.Length)*width]; width {
-	case 1:
-		most = uint64(scan.Max8(indexes))
-	case 2:
-		most = uint64(scan.Max16(mem.Cast[uint16](indexes)))
-	case 4:
-		most = uint64(scan.Max32(mem.Cast[uint32](indexes)))
-	default:
-		most = scan.Max64(mem.Cast[uint64](indexes))
-	}
-	if negative := a.Step.Storage == Signed && most>>(8*width-1) != 0; !negative && most < enough {
+	c, width := a.Column(), a.Step.Width
+	most := scan.Max(c.Slots(), width)
+	if negative := a.Step.Storage == Signed && most>>(8*width-1) != 0; !negative && most < enough && c.n > 0 {
 		return most + 1
 	}
 	var needed uint64
-	c := a.Column()
 	for i := range a.Length {
 		if !c.IsNull(i) {
 			needed = max(needed, min(a.index(a.Offset+i), math.MaxInt64)+1)

@@ -29,14 +29,7 @@ func (a *Array) errListView(i int) *Error {
 
 func (a *Array) checkListViews() *Error {
 	c := a.Column()
-	starts, sizes := c.Slots(), c.dataEntries()
-	limit := int64(a.Children[0].Length)
-	var within bool
-	if a.Step.Width == 4 {
-		within = scan.RangesWithin32(mem.Cast[int32](starts), mem.Cast[int32](sizes), limit)
-	} else {
-		within = scan.RangesWithin64(mem.Cast[int64](starts), mem.Cast[int64](sizes), limit)
-	}
+	within := scan.RangesWithin(c.Slots(), c.dataEntries(), a.Step.Width, int64(a.Children[0].Length))
 	for i := a.Offset; !within && i < a.Offset+a.Length; i++ {
 		if _, _, ok := a.listView(i); !ok {
 			return a.errListView(i)

@@ -71,27 +71,17 @@ func (a *Array) checkOffsets(what string) *Error {
 	if a.Length == 0 {
 		return nil
 	}
-	offsets := a.Column().Offsets()
-	var ascending bool
-	var first, last int64
-	if a.Step.Width == 4 {
-		s := mem.Cast[int32](offsets)
-		ascending = scan.Ascending32(s)
-		first, last = int64(s[0]), int64(s[len(s)-1])
-	} else {
-		s := mem.Cast[int64](offsets)
-		ascending = scan.Ascending64(s)
-		first, last = s[0], s[len(s)-1]
-	}
+	offsets, width := a.Column().Offsets(), a.Step.Width
+	ascending := scan.Ascending(offsets, width)
 	for i := 1; !ascending && i <= a.Length; i++ {
-		if this, before := integer(offsets, a.Step.Width, i), integer(offsets, a.Step.Width, i-1); this < before {
+		if this, before := integer(offsets, width, i), integer(offsets, width, i-1); this < before {
 			return invalid("offset %d decreases (%d after %d)", i, this, before)
 		}
 	}
-	if first < 0 {
+	if first := integer(offsets, width, 0); first < 0 {
 		return invalid("offset 0 is negative (%d)", first)
 	}
-	if limit := a.offsetLimit(); last > int64(limit) {
+	if last, limit := integer(offsets, width, a.Length), a.offsetLimit(); last > int64(limit) {
 		return invalid("offset %d is beyond %s (%d, of %d)", a.Length, what, last, limit)
 	}
 	return nil

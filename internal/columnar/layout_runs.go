@@ -6,7 +6,6 @@ package columnar
 import (
 	"sort"
 
-	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/internal/scan"
 )
 
@@ -75,11 +74,11 @@ func (a *Array) checkRunCounts() *Error {
 
 func (a *Array) checkRunEnds() *Error {
 	var last int64
-	runs := a.Children[0].Length
-	if runs > 0 && a.runEnd(0) > 0 && a.Children[0].strictlyAscends() {
-		last = a.runEnd(runs - 1)
+	ends := a.Children[0].Column()
+	if ends.n > 0 && a.runEnd(0) > 0 && scan.StrictlyAscending(ends.Slots(), ends.a.Step.Width) {
+		last = a.runEnd(ends.n - 1)
 	} else {
-		for i := range runs {
+		for i := range ends.n {
 			end := a.runEnd(i)
 			if end <= last {
 				return invalid("run end %d does not ascend (%d after %d)", i, end, last)
@@ -91,17 +90,6 @@ func (a *Array) checkRunEnds() *Error {
 		return errShortRuns(last, a.Offset+a.Length)
 	}
 	return nil
-}
-
-func (a *Array) strictlyAscends() bool {
-	switch values := a.Column().Slots(); a.Step.Width {
-	case 2:
-		return scan.StrictlyAscending16(mem.Cast[int16](values))
-	case 4:
-		return scan.StrictlyAscending32(mem.Cast[int32](values))
-	default:
-		return scan.StrictlyAscending64(mem.Cast[int64](values))
-	}
 }
 
 func errShortRuns(last int64, rows int) *Error {

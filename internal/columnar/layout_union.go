@@ -85,7 +85,7 @@ func (a *Array) checkUnion() *Error {
 func (a *Array) tagsExist() bool {
 	tags, childOfTag := a.Column().Slots(), a.Step.childOfTag
 	// Tags nearly always count up from zero, and then the largest tells.
-	if !slices.Contains(childOfTag[:int(scan.Max8(tags))+1], noChild) {
+	if !slices.Contains(childOfTag[:scan.Max(tags, 1)+1], noChild) {
 		return true
 	}
 	return !slices.ContainsFunc(tags, func(tag byte) bool { return childOfTag[tag] == noChild })
@@ -245,7 +245,7 @@ func (u *usedMembers) shiftOrdered(out []byte, c Column) bool {
 		}
 		shifted[i] = row - used.from
 	}
-	for tag, used := range u[:int(scan.Max8(tags))+1] {
+	for tag, used := range u[:scan.Max(tags, 1)+1] {
 		if used.from == used.to {
 			continue
 		}

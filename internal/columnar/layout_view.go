@@ -92,7 +92,7 @@ func (c Column) Viewed(i int) ([]byte, bool) { return c.a.viewed(c.a.viewAt(c.sl
 // checkViews lets the view of a null row be out of range, and reports whether none is.
 func (a *Array) checkViews() (allInRange bool, err *Error) {
 	c := a.Column()
-	if scan.ViewsInRange(c.Slots(), a.Variadic) {
+	if scan.LongViews(c.Slots(), a.Variadic, scan.ToRange) {
 		return true, nil
 	}
 	allInRange = true
@@ -125,27 +125,20 @@ func (t *Table) ClearNullViews() {
 // checkViewContents reads each data buffer once, not once for each of the views
 // that may share it, unless the buffer holds bytes that are not text.
 func (a *Array) checkViewContents() *Error {
-	views := a.Column().Slots()
-	if !a.Step.Text {
-		if scan.InlineViewsPadded(views) && scan.ViewsPrefixed(views, a.Variadic) {
-			return nil
-		}
-		return a.checkEachView(false)
-	}
-	longViewsAreSound := scan.ViewsPrefixed
-	for _, buffer := range a.Variadic {
-		valid, ascii := scan.UTF8(buffer)
+	views, text, depth := a.Column().Slots(), a.Step.Text, scan.ToPrefix
+	for i := 0; text && i < len(a.Variadic); i++ {
+		valid, ascii := scan.UTF8(a.Variadic[i])
 		if !valid {
 			return a.checkEachView(false)
 		}
 		if !ascii {
-			longViewsAreSound = scan.ViewsOfWholeRunes
+			depth = scan.ToRunes
 		}
 	}
-	if scan.InlineViewsUTF8(views) && longViewsAreSound(views, a.Variadic) {
+	if scan.InlineViews(views, text) && scan.LongViews(views, a.Variadic, depth) {
 		return nil
 	}
-	return a.checkEachView(true)
+	return a.checkEachView(text)
 }
 
 // checkEachView checks the rows that are not null, one by one.
@@ -170,7 +163,7 @@ func (a *Array) checkEachView(buffersAreText bool) *Error {
 			return invalid("view %d has a prefix that differs from its value", i)
 		case !a.Step.Text:
 		case !inline && buffersAreText:
-			if !scan.ViewsOfWholeRunes(v[:], a.Variadic) {
+			if !scan.LongViews(v[:], a.Variadic, scan.ToRunes) {
 				return errUTF8(i)
 			}
 		case !utf8.Valid(value):

@@ -46,15 +46,15 @@ func members(within func([]int32, []byte, *[256]int32) bool) func([]int32) bool 
 }
 
 func BenchmarkKernels(b *testing.B) {
-	compare(b, "Ascending32", 64, rising[int32], Ascending32, ascendingGo[int32])
-	compare(b, "Ascending64", 64, rising[int64], Ascending64, ascendingGo[int64])
-	compare(b, "StrictlyAscending32", 64, rising[int32], StrictlyAscending32, strictlyAscendingGo[int32])
-	compare(b, "StrictlyAscending64", 64, rising[int64], StrictlyAscending64, strictlyAscendingGo[int64])
-	compare(b, "Max8", 64, zeros[uint8], Max8, maxGo[uint8])
-	compare(b, "Max16", 64, zeros[uint16], Max16, maxGo[uint16])
-	compare(b, "Max32", 64, zeros[uint32], Max32, maxGo[uint32])
-	compare(b, "RangesWithin32", 64, rising[int32], ranges(RangesWithin32), ranges(rangesWithinGo[int32]))
-	compare(b, "RangesWithin64", 64, rising[int64], ranges(RangesWithin64), ranges(rangesWithinGo[int64]))
+	compare(b, "Ascending32", 64, rising[int32], ascending[int32], ascendingGo[int32])
+	compare(b, "Ascending64", 64, rising[int64], ascending[int64], ascendingGo[int64])
+	compare(b, "StrictlyAscending32", 64, rising[int32], strictlyAscending[int32], strictlyAscendingGo[int32])
+	compare(b, "StrictlyAscending64", 64, rising[int64], strictlyAscending[int64], strictlyAscendingGo[int64])
+	compare(b, "Max8", 64, zeros[uint8], maxOf[uint8], maxGo[uint8])
+	compare(b, "Max16", 64, zeros[uint16], maxOf[uint16], maxGo[uint16])
+	compare(b, "Max32", 64, zeros[uint32], maxOf[uint32], maxGo[uint32])
+	compare(b, "RangesWithin32", 64, rising[int32], ranges(rangesWithin[int32]), ranges(rangesWithinGo[int32]))
+	compare(b, "RangesWithin64", 64, rising[int64], ranges(rangesWithin[int64]), ranges(rangesWithinGo[int64]))
 	compare(b, "MembersWithin", 64, rising[int32], members(MembersWithin), members(membersWithinGo))
 	compare(b, "ASCII", 256, zeros[byte], ASCII, asciiGo)
 	compare(b, "UTF8", 256, func(n int) []byte { return bytes.Repeat([]byte("naïve, 東京 "), n/15) }, validUTF8, utf8.Valid)
@@ -65,9 +65,9 @@ func BenchmarkKernels(b *testing.B) {
 	long := func(check func([]byte, [][]byte) bool) func([]byte) bool {
 		return func(views []byte) bool { return check(views, buffers) }
 	}
-	compare(b, "ViewsInRange", 64, views, long(ViewsInRange), long(viewsInRangeGo))
-	compare(b, "ViewsPrefixed", 64, views, long(ViewsPrefixed), long(viewsPrefixedGo))
-	compare(b, "ViewsOfWholeRunes", 64, views, long(ViewsOfWholeRunes), long(viewsOfWholeRunesGo))
-	compare(b, "InlineViewsPadded", 64, views, InlineViewsPadded, inlineViewsPaddedGo)
-	compare(b, "InlineViewsUTF8", 64, views, InlineViewsUTF8, inlineViewsUTF8Go)
+	compare(b, "ViewsInRange", 64, views, long(longViews(ToRange)), long(longViewsTwin(ToRange)))
+	compare(b, "ViewsPrefixed", 64, views, long(longViews(ToPrefix)), long(longViewsTwin(ToPrefix)))
+	compare(b, "ViewsOfWholeRunes", 64, views, long(longViews(ToRunes)), long(longViewsTwin(ToRunes)))
+	compare(b, "InlineViewsPadded", 64, views, inlineViews(false), inlineViewsTwin(false))
+	compare(b, "InlineViewsUTF8", 64, views, inlineViews(true), inlineViewsTwin(true))
 }

@@ -6,6 +6,7 @@ package scan
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
@@ -16,50 +17,33 @@ type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-// Max8 returns the largest value, or 0 if there is none.
-func Max8(s []uint8) uint8 {
-	const width = 1
-	switch {
-	case len(s) > mem.Piece/width:
-		return maxOfPieces(len(s), func(from, to int) uint8 { return Max8(s[from:to]) })
-	case suitsKernel(len(s)*width, vector):
-		return max8AVX2(s)
+// Max returns the largest of the unsigned integers in b, or 0 if there is none. They are 1, 2, 4
+// or 8 bytes wide, and for 8 AVX2 has no instruction.
+func Max(b []byte, width int) uint64 {
+	if len(b) > mem.Piece {
+		return maxOfPieces(b, width)
 	}
-	return maxGo(s)
+	switch kernel := suitsKernel(len(b), vector); {
+	case width == 4 && kernel:
+		return uint64(max32AVX2(mem.Cast[uint32](b)))
+	case width == 4:
+		return uint64(maxGo(mem.Cast[uint32](b)))
+	case width == 2 && kernel:
+		return uint64(max16AVX2(mem.Cast[uint16](b)))
+	case width == 2:
+		return uint64(maxGo(mem.Cast[uint16](b)))
+	case width == 1 && kernel:
+		return uint64(max8AVX2(b))
+	case width == 1:
+		return uint64(maxGo(b))
+	}
+	return maxGo(mem.Cast[uint64](b))
 }
 
-// Max16 is [Max8] for 16 bits.
-func Max16(s []uint16) uint16 {
-	const width = 2
-	switch {
-	case len(s) > mem.Piece/width:
-		return maxOfPieces(len(s), func(from, to int) uint16 { return Max16(s[from:to]) })
-	case suitsKernel(len(s)*width, vector):
-		return max16AVX2(s)
+func maxOfPieces(b []byte, width int) (most uint64) {
+	for piece := range slices.Chunk(b, mem.Piece) {
+		most = max(most, Max(piece, width))
 	}
-	return maxGo(s)
-}
-
-// Max32 is [Max8] for 32 bits.
-func Max32(s []uint32) uint32 {
-	const width = 4
-	switch {
-	case len(s) > mem.Piece/width:
-		return maxOfPieces(len(s), func(from, to int) uint32 { return Max32(s[from:to]) })
-	case suitsKernel(len(s)*width, vector):
-		return max32AVX2(s)
-	}
-	return maxGo(s)
-}
-
-// Max64 is [Max8] for 64 bits, for which AVX2 has no instruction.
-func Max64(s []uint64) uint64 { return maxGo(s) }
-
-func maxOfPieces[T unsigned](n int, maxOf func(from, to int) T) (most T) {
-	mem.EachPiece(n, mem.Piece/mem.SizeOf[T](), func(from, to int) bool {
-		most = max(most, maxOf(from, to))
-		return true
-	})
 	return most
 }
 

@@ -8,28 +8,20 @@ import "github.com/arrowwire/arrowwire/internal/mem"
 // Offsets must not fall, and run ends must rise. The twins take eight pairs in a turn, which
 // leaves a load and a comparison for each.
 
-// Ascending32 reports whether no value is below the one before it.
-func Ascending32(s []int32) bool {
-	const width = 4
-	switch {
-	case len(s) > mem.Piece/width:
-		return inOverlappingPieces(len(s), width, func(from, to int) bool { return Ascending32(s[from:to]) })
-	case suitsKernel(len(s)*width, vector+width):
-		return ascending32AVX2(s)
+// Ascending reports whether no integer in b is below the one before it. They are 4 or 8 bytes wide.
+func Ascending(b []byte, width int) bool {
+	if len(b) > mem.Piece {
+		return inOverlappingPieces(b, width, Ascending)
 	}
-	return ascendingGo(s)
-}
-
-// Ascending64 is [Ascending32] for 64 bits.
-func Ascending64(s []int64) bool {
-	const width = 8
-	switch {
-	case len(s) > mem.Piece/width:
-		return inOverlappingPieces(len(s), width, func(from, to int) bool { return Ascending64(s[from:to]) })
-	case suitsKernel(len(s)*width, vector+width):
-		return ascending64AVX2(s)
+	switch kernel := suitsKernel(len(b), vector+width); {
+	case width == 4 && kernel:
+		return ascending32AVX2(mem.Cast[int32](b))
+	case width == 4:
+		return ascendingGo(mem.Cast[int32](b))
+	case kernel:
+		return ascending64AVX2(mem.Cast[int64](b))
 	}
-	return ascendingGo(s)
+	return ascendingGo(mem.Cast[int64](b))
 }
 
 func ascendingGo[T int32 | int64](s []T) bool {
@@ -47,31 +39,23 @@ func ascendingGo[T int32 | int64](s []T) bool {
 	return true
 }
 
-// StrictlyAscending16 reports whether each value is above the one before it.
-func StrictlyAscending16(s []int16) bool { return strictlyAscendingGo(s) }
-
-// StrictlyAscending32 is [StrictlyAscending16] for 32 bits.
-func StrictlyAscending32(s []int32) bool {
-	const width = 4
-	switch {
-	case len(s) > mem.Piece/width:
-		return inOverlappingPieces(len(s), width, func(from, to int) bool { return StrictlyAscending32(s[from:to]) })
-	case suitsKernel(len(s)*width, vector+width):
-		return strictlyAscending32AVX2(s)
+// StrictlyAscending reports whether each integer in b is above the one before it. They are 2, 4 or
+// 8 bytes wide.
+func StrictlyAscending(b []byte, width int) bool {
+	if len(b) > mem.Piece {
+		return inOverlappingPieces(b, width, StrictlyAscending)
 	}
-	return strictlyAscendingGo(s)
-}
-
-// StrictlyAscending64 is [StrictlyAscending16] for 64 bits.
-func StrictlyAscending64(s []int64) bool {
-	const width = 8
-	switch {
-	case len(s) > mem.Piece/width:
-		return inOverlappingPieces(len(s), width, func(from, to int) bool { return StrictlyAscending64(s[from:to]) })
-	case suitsKernel(len(s)*width, vector+width):
-		return strictlyAscending64AVX2(s)
+	switch kernel := suitsKernel(len(b), vector+width); {
+	case width == 2:
+		return strictlyAscendingGo(mem.Cast[int16](b))
+	case width == 4 && kernel:
+		return strictlyAscending32AVX2(mem.Cast[int32](b))
+	case width == 4:
+		return strictlyAscendingGo(mem.Cast[int32](b))
+	case kernel:
+		return strictlyAscending64AVX2(mem.Cast[int64](b))
 	}
-	return strictlyAscendingGo(s)
+	return strictlyAscendingGo(mem.Cast[int64](b))
 }
 
 func strictlyAscendingGo[T int16 | int32 | int64](s []T) bool {

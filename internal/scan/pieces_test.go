@@ -40,15 +40,15 @@ func wantPieces[T mem.Scalar](t *testing.T, name string, s []T, bad T, step int,
 
 func TestNoKernelCoversMoreThanAPiece(t *testing.T) {
 	const piece = mem.Piece
-	wantPieces(t, "Ascending32", rising[int32](longInput/4), -1, piece/4, Ascending32)
-	wantPieces(t, "Ascending64", rising[int64](longInput/8), -1, piece/8, Ascending64)
-	wantPieces(t, "StrictlyAscending32", rising[int32](longInput/4), 0, piece/4, StrictlyAscending32)
-	wantPieces(t, "StrictlyAscending64", rising[int64](longInput/8), 0, piece/8, StrictlyAscending64)
-	wantPieces(t, "Max8", zeros[uint8](longInput), 1, piece, func(s []uint8) bool { return Max8(s) == 0 })
-	wantPieces(t, "Max16", zeros[uint16](longInput/2), 1, piece/2, func(s []uint16) bool { return Max16(s) == 0 })
-	wantPieces(t, "Max32", zeros[uint32](longInput/4), 1, piece/4, func(s []uint32) bool { return Max32(s) == 0 })
-	wantPieces(t, "RangesWithin32", zeros[int32](longInput/4), -1, piece/8, ranges(RangesWithin32))
-	wantPieces(t, "RangesWithin64", zeros[int64](longInput/8), -1, piece/16, ranges(RangesWithin64))
+	wantPieces(t, "Ascending32", rising[int32](longInput/4), -1, piece/4, ascending[int32])
+	wantPieces(t, "Ascending64", rising[int64](longInput/8), -1, piece/8, ascending[int64])
+	wantPieces(t, "StrictlyAscending32", rising[int32](longInput/4), 0, piece/4, strictlyAscending[int32])
+	wantPieces(t, "StrictlyAscending64", rising[int64](longInput/8), 0, piece/8, strictlyAscending[int64])
+	wantPieces(t, "Max8", zeros[uint8](longInput), 1, piece, func(s []uint8) bool { return maxOf[uint8](s) == 0 })
+	wantPieces(t, "Max16", zeros[uint16](longInput/2), 1, piece/2, func(s []uint16) bool { return maxOf[uint16](s) == 0 })
+	wantPieces(t, "Max32", zeros[uint32](longInput/4), 1, piece/4, func(s []uint32) bool { return maxOf[uint32](s) == 0 })
+	wantPieces(t, "RangesWithin32", zeros[int32](longInput/4), -1, piece/8, ranges(rangesWithin[int32]))
+	wantPieces(t, "RangesWithin64", zeros[int64](longInput/8), -1, piece/16, ranges(rangesWithin[int64]))
 	tags := zeros[byte](longInput)
 	wantPieces(t, "MembersWithin", zeros[int32](longInput/4), 1, piece/5, func(rows []int32) bool {
 		return MembersWithin(rows, tags, &[256]int32{0: 1})
@@ -70,12 +70,12 @@ func TestNoKernelCoversMoreThanAPiece(t *testing.T) {
 		}
 	}
 	sizes := zeros[uint32](longInput / viewSize)
-	wantPieces(t, "ViewsInRange", sizes, 14, piece/viewSize, sized(ViewsInRange))
-	wantPieces(t, "ViewsPrefixed", sizes, 14, piece/viewSize, sized(ViewsPrefixed))
-	wantPieces(t, "ViewsOfWholeRunes", sizes, 14, piece/viewSize, sized(ViewsOfWholeRunes))
+	wantPieces(t, "ViewsInRange", sizes, 14, piece/viewSize, sized(longViews(ToRange)))
+	wantPieces(t, "ViewsPrefixed", sizes, 14, piece/viewSize, sized(longViews(ToPrefix)))
+	wantPieces(t, "ViewsOfWholeRunes", sizes, 14, piece/viewSize, sized(longViews(ToRunes)))
 	const padding = 1 << 32
-	wantPieces(t, "InlineViewsPadded", zeros[int64](longInput/8), padding, piece/8, func(s []int64) bool { return InlineViewsPadded(mem.Bytes(s)) })
-	wantPieces(t, "InlineViewsUTF8", zeros[int64](longInput/8), padding, piece/8, func(s []int64) bool { return InlineViewsUTF8(mem.Bytes(s)) })
+	wantPieces(t, "InlineViewsPadded", zeros[int64](longInput/8), padding, piece/8, func(s []int64) bool { return inlineViews(false)(mem.Bytes(s)) })
+	wantPieces(t, "InlineViewsUTF8", zeros[int64](longInput/8), padding, piece/8, func(s []int64) bool { return inlineViews(true)(mem.Bytes(s)) })
 	dst := mem.Aligned(longInput)
 	wantPieces(t, "Follow", sizes, 14, piece/2/viewSize, sized(func(views []byte, _ [][]byte) bool {
 		return (&TextRun{Buffer: 1}).Follow(dst, views, nil, 0) == len(sizes)

@@ -30,13 +30,15 @@ func rangesWithin64AVX2(s, sizes []int64, limit int64) bool { return rangesWithi
 
 func utf8FollowsAVX2(s []byte) bool { return utf8.Valid(s) }
 
-func viewsInRangeAVX2(views []byte, buffers [][]byte) bool  { return viewsInRangeGo(views, buffers) }
-func viewsPrefixedAVX2(views []byte, buffers [][]byte) bool { return viewsPrefixedGo(views, buffers) }
-func inlineViewsPaddedAVX2(views []byte) bool               { return inlineViewsPaddedGo(views) }
-func inlineViewsUTF8AVX2(views []byte) bool                 { return inlineViewsUTF8Go(views) }
+func viewsInRangeAVX2(views []byte, buffers [][]byte) bool { return viewsInRangeGo(views, buffers) }
+func viewsPrefixedAVX2(views []byte, buffers [][]byte) bool {
+	return longViewsGo(views, buffers, ToPrefix)
+}
+func inlineViewsPaddedAVX2(views []byte) bool { return inlineViewsGo(views, false) }
+func inlineViewsUTF8AVX2(views []byte) bool   { return inlineViewsGo(views, true) }
 
 func viewsOfWholeRunesAVX2(views []byte, buffers [][]byte) bool {
-	return viewsOfWholeRunesGo(views, buffers)
+	return longViewsGo(views, buffers, ToRunes)
 }
 
 // followAVX2 leaves every group to its twin.

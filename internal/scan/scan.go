@@ -41,10 +41,10 @@ func (m *kernelMeter) note(size int) {
 	m.total += size
 }
 
-// inOverlappingPieces is [mem.EachPiece] for a check of neighbours among n values of the given width.
+// inOverlappingPieces is [mem.EachPiece] for a check of neighbours among values of the given width.
 // Each piece starts with the last value of the one before it.
-func inOverlappingPieces(n, width int, check func(from, to int) bool) bool {
-	return mem.EachPiece(n-1, mem.Piece/width-1, func(from, to int) bool { return check(from, to+1) })
+func inOverlappingPieces(b []byte, width int, check func([]byte, int) bool) bool {
+	return mem.EachPiece(len(b)-width, mem.Piece-width, func(from, to int) bool { return check(b[from:to+width], width) })
 }
 
 // PrefetchReach is the most bytes that one Prefetch asks for.

@@ -17,7 +17,7 @@ import (
 // sweep runs a kernel and its twin on every length and alignment: on plain
 // values, and with one odd value in each place. More odd values lie all around,
 // where neither may look.
-func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T, kernel, twin func([]T) R, plain func(int) T, odd ...T) {
+func sweep[T mem.Scalar, R comparable](t *testing.T, kernel, twin func([]T) R, plain func(int) T, odd ...T) {
 	for _, odd := range odd {
 		backing, seen := make([]T, 450), map[R]bool{}
 		for start := range 32 {
@@ -53,13 +53,14 @@ func sweep[T int32 | int64 | uint8 | uint16 | uint32, R comparable](t *testing.T
 func plainMax[T unsigned](s []T) T { return maxOfEach(0, s) }
 
 func TestKernelsEqualTheirTwins(t *testing.T) {
-	sweep(t, Ascending32, ascendingGo[int32], func(i int) int32 { return int32(i/2 - 9) }, math.MinInt32, math.MaxInt32)
-	sweep(t, Ascending64, ascendingGo[int64], func(i int) int64 { return int64(i/2-9) << 31 }, math.MinInt64, math.MaxInt64)
-	sweep(t, StrictlyAscending32, strictlyAscendingGo[int32], func(i int) int32 { return int32(i - 9) }, math.MinInt32, 20, math.MaxInt32)
-	sweep(t, StrictlyAscending64, strictlyAscendingGo[int64], func(i int) int64 { return int64(i-9) << 31 }, math.MinInt64, 20<<31, math.MaxInt64)
-	sweep(t, Max8, plainMax[uint8], func(i int) uint8 { return uint8(i % 100) }, 200)
-	sweep(t, Max16, plainMax[uint16], func(i int) uint16 { return uint16(i * 7 % 999) }, 40_000)
-	sweep(t, Max32, plainMax[uint32], func(i int) uint32 { return uint32(i * 7919 % 70_000) }, 1<<31)
+	sweep(t, ascending[int32], ascendingGo[int32], func(i int) int32 { return int32(i/2 - 9) }, math.MinInt32, math.MaxInt32)
+	sweep(t, ascending[int64], ascendingGo[int64], func(i int) int64 { return int64(i/2-9) << 31 }, math.MinInt64, math.MaxInt64)
+	sweep(t, strictlyAscending[int32], strictlyAscendingGo[int32], func(i int) int32 { return int32(i - 9) }, math.MinInt32, 20, math.MaxInt32)
+	sweep(t, strictlyAscending[int64], strictlyAscendingGo[int64], func(i int) int64 { return int64(i-9) << 31 }, math.MinInt64, 20<<31, math.MaxInt64)
+	sweep(t, maxOf[uint8], plainMax[uint8], func(i int) uint8 { return uint8(i % 100) }, 200)
+	sweep(t, maxOf[uint16], plainMax[uint16], func(i int) uint16 { return uint16(i * 7 % 999) }, 40_000)
+	sweep(t, maxOf[uint32], plainMax[uint32], func(i int) uint32 { return uint32(i * 7919 % 70_000) }, 1<<31)
+	sweep(t, maxOf[uint64], plainMax[uint64], func(i int) uint64 { return uint64(i) << 33 }, 1<<63)
 	sweep(t, ASCII, asciiGo, func(i int) byte { return byte(i % 128) }, 0x80)
 }
 
@@ -138,12 +139,12 @@ func testRanges[T int32 | int64](t *testing.T, within func(starts, sizes []T, li
 }
 
 func TestRangesWithin(t *testing.T) {
-	testRanges(t, RangesWithin32, math.MaxInt32)
-	testRanges(t, RangesWithin64, math.MaxInt64)
+	testRanges(t, rangesWithin[int32], math.MaxInt32)
+	testRanges(t, rangesWithin[int64], math.MaxInt64)
 }
 
 func TestStrictlyAscending(t *testing.T) {
-	if !StrictlyAscending16([]int16{-1, 0, 5}) || StrictlyAscending32([]int32{1, 2, 2}) {
+	if !strictlyAscending[int16]([]int16{-1, 0, 5}) || strictlyAscending[int32]([]int32{1, 2, 2}) {
 		t.Error("a run end was misjudged")
 	}
 }
@@ -187,11 +188,11 @@ func TestKernelsStayInsideInputOfEveryLength(t *testing.T) {
 	const most = 600
 	r := guard.New(t, 8*most)
 	for side, n := range places(most) {
-		if !Ascending32(guarded[int32](r, side, n)) || !Ascending64(guarded[int64](r, side, n)) || !ASCII(r.Slice(side, n)) ||
-			Max8(r.Slice(side, n)) != 0 || Max16(guarded[uint16](r, side, n)) != 0 || Max32(guarded[uint32](r, side, n)) != 0 {
+		if !ascending[int32](guarded[int32](r, side, n)) || !ascending[int64](guarded[int64](r, side, n)) || !ASCII(r.Slice(side, n)) ||
+			maxOf[uint8](r.Slice(side, n)) != 0 || maxOf[uint16](guarded[uint16](r, side, n)) != 0 || maxOf[uint32](guarded[uint32](r, side, n)) != 0 {
 			t.Fatalf("%d zeros were misjudged", n)
 		}
-		if StrictlyAscending32(guarded[int32](r, side, n)) != (n < 2) || StrictlyAscending64(guarded[int64](r, side, n)) != (n < 2) {
+		if strictlyAscending[int32](guarded[int32](r, side, n)) != (n < 2) || strictlyAscending[int64](guarded[int64](r, side, n)) != (n < 2) {
 			t.Fatalf("%d zeros were taken to rise", n)
 		}
 	}

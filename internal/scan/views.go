@@ -27,86 +27,53 @@ const (
 	mostBuffers = math.MaxInt32 / 3
 )
 
-// ViewsInRange reports whether each view is inline, or lies in its buffer.
-func ViewsInRange(views []byte, buffers [][]byte) bool {
+// Depth is how far [LongViews] looks. Each includes those before it.
+type Depth uint8
+
+// The depths.
+const (
+	ToRange  Depth = iota // the value lies in its buffer
+	ToPrefix              // the view has the value's first bytes
+	ToRunes               // the value neither starts nor ends inside a character of its buffer, which is UTF-8
+)
+
+// LongViews reports whether each view is inline, or is sound to the given depth.
+func LongViews(views []byte, buffers [][]byte, depth Depth) bool {
+	if len(buffers) == 0 {
+		buffers = oneEmptyBuffer
+	}
 	switch {
 	case len(views) > mem.Piece:
-		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return ViewsInRange(views[from:to], buffers) })
-	case suitsKernel(len(views), viewGroup) && len(buffers) <= mostBuffers:
-		return viewsInRangeAVX2(views, atLeastOne(buffers))
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return LongViews(views[from:to], buffers, depth) })
+	case !suitsKernel(len(views), viewGroup) || len(buffers) > mostBuffers:
+		return longViewsGo(views, buffers, depth)
+	case depth == ToRange:
+		return viewsInRangeAVX2(views, buffers)
+	case depth == ToPrefix:
+		return viewsPrefixedAVX2(views, buffers)
 	}
-	return viewsInRangeGo(views, buffers)
+	return viewsOfWholeRunesAVX2(views, buffers)
 }
 
-// ViewsPrefixed is [ViewsInRange], and also wants each prefix to be that of its value.
-func ViewsPrefixed(views []byte, buffers [][]byte) bool {
+// InlineViews reports whether only zeros follow each inline value, and for text whether each is UTF-8.
+func InlineViews(views []byte, text bool) bool {
 	switch {
 	case len(views) > mem.Piece:
-		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return ViewsPrefixed(views[from:to], buffers) })
-	case suitsKernel(len(views), viewGroup) && len(buffers) <= mostBuffers:
-		return viewsPrefixedAVX2(views, atLeastOne(buffers))
-	}
-	return viewsPrefixedGo(views, buffers)
-}
-
-// ViewsOfWholeRunes is [ViewsPrefixed] for buffers of valid UTF-8, and also wants no
-// view to start or end inside a character of one.
-func ViewsOfWholeRunes(views []byte, buffers [][]byte) bool {
-	switch {
-	case len(views) > mem.Piece:
-		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return ViewsOfWholeRunes(views[from:to], buffers) })
-	case suitsKernel(len(views), viewGroup) && len(buffers) <= mostBuffers:
-		return viewsOfWholeRunesAVX2(views, atLeastOne(buffers))
-	}
-	return viewsOfWholeRunesGo(views, buffers)
-}
-
-// InlineViewsPadded reports whether only zeros follow each inline value.
-func InlineViewsPadded(views []byte) bool {
-	switch {
-	case len(views) > mem.Piece:
-		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return InlineViewsPadded(views[from:to]) })
-	case suitsKernel(len(views), viewGroup):
-		return inlineViewsPaddedAVX2(views)
-	}
-	return inlineViewsPaddedGo(views)
-}
-
-// InlineViewsUTF8 is [InlineViewsPadded], and also wants each to be valid UTF-8.
-func InlineViewsUTF8(views []byte) bool {
-	switch {
-	case len(views) > mem.Piece:
-		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return InlineViewsUTF8(views[from:to]) })
-	case suitsKernel(len(views), viewGroup):
+		return mem.EachPiece(len(views), mem.Piece, func(from, to int) bool { return InlineViews(views[from:to], text) })
+	case !suitsKernel(len(views), viewGroup):
+		return inlineViewsGo(views, text)
+	case text:
 		return inlineViewsUTF8AVX2(views)
 	}
-	return inlineViewsUTF8Go(views)
+	return inlineViewsPaddedAVX2(views)
 }
 
+// oneEmptyBuffer gives the loops a header to read, which no view can lie in.
 var oneEmptyBuffer = [][]byte{nil}
 
-// atLeastOne gives a kernel a header to read, which no view can lie in.
-func atLeastOne(buffers [][]byte) [][]byte {
-	if len(buffers) == 0 {
-		return oneEmptyBuffer
-	}
-	return buffers
-}
-
-// longValue returns where a view that is not inline points, if that is in range.
-func longValue(v []byte, buffers [][]byte) (buffer []byte, start, end uint, ok bool) {
-	index, offset := uint(le.Uint32(v[8:])), le.Uint32(v[12:])
-	last := uint64(offset) + uint64(le.Uint32(v))
-	if index >= uint(len(buffers)) || last > min(uint64(len(buffers[index])), math.MaxInt32) {
-		return nil, 0, 0, false
-	}
-	return buffers[index], uint(offset), uint(last), true
-}
-
 // viewsInRangeGo masks where it would otherwise branch, as inline values fall at random. It takes
-// such a view for an empty range of the first buffer.
+// such a view for an empty range of the first buffer, which must exist.
 func viewsInRangeGo(views []byte, buffers [][]byte) bool {
-	buffers = atLeastOne(buffers)
 	var ends uint64
 	for at := 0; at <= len(views)-viewSize; at += viewSize {
 		v := (*[viewSize]byte)(views[at : at+viewSize])
@@ -124,30 +91,25 @@ func viewsInRangeGo(views []byte, buffers [][]byte) bool {
 // longMask returns all ones for the size of a value that is not inline, and otherwise zero.
 func longMask(size uint64) uint64 { return uint64(int64(inlineSize-size) >> 63) }
 
-func viewsPrefixedGo(views []byte, buffers [][]byte) bool { return longViewsGo(views, buffers, false) }
-
-func viewsOfWholeRunesGo(views []byte, buffers [][]byte) bool {
-	return longViewsGo(views, buffers, true)
-}
-
-func longViewsGo(views []byte, buffers [][]byte, wholeRunes bool) bool {
-	for ; len(views) >= viewSize; views = views[viewSize:] {
-		if le.Uint32(views) <= inlineSize {
+func longViewsGo(views []byte, buffers [][]byte, depth Depth) bool {
+	if !viewsInRangeGo(views, buffers) {
+		return false
+	}
+	for ; depth > ToRange && len(views) >= viewSize; views = views[viewSize:] {
+		size := uint(le.Uint32(views))
+		if size <= inlineSize {
 			continue
 		}
-		buffer, start, end, ok := longValue(views[:viewSize], buffers)
-		if !ok || le.Uint32(views[4:]) != le.Uint32(buffer[start:]) {
+		buffer, start := buffers[le.Uint32(views[8:])], uint(le.Uint32(views[12:]))
+		if le.Uint32(views[4:]) != le.Uint32(buffer[start:]) {
 			return false
 		}
-		if wholeRunes && (splitsRune(buffer, start) || splitsRune(buffer, end)) {
+		if depth == ToRunes && (splitsRune(buffer, start) || splitsRune(buffer, start+size)) {
 			return false
 		}
 	}
 	return true
 }
-
-func inlineViewsPaddedGo(views []byte) bool { return inlineViewsGo(views, false) }
-func inlineViewsUTF8Go(views []byte) bool   { return inlineViewsGo(views, true) }
 
 func inlineViewsGo(views []byte, text bool) bool {
 	for ; len(views) >= viewSize; views = views[viewSize:] {

@@ -59,11 +59,11 @@ func TestViewKernelsEqualTheirTwins(t *testing.T) {
 		kernel, twin check
 		refusals     int
 	}{
-		{name: "ViewsInRange", kernel: ViewsInRange, twin: viewsInRangeGo},
-		{name: "ViewsPrefixed", kernel: ViewsPrefixed, twin: viewsPrefixedGo},
-		{name: "ViewsOfWholeRunes", kernel: ViewsOfWholeRunes, twin: viewsOfWholeRunesGo},
-		{name: "InlineViewsPadded", kernel: inline(InlineViewsPadded), twin: inline(inlineViewsPaddedGo)},
-		{name: "InlineViewsUTF8", kernel: inline(InlineViewsUTF8), twin: inline(inlineViewsUTF8Go)},
+		{name: "ViewsInRange", kernel: longViews(ToRange), twin: longViewsTwin(ToRange)},
+		{name: "ViewsPrefixed", kernel: longViews(ToPrefix), twin: longViewsTwin(ToPrefix)},
+		{name: "ViewsOfWholeRunes", kernel: longViews(ToRunes), twin: longViewsTwin(ToRunes)},
+		{name: "InlineViewsPadded", kernel: inline(inlineViews(false)), twin: inline(inlineViewsTwin(false))},
+		{name: "InlineViewsUTF8", kernel: inline(inlineViews(true)), twin: inline(inlineViewsTwin(true))},
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	const mostViews = 35
@@ -108,7 +108,7 @@ func TestAViewMayNotWrapAround(t *testing.T) {
 		views := make([]byte, viewGroup)
 		le.PutUint32(views, c[0])
 		le.PutUint32(views[12:], c[1])
-		if ViewsInRange(views, buffers) || viewsInRangeGo(views, buffers) || ViewsOfWholeRunes(views, buffers) {
+		if longViews(ToRange)(views, buffers) || longViewsTwin(ToRange)(views, buffers) || longViews(ToRunes)(views, buffers) {
 			t.Errorf("%d bytes at %d are in range", c[0], c[1])
 		}
 	}

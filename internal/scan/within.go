@@ -22,7 +22,7 @@ func MembersWithin(rows []int32, tags []byte, lengths *[256]int32) bool {
 		return mem.EachPiece(len(rows), mem.Piece/rowSize, func(from, to int) bool {
 			return MembersWithin(rows[from:to], tags[from:to], lengths)
 		})
-	case suitsKernel(len(rows)*rowSize, lanes*rowSize) && Max8(tags) < lanes: // it has one register for the lengths
+	case suitsKernel(len(rows)*rowSize, lanes*rowSize) && Max(tags, 1) < lanes: // it has one register for the lengths
 		return membersWithinAVX2(rows, tags, lengths)
 	}
 	return membersWithinGo(rows, tags, lengths)
@@ -45,35 +45,24 @@ func membersWithinGo(rows []int32, tags []byte, lengths *[256]int32) bool {
 	return true
 }
 
-// RangesWithin32 reports whether each start, with the size of the same index, makes a
-// range between 0 and limit. It takes a limit beyond 32 bits for the largest within them.
-func RangesWithin32(starts, sizes []int32, limit int64) bool {
-	const width = 4
+// RangesWithin reports whether each start, with the size of the same index, makes a range between
+// 0 and limit. They are 4 or 8 bytes wide, and a limit beyond that width counts as its largest.
+func RangesWithin(starts, sizes []byte, width int, limit int64) bool {
 	sizes = sizes[:len(starts)]
-	switch {
-	case len(starts) > mem.Piece/(2*width):
-		return mem.EachPiece(len(starts), mem.Piece/(2*width), func(from, to int) bool {
-			return RangesWithin32(starts[from:to], sizes[from:to], limit)
+	if len(starts) > mem.Piece/2 {
+		return mem.EachPiece(len(starts), mem.Piece/2, func(from, to int) bool {
+			return RangesWithin(starts[from:to], sizes[from:to], width, limit)
 		})
-	case suitsKernel(len(starts)*2*width, 2*vector):
-		return rangesWithin32AVX2(starts, sizes, min(limit, math.MaxInt32))
 	}
-	return rangesWithinGo(starts, sizes, min(limit, math.MaxInt32))
-}
-
-// RangesWithin64 is [RangesWithin32] for 64 bits.
-func RangesWithin64(starts, sizes []int64, limit int64) bool {
-	const width = 8
-	sizes = sizes[:len(starts)]
-	switch {
-	case len(starts) > mem.Piece/(2*width):
-		return mem.EachPiece(len(starts), mem.Piece/(2*width), func(from, to int) bool {
-			return RangesWithin64(starts[from:to], sizes[from:to], limit)
-		})
-	case suitsKernel(len(starts)*2*width, 2*vector):
-		return rangesWithin64AVX2(starts, sizes, limit)
+	switch kernel := suitsKernel(2*len(starts), 2*vector); {
+	case width == 4 && kernel:
+		return rangesWithin32AVX2(mem.Cast[int32](starts), mem.Cast[int32](sizes), min(limit, math.MaxInt32))
+	case width == 4:
+		return rangesWithinGo(mem.Cast[int32](starts), mem.Cast[int32](sizes), min(limit, math.MaxInt32))
+	case kernel:
+		return rangesWithin64AVX2(mem.Cast[int64](starts), mem.Cast[int64](sizes), limit)
 	}
-	return rangesWithinGo(starts, sizes, limit)
+	return rangesWithinGo(mem.Cast[int64](starts), mem.Cast[int64](sizes), limit)
 }
 
 func rangesWithinGo[T int32 | int64](starts, sizes []T, limit int64) bool {
