@@ -16,7 +16,7 @@ import (
 	"github.com/arrowwire/arrowwire/internal/mem"
 )
 
-//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg scan
+//go:generate go run -C ../kernels/scan . -out ../../scan/kernels_amd64.s -stubs ../../scan/kernels_amd64.go -pkg scan
 
 var le = binary.LittleEndian
 

@@ -8,7 +8,7 @@ package lz4
 // fit in a stride, and stops before the first that does not, or that it finds fault with.
 // Go decodes that one with every check, and calls the kernel again.
 //
-// gen reads this file alone, so it imports nothing and uses no name from another.
+// internal/kernels reads this file alone, so it imports nothing and uses no name from another.
 
 const (
 	// stride is the most output that one call into assembly makes of a block. Two strides,
@@ -19,7 +19,7 @@ const (
 	shortestKernelBlock = 16
 )
 
-// cursor is a place between two sequences of a compressed block. gen/main.go argues why
+// cursor is a place between two sequences of a compressed block. internal/kernels/lz4 argues why
 // a kernel stays in bounds, given that:
 //
 //   - src has shortestKernelBlock bytes or more, and read <= len(src);

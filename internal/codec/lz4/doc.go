@@ -15,7 +15,7 @@
 //
 // The [Encoder] has its strategies in match_*.go, picks among them in choose.go, and
 // reaches memory through unchecked.go. The [Decoder] hands blocks to the kernels that
-// gen writes, or on other hosts to pierrec/lz4, a stride at a time (cursor.go).
+// internal/kernels/lz4 writes, or on other hosts to pierrec/lz4, a stride at a time (cursor.go).
 package lz4
 
-//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg lz4
+//go:generate go run -C ../../kernels/lz4 . -out ../../codec/lz4/kernels_amd64.s -stubs ../../codec/lz4/kernels_amd64.go -pkg lz4

@@ -14,7 +14,7 @@
 // starts some offset back.
 //
 // The Go code reads the headers, with every index checked, and the kernels that
-// gen writes do the rest. They keep to these bounds:
+// internal/kernels/unzstd writes do the rest. They keep to these bounds:
 //
 //   - They load nothing outside the frame. They do load up to 11 bytes before a
 //     stream or a table, but the frame's headers put at least 12 there.
@@ -24,4 +24,4 @@
 //     runtime cannot interrupt assembly, and longer calls would stall the collector.
 package unzstd
 
-//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg unzstd
+//go:generate go run -C ../../kernels/unzstd . -out ../../codec/unzstd/kernels_amd64.s -stubs ../../codec/unzstd/kernels_amd64.go -pkg unzstd

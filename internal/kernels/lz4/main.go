@@ -1,8 +1,7 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-// Command gen writes the kernels that decode LZ4 blocks. It is a module of its
-// own so that avo stays out of users' builds.
+// Command lz4 writes the kernels that decode LZ4 blocks.
 //
 // The kernels read strangers' bytes. Before each sequence, a lane has
 //
@@ -22,14 +21,12 @@ package main
 
 import (
 	"encoding/binary"
-	"flag"
-	"log"
-	"os"
 	"strings"
 
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 const stride = 127 << 10 // as in package lz4
@@ -37,27 +34,12 @@ const stride = 127 << 10 // as in package lz4
 const vector = 16 // bytes; wider copies are slower on the short matches of columns
 
 func main() {
-	build.Package("../cursor.go") // for the layout of a cursor
+	build.Package("../../codec/lz4/cursor.go") // for the layout of a cursor
 	build.ConstraintExpr("!purego")
 	tables := declareTables()
 	kernel("decodeOneAVX2", tables, "a")
 	kernel("decodeTwoAVX2", tables, "a", "b")
-	build.Generate()
-
-	for _, output := range []string{"out", "stubs"} {
-		if err := addLicence(flag.Lookup(output).Value.String()); err != nil {
-			log.Fatal(err)
-		}
-	}
-}
-
-func addLicence(path string) error {
-	const licence = "// Copyright 2026 The arrowwire Authors\n// SPDX-License-Identifier: Apache-2.0\n\n"
-	code, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append([]byte(licence), code...), 0o644)
+	emit.Files()
 }
 
 // Where each table starts. Row n of the first two is for an offset of n, up to
@@ -93,8 +75,7 @@ func kernel(name string, tables operand.Mem, cursors ...string) {
 	if len(cursors) > 1 {
 		signature += " (stopped int)"
 	}
-	build.TEXT(name, build.NOSPLIT, signature)
-	build.Pragma("noescape")
+	emit.Kernel(name, signature)
 	base := build.GP64()
 	build.LEAQ(tables, base)
 	var lanes []*lane
@@ -102,7 +83,7 @@ func kernel(name string, tables operand.Mem, cursors ...string) {
 		lanes = append(lanes, loadLane(cursor, base))
 	}
 
-	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(64)}})
+	emit.AlignToLine()
 	for _, l := range lanes {
 		l.shortSequence()
 	}

@@ -7,6 +7,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // Sequences go through four steps, a chunk at a time:
@@ -46,7 +48,7 @@ type sequencer struct {
 // stream, and that these bytes exist: 11 before the stream, literalSlack after the
 // literals, and Slack after dst. The last may be overwritten.
 func runSequences() {
-	kernel("runSequences", "func(w *workspace, dst []byte, start int, literals []byte, stream []byte, "+
+	emit.Kernel("runSequences", "func(w *workspace, dst []byte, start int, literals []byte, stream []byte, "+
 		"position int, count int) (end int, used int, ok bool)")
 	s := newSequencer()
 

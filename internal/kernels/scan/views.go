@@ -7,6 +7,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 const (
@@ -33,7 +35,7 @@ func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 	at := build.Load(build.Param("views").Base(), build.GP64())
 	last := build.Load(build.Param("views").Len(), build.GP64())
 	build.LEAQ(operand.Mem{Base: at, Index: last, Scale: 1, Disp: -groupSize}, last)
-	faults := zero()
+	faults := emit.Zero()
 
 	build.Label("group")
 	prefetchGroup(at)
@@ -50,7 +52,7 @@ func eachGroup(check func(at operand.Mem, faults reg.VecVirtual)) {
 }
 
 func (c *viewConstants) isInline(sizes reg.VecVirtual) reg.VecVirtual {
-	return apply(build.VPCMPEQD, sizes, apply(build.VPMINUD, c.inlineSize, sizes))
+	return emit.Y(build.VPCMPEQD, sizes, emit.Y(build.VPMINUD, c.inlineSize, sizes))
 }
 
 // prefetchGroup asks for a later group to be cached. A prefetch never faults, so it may look past
@@ -67,7 +69,7 @@ type group [4]reg.VecVirtual
 
 func loadGroup(at operand.Mem) (g group) {
 	for i := range g {
-		g[i] = load(at.Offset(32 * i))
+		g[i] = emit.Y(emit.Load, at.Offset(32*i))
 	}
 	return g
 }
@@ -75,9 +77,9 @@ func loadGroup(at operand.Mem) (g group) {
 // transpose returns a vector for each word of the views but their prefix. Its low half has views
 // 0, 2, 4 and 6, and its high half the others.
 func transpose(g group) (sizes, buffers, starts reg.VecVirtual) {
-	sizes = apply(build.VPUNPCKLQDQ, apply(build.VPUNPCKLDQ, g[3], g[2]), apply(build.VPUNPCKLDQ, g[1], g[0]))
-	back01, back23 := apply(build.VPUNPCKHDQ, g[1], g[0]), apply(build.VPUNPCKHDQ, g[3], g[2])
-	return sizes, apply(build.VPUNPCKLQDQ, back23, back01), apply(build.VPUNPCKHQDQ, back23, back01)
+	sizes = emit.Y(build.VPUNPCKLQDQ, emit.Y(build.VPUNPCKLDQ, g[3], g[2]), emit.Y(build.VPUNPCKLDQ, g[1], g[0]))
+	back01, back23 := emit.Y(build.VPUNPCKHDQ, g[1], g[0]), emit.Y(build.VPUNPCKHDQ, g[3], g[2])
+	return sizes, emit.Y(build.VPUNPCKLQDQ, back23, back01), emit.Y(build.VPUNPCKHQDQ, back23, back01)
 }
 
 // viewDepth is how far a kernel looks into the views that are not inline.
@@ -96,7 +98,7 @@ const (
 // that has been compared with the number of buffers, and the bytes of a buffer only after
 // all of the group's views have proved to be in range.
 func (c *viewConstants) longViews(name string, depth viewDepth) {
-	begin(name, "func(views []byte, buffers [][]byte) bool")
+	emit.Kernel(name, "func(views []byte, buffers [][]byte) bool")
 	headers := build.Load(build.Param("buffers").Base(), build.GP64())
 	count := build.Load(build.Param("buffers").Len(), build.GP64())
 	build.DECQ(count)
@@ -104,7 +106,7 @@ func (c *viewConstants) longViews(name string, depth viewDepth) {
 
 	// A gather is slow on many processors, and neighbours mostly share their buffer. So
 	// each lane remembers its last buffer, with the low 32 bits of that one's length.
-	buffers, lengths := zero(), build.YMM()
+	buffers, lengths := emit.Zero(), build.YMM()
 	build.VPBROADCASTD(operand.Mem{Base: headers, Disp: lengthField}, lengths)
 
 	eachGroup(func(at operand.Mem, faults reg.VecVirtual) {
@@ -113,20 +115,20 @@ func (c *viewConstants) longViews(name string, depth viewDepth) {
 		sizes = andNot(inline, sizes)
 		starts = andNot(inline, starts)
 
-		changes := andNot(inline, apply2(build.VPXOR, buffers, indexes))
+		changes := andNot(inline, emit.Y(emit.Xor, buffers, indexes))
 		build.VPTEST(changes, changes)
 		build.JE(operand.LabelRef("known"))
 		build.VPXOR(changes, buffers, buffers)
-		note(apply2(build.VPXOR, buffers, apply(build.VPMINUD, lastBuffer, buffers)), faults)
+		note(emit.Y(emit.Xor, buffers, emit.Y(build.VPMINUD, lastBuffer, buffers)), faults)
 		stopAtFault(faults)
-		words := apply(build.VPADDD, buffers, apply(build.VPADDD, buffers, buffers)) // three to a header
+		words := emit.Y(build.VPADDD, buffers, emit.Y(build.VPADDD, buffers, buffers)) // three to a header
 		build.VPGATHERDD(allOnes(), operand.Mem{Base: headers, Index: words, Scale: 8, Disp: lengthField}, lengths)
 		build.Label("known")
 
-		ends := apply(build.VPADDD, starts, sizes)
-		anySign := apply2(build.VPOR, ends, apply2(build.VPOR, starts, sizes))
-		note(apply(build.VPSRLD, operand.U8(31), anySign), faults)
-		note(apply2(build.VPXOR, lengths, apply(build.VPMAXUD, ends, lengths)), faults)
+		ends := emit.Y(build.VPADDD, starts, sizes)
+		anySign := emit.Y(emit.Or, ends, emit.Y(emit.Or, starts, sizes))
+		note(emit.Y(build.VPSRLD, operand.U8(31), anySign), faults)
+		note(emit.Y(emit.Xor, lengths, emit.Y(build.VPMAXUD, ends, lengths)), faults)
 		if depth == toRange {
 			return
 		}
@@ -200,16 +202,16 @@ func noteContinuation(address, wrong reg.GPVirtual) {
 // inlineViews emits a kernel for the views that hold their values. It checks their
 // padding, and their text too unless text is nil.
 func (c *viewConstants) inlineViews(name string, text *utf8Checker) {
-	begin(name, "func(views []byte) bool")
+	emit.Kernel(name, "func(views []byte) bool")
 	eachGroup(func(at operand.Mem, faults reg.VecVirtual) {
 		// Each value moves to the start of its half, where at least four zeros follow it.
 		var values [4]reg.VecVirtual
-		all := zero()
+		all := emit.Zero()
 		for i := range values {
-			v := load(at.Offset(32 * i))
-			inline := c.isInline(apply(build.VPSHUFD, operand.U8(0), v))
-			values[i] = apply2(build.VPAND, inline, apply2(build.VPSRLDQ, operand.U8(4), v))
-			used := apply(build.VPCMPGTB, c.byteIndexes, apply(build.VPSHUFB, zero(), v))
+			v := emit.Y(emit.Load, at.Offset(32*i))
+			inline := c.isInline(emit.Y(build.VPSHUFD, operand.U8(0), v))
+			values[i] = emit.Y(emit.And, inline, emit.Y(emit.Binary(build.VPSRLDQ), operand.U8(4), v))
+			used := emit.Y(build.VPCMPGTB, c.byteIndexes, emit.Y(build.VPSHUFB, emit.Zero(), v))
 			note(andNot(used, values[i]), faults)
 			note(values[i], all)
 		}
@@ -221,7 +223,7 @@ func (c *viewConstants) inlineViews(name string, text *utf8Checker) {
 		for _, v := range values {
 			var before [3]reg.VecVirtual
 			for i := range before {
-				before[i] = apply2(build.VPSLLDQ, operand.U8(i+1), v)
+				before[i] = emit.Y(emit.Binary(build.VPSLLDQ), operand.U8(i+1), v)
 			}
 			text.check(v, before, faults)
 		}

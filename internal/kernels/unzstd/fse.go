@@ -7,6 +7,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // fseBuilder turns the description of an FSE table into its cells:
@@ -28,7 +30,7 @@ type fseBuilder struct {
 // of src, and the table is then of no use. The caller ensures that log suits the
 // alphabet, that src is not empty, and that 7 bytes before it can be read.
 func buildFSE() {
-	kernel("buildFSE", "func(w *workspace, src []byte, a *alphabet, log int, unscatter int) (size int)")
+	emit.Kernel("buildFSE", "func(w *workspace, src []byte, a *alphabet, log int, unscatter int) (size int)")
 	b := fseBuilder{w: loadWorkspace(), alphabet: load(arg("a")), filled: zero(), rare: zero()}
 	size := load(imm(1))
 	SHLXQ(load(arg("log")), size, size)
@@ -242,15 +244,15 @@ func (b *fseBuilder) finishCells(cells, first reg.GPVirtual) {
 	index := zero()
 	Label("finish")
 	place := at(cells, 0).Idx(index, 4)
-	cell := loadY(place)
-	rank := y(VPSRLD, U8(cellNext), cell)
-	exponent := y(VPSRLD, U8(exponentAt), y(VCVTDQ2PS, rank))
-	stateBits := y(VPSUBD, exponent, sizeExponent)
-	base := y(VPADDD, origin, y(VPSLLVD, stateBits, rank))
+	cell := emit.Y(emit.Load, place)
+	rank := emit.Y(VPSRLD, U8(cellNext), cell)
+	exponent := emit.Y(VPSRLD, U8(exponentAt), emit.Y(VCVTDQ2PS, rank))
+	stateBits := emit.Y(VPSUBD, exponent, sizeExponent)
+	base := emit.Y(VPADDD, origin, emit.Y(VPSLLVD, stateBits, rank))
 
 	VPAND(each(1<<cellNext-1), cell, cell)
-	VPADDD(y(VPMULLW, each(1|1<<cellStateBits), stateBits), cell, cell) // both counts of bits
-	VPADDD(y(VPSLLD, U8(cellNext), base), cell, cell)
+	VPADDD(emit.Y(VPMULLW, each(1|1<<cellStateBits), stateBits), cell, cell) // both counts of bits
+	VPADDD(emit.Y(VPSLLD, U8(cellNext), base), cell, cell)
 	VMOVDQU(cell, place)
 	repeatBelow("finish", index, wideVector/4, b.size)
 }

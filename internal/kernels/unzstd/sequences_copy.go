@@ -7,6 +7,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // A short sequence, with at most a vector of literals and of match, is copied with
@@ -43,7 +45,7 @@ func (s *sequencer) loadHistory() reg.VecVirtual {
 	atMost(known, load(imm(vector)))
 	from := load(s.out)
 	SUBQ(known, from)
-	return x(shuffleBy, s.w.shuffle("slide").Idx(known, 1), loadX(at(from, 0)))
+	return emit.X(shuffleBy, s.w.shuffle("slide").Idx(known, 1), emit.X(emit.Load, at(from, 0)))
 }
 
 // copyLoops emits a loop that copies and walks, and one that copies what is left.
@@ -87,7 +89,7 @@ func (s *sequencer) copySequence(name string, history reg.VecVirtual) {
 		matchLength:   load32(s.slot("matchLengths")),
 		from:          GP64(),
 	}
-	literals := loadX(at(s.literals, 0))
+	literals := emit.X(emit.Load, at(s.literals, 0))
 	VMOVDQU(literals, at(s.out, 0))
 	ADDQ(c.literalLength, s.literals)
 	ADDQ(c.literalLength, s.out)
@@ -102,13 +104,13 @@ func (s *sequencer) copySequence(name string, history reg.VecVirtual) {
 	CMPQ(row, imm(farOffset*vector))
 	JA(c.to("long"))
 	if history == nil {
-		match := x(shuffleBy, s.w.shuffle("repeat").Idx(row, 2), loadX(at(c.from, 0)))
+		match := emit.X(shuffleBy, s.w.shuffle("repeat").Idx(row, 2), emit.X(emit.Load, at(c.from, 0)))
 		VMOVDQU(match, at(s.out, 0))
 	} else {
 		// A near match loads zeros, and a far one shuffles to zeros.
 		CMOVQCS(s.zeros, c.from)
 		c.remember(literals, c.literalLength)
-		match := x(or, at(c.from, 0), x(shuffleBy, s.w.shuffle("recall").Idx(row, 1), history))
+		match := emit.X(emit.Or, at(c.from, 0), emit.X(shuffleBy, s.w.shuffle("recall").Idx(row, 1), history))
 		VMOVDQU(match, at(s.out, 0))
 		c.remember(match, c.matchLength)
 	}
@@ -122,7 +124,7 @@ func (s *sequencer) copySequence(name string, history reg.VecVirtual) {
 func (c copier) remember(bytes reg.VecVirtual, length reg.Register) {
 	slide := c.w.shuffle("slide").Idx(length, 1)
 	VPSHUFB(slide.Offset(vector), c.history, c.history)
-	VPOR(x(shuffleBy, slide, bytes), c.history, c.history)
+	VPOR(emit.X(shuffleBy, slide, bytes), c.history, c.history)
 }
 
 // longSequence goes on after the first vector of literals. Each round of a match's
@@ -140,7 +142,7 @@ func (c copier) longSequence() {
 
 	// Each load ends before the store that follows it starts.
 	c.label("far")
-	VMOVDQU(loadY(at(c.from, 0)), at(next, 0))
+	VMOVDQU(emit.Y(emit.Load, at(c.from, 0)), at(next, 0))
 	ADDQ(imm(wideVector), c.from)
 	repeatBelow(c.name+"_far", next, wideVector, c.out)
 
@@ -164,7 +166,7 @@ func (c copier) longLiterals() {
 	back := load(imm(vector)) // from the end of the literals
 	SUBQ(c.literalLength, back)
 	c.label("literals")
-	VMOVDQU(loadY(sum(c.literals, back, 0)), sum(c.out, back, 0))
+	VMOVDQU(emit.Y(emit.Load, sum(c.literals, back, 0)), sum(c.out, back, 0))
 	ADDQ(imm(wideVector), back)
 	JLT(c.to("literals"))
 }
@@ -186,7 +188,7 @@ func (c copier) nearMatch(next, offset reg.Register) {
 
 // middleMatch repeats from 17 to 31 bytes, as their first and their last vector.
 func (c copier) middleMatch(next, offset reg.Register) {
-	head, tail := loadX(at(c.from, 0)), loadX(at(next, -vector))
+	head, tail := emit.X(emit.Load, at(c.from, 0)), emit.X(emit.Load, at(next, -vector))
 	c.label("period")
 	VMOVDQU(head, at(next, 0))
 	ADDQ(offset, next)
@@ -200,15 +202,15 @@ func (c copier) middleMatch(next, offset reg.Register) {
 // starts with. Each makes the next history from the last and from the literals. The
 // caller ensures that they fit in dst, and that a vector can be read after the literals.
 func runAlike() {
-	kernel("runAlike", "func(dst []byte, literals []byte, a *alike, count int)")
+	emit.Kernel("runAlike", "func(dst []byte, literals []byte, a *alike, count int)")
 	out, literals, count := load(baseOf("dst")), load(baseOf("literals")), load(arg("count"))
 	a := load(arg("a"))
-	fromHistory, fromLiterals := loadX(member(a, "alike_fromHistory")), loadX(member(a, "alike_fromLiterals"))
+	fromHistory, fromLiterals := emit.X(emit.Load, member(a, "alike_fromHistory")), emit.X(emit.Load, member(a, "alike_fromLiterals"))
 	literalLength, length := load(member(a, "alike_literalLength")), load(member(a, "alike_length"))
-	history := loadX(at(out, 0))
+	history := emit.X(emit.Load, at(out, 0))
 
 	hotLoop("sequence")
-	fresh := x(shuffleBy, fromLiterals, loadX(at(literals, 0)))
+	fresh := emit.X(shuffleBy, fromLiterals, emit.X(emit.Load, at(literals, 0)))
 	VPSHUFB(fromHistory, history, history)
 	VPOR(fresh, history, history)
 	ADDQ(literalLength, literals)

@@ -4,30 +4,22 @@
 package main
 
 import (
-	"log"
 	"slices"
 
 	. "github.com/mmcloughlin/avo/build" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/gotypes"
-	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // This file is the vocabulary of the others. A function that returns a register
 // emits the instructions that fill a new one.
 
-// kernel starts a function. Its signature may name the types of the layout.
-func kernel(name, signature string) {
-	TEXT(name, NOSPLIT, signature)
-	Pragma("noescape")
-}
-
 func address(c gotypes.Component) Mem {
 	resolved, err := c.Resolve()
-	if err != nil {
-		log.Fatal(err)
-	}
+	emit.Must(err)
 	return resolved.Addr
 }
 
@@ -104,7 +96,7 @@ func endOf(slice string) Mem {
 
 // hotLoop is a label that starts a line of the instruction cache.
 func hotLoop(label string) {
-	Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []Op{U8(64)}})
+	emit.AlignToLine()
 	Label(label)
 }
 
@@ -115,52 +107,12 @@ func repeatBelow(label string, index reg.Register, step int, end Op) {
 	JB(to(label))
 }
 
-func loadX(from Mem) reg.VecVirtual {
-	x := XMM()
-	VMOVDQU(from, x)
-	return x
-}
-
-func loadY(from Mem) reg.VecVirtual {
-	y := YMM()
-	VMOVDQU(from, y)
-	return y
-}
-
-// x and y emit an instruction whose destination is a new vector of 16 or 32 bytes.
-func x(instruction func(...Op), sources ...Op) reg.VecVirtual {
-	r := XMM()
-	instruction(append(sources, r)...)
-	return r
-}
-
-func y(instruction func(...Op), sources ...Op) reg.VecVirtual {
-	r := YMM()
-	instruction(append(sources, r)...)
-	return r
-}
-
-// binary adapts an instruction that avo gives exactly three operands, for x and y.
-func binary(instruction func(a, b, c Op)) func(...Op) {
-	return func(ops ...Op) { instruction(ops[0], ops[1], ops[2]) }
-}
-
-var (
-	and       = binary(VPAND)
-	andNot    = binary(VPANDN) // the first operand, where the second is clear
-	or        = binary(VPOR)
-	shuffleBy = VPSHUFB // the second operand, in the order that the first gives
-)
-
-func zeroY() reg.VecVirtual {
-	r := YMM()
-	VPXOR(r, r, r)
-	return r
-}
+// shuffleBy gives its second operand, in the order that the first gives.
+var shuffleBy = VPSHUFB
 
 // broadcast fills a vector with a register's low part, by one of the VPBROADCASTs.
 func broadcast(instruction func(...Op), r reg.GPVirtual) reg.VecVirtual {
-	return y(instruction, x(func(ops ...Op) { VMOVD(ops[0], ops[1]) }, r.As32()))
+	return emit.Y(instruction, emit.X(func(ops ...Op) { VMOVD(ops[0], ops[1]) }, r.As32()))
 }
 
 // vectors are the constants that the kernels have asked for.

@@ -9,6 +9,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // decodeWeights reads the weights of a Huffman code from a stream in which two
@@ -18,7 +20,7 @@ import (
 func decodeWeights() {
 	const unrolled = 8 // weights to a peek, at 6 bits or fewer each
 
-	kernel("decodeWeights", "func(w *workspace, stream []byte, position int, log int) (count int)")
+	emit.Kernel("decodeWeights", "func(w *workspace, stream []byte, position int, log int) (count int)")
 	w := loadWorkspace()
 	stream, position := load(baseOf("stream")), load(arg("position"))
 	count := zero()
@@ -91,7 +93,7 @@ type huffmanBuilder struct {
 // buildHuffman returns the length of the longest code, or 0. The caller ensures
 // that count is from 1 to maxWeights.
 func buildHuffman() {
-	kernel("buildHuffman", "func(w *workspace, count int) (log int)")
+	emit.Kernel("buildHuffman", "func(w *workspace, count int) (log int)")
 	b := huffmanBuilder{w: loadWorkspace(), used: zero()}
 	count := load(arg("count"))
 	log := b.addLastWeight(b.packUsed(count), count)
@@ -101,7 +103,7 @@ func buildHuffman() {
 	cells := lea(b.w.field("singles"))
 	unplaced := load(b.used)
 	weight := zero()
-	weights := zeroY()
+	weights := emit.Zero()
 	lengths := broadcast(VPBROADCASTW, log)
 	Label("weight")
 	INCQ(weight)
@@ -145,21 +147,21 @@ func (b *huffmanBuilder) keepMarked(marks reg.VecVirtual, length reg.Register, l
 // packUsed lists the symbols that have a weight, and returns how many cells they take.
 func (b *huffmanBuilder) packUsed(count reg.Register) reg.GPVirtual {
 	// By weight, the low and the high byte of its number of cells.
-	lowCells := loadY(words(0x04020100, 0x40201008, 0x80, 0))
-	highCells := loadY(words(0, 0, 0x04020100, 0x40201008))
-	none, totals := zeroY(), zeroY()
+	lowCells := emit.Y(emit.Load, words(0x04020100, 0x40201008, 0x80, 0))
+	highCells := emit.Y(emit.Load, words(0, 0, 0x04020100, 0x40201008))
+	none, totals := emit.Zero(), emit.Zero()
 	VMOVDQU(none, b.w.field("weights").Idx(count, 1))
 
 	symbol := zero()
 	Label("pack")
 	place := b.w.field("weights").Idx(symbol, 1)
-	weights := y(and, words(0x0F0F0F0F), loadY(place))
+	weights := emit.Y(emit.And, words(0x0F0F0F0F), emit.Y(emit.Load, place))
 	VMOVDQU(weights, place)
-	low := y(binary(VPSADBW), none, y(shuffleBy, weights, lowCells))
-	high := y(binary(VPSADBW), none, y(shuffleBy, weights, highCells))
+	low := emit.Y(emit.Binary(VPSADBW), none, emit.Y(shuffleBy, weights, lowCells))
+	high := emit.Y(emit.Binary(VPSADBW), none, emit.Y(shuffleBy, weights, highCells))
 	VPADDQ(low, totals, totals)
-	VPADDQ(y(VPSLLQ, U8(8), high), totals, totals)
-	b.keepMarked(y(VPCMPGTB, none, weights), b.used,
+	VPADDQ(emit.Y(VPSLLQ, U8(8), high), totals, totals)
+	b.keepMarked(emit.Y(VPCMPGTB, none, weights), b.used,
 		list{from: place, to: b.w.field("usedWeights")},
 		list{from: b.w.shuffle("ramp").Idx(symbol, 1), to: b.w.field("usedSymbols")})
 	repeatBelow("pack", symbol, wideVector, count)
@@ -171,7 +173,7 @@ func addQuadwords(lanes reg.VecVirtual) reg.GPVirtual {
 	half := XMM()
 	VEXTRACTI128(U8(1), lanes, half)
 	VPADDQ(lanes.AsX(), half, half)
-	VPADDQ(x(VPUNPCKHQDQ, half, half), half, half)
+	VPADDQ(emit.X(VPUNPCKHQDQ, half, half), half, half)
 	total := GP64()
 	VMOVQ(half, total)
 	return total
@@ -210,7 +212,7 @@ func (b *huffmanBuilder) addLastWeight(cells, symbol reg.GPVirtual) reg.GPVirtua
 func (b *huffmanBuilder) pick(weights reg.VecVirtual) reg.GPVirtual {
 	index, picked := zero(), zero()
 	Label("pick")
-	b.keepMarked(y(VPCMPEQB, b.w.field("usedWeights").Idx(index, 1), weights), picked,
+	b.keepMarked(emit.Y(VPCMPEQB, b.w.field("usedWeights").Idx(index, 1), weights), picked,
 		list{from: b.w.field("usedSymbols").Idx(index, 1), to: b.w.field("picked")})
 	repeatBelow("pick", index, wideVector, b.used)
 	return picked
@@ -220,7 +222,7 @@ func (b *huffmanBuilder) pick(weights reg.VecVirtual) reg.GPVirtual {
 func (b *huffmanBuilder) stretch(cells, picked, weight reg.Register, lengths reg.VecVirtual) {
 	row := load(weight)
 	SHLQ(U8(5), row)
-	order := loadY(b.w.shuffle("stretch").Idx(row, 1))
+	order := emit.Y(emit.Load, b.w.shuffle("stretch").Idx(row, 1))
 	size := GP64() // in bytes, at two for a cell
 	SHLXQ(weight, picked, size)
 
@@ -229,7 +231,7 @@ func (b *huffmanBuilder) stretch(cells, picked, weight reg.Register, lengths reg
 	index, symbols := GP64(), YMM()
 	SHRXQ(weight, done, index)
 	VBROADCASTI128(b.w.field("picked").Idx(index, 1), symbols)
-	VMOVDQU(y(or, lengths, y(shuffleBy, order, symbols)), sum(cells, done, 0))
+	VMOVDQU(emit.Y(emit.Or, lengths, emit.Y(shuffleBy, order, symbols)), sum(cells, done, 0))
 	repeatBelow("stretch", done, wideVector, size)
 	ADDQ(size, cells)
 }

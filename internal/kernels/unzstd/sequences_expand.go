@@ -7,6 +7,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // These steps take eight sequences at once. The lanes past the end of a chunk
@@ -30,27 +32,27 @@ func (s *sequencer) eachGroup(label string, count reg.Register, body func()) {
 // and an addend. It refuses a chunk that needs more literals or output than there
 // is. It returns a vector that is zero if every offset repeats the last.
 func (s *sequencer) expand(count reg.GPVirtual) (anyMove reg.VecVirtual) {
-	remaining := y(VPSUBD, words(0, 1, 2, 3, 4, 5, 6, 7), broadcast(VPBROADCASTD, count))
-	literalTotals, matchTotals, anyMove := zeroY(), zeroY(), zeroY()
+	remaining := emit.Y(VPSUBD, words(0, 1, 2, 3, 4, 5, 6, 7), broadcast(VPBROADCASTD, count))
+	literalTotals, matchTotals, anyMove := emit.Zero(), emit.Zero(), emit.Zero()
 
 	s.eachGroup("expand", count, func() {
-		present := y(VPCMPGTD, each(0), remaining)
+		present := emit.Y(VPCMPGTD, each(0), remaining)
 		VPSUBD(each(group), remaining, remaining)
 
 		// Each length has at most 16 extra bits, so both lie in the low half.
 		low, high := s.extraBits()
 		literal := expandField(s.slot(literalCells), low)
 		match := expandField(s.slot(matchCells), literal.rest)
-		lowLeft := y(VPSUBD, match.width, y(VPSUBD, literal.width, loadY(each(32))))
-		offset := expandField(s.slot(offsetCells), y(or, match.rest, y(VPSLLVD, lowLeft, high)))
+		lowLeft := emit.Y(VPSUBD, match.width, emit.Y(VPSUBD, literal.width, emit.Y(emit.Load, each(32))))
+		offset := expandField(s.slot(offsetCells), emit.Y(emit.Or, match.rest, emit.Y(VPSLLVD, lowLeft, high)))
 
-		literalLengths := y(and, present, literal.value)
-		matchLengths := y(and, present, y(VPADDD, each(minMatch), match.value))
+		literalLengths := emit.Y(emit.And, present, literal.value)
+		matchLengths := emit.Y(emit.And, present, emit.Y(VPADDD, each(minMatch), match.value))
 		VMOVDQU(literalLengths, s.slot("literalLengths"))
 		VMOVDQU(matchLengths, s.slot("matchLengths"))
 		VPADDD(literalLengths, literalTotals, literalTotals)
 		VPADDD(matchLengths, matchTotals, matchTotals)
-		VPOR(s.planMoves(y(and, present, offset.value), literalLengths), anyMove, anyMove)
+		VPOR(s.planMoves(emit.Y(emit.And, present, offset.value), literalLengths), anyMove, anyMove)
 	})
 	s.checkTotals(literalTotals, matchTotals)
 	return anyMove
@@ -66,7 +68,7 @@ func (s *sequencer) extraBits() (low, high reg.VecVirtual) {
 		VBROADCASTI128(extras.Offset(i*vector), pairs[i])
 		VINSERTI128(U8(1), extras.Offset(i*vector+wideVector), pairs[i], pairs[i])
 	}
-	return y(VSHUFPS, U8(evenWords), pairs[1], pairs[0]), y(VSHUFPS, U8(oddWords), pairs[1], pairs[0])
+	return emit.Y(VSHUFPS, U8(evenWords), pairs[1], pairs[0]), emit.Y(VSHUFPS, U8(oddWords), pairs[1], pairs[0])
 }
 
 // field is a length or an offset value of eight sequences.
@@ -78,11 +80,11 @@ type field struct {
 
 // expandField puts each cell's value on top of its extra bits, in place of the rest.
 func expandField(from Mem, bits reg.VecVirtual) field {
-	cells := loadY(from)
-	width := y(and, each(0xFF), y(VPSUBD, y(VPSRLD, U8(cellStateBits), cells), cells))
-	top := y(and, each(1<<(cellNext-cellValue)-1), y(VPSRLD, U8(cellValue), cells))
-	rest := y(VPSRLVD, width, bits)
-	value := y(VPADDD, bits, y(VPSLLVD, width, y(VPSUBD, rest, top)))
+	cells := emit.Y(emit.Load, from)
+	width := emit.Y(emit.And, each(0xFF), emit.Y(VPSUBD, emit.Y(VPSRLD, U8(cellStateBits), cells), cells))
+	top := emit.Y(emit.And, each(1<<(cellNext-cellValue)-1), emit.Y(VPSRLD, U8(cellValue), cells))
+	rest := emit.Y(VPSRLVD, width, bits)
+	value := emit.Y(VPADDD, bits, emit.Y(VPSLLVD, width, emit.Y(VPSUBD, rest, top)))
 	return field{value: value, width: width, rest: rest}
 }
 
@@ -95,22 +97,22 @@ func expandField(from Mem, bits reg.VecVirtual) field {
 //	3       move 2          move 3, and add -1
 //	more    newOffset, and add the value less 3
 func (s *sequencer) planMoves(values, literalLengths reg.VecVirtual) reg.VecVirtual {
-	isNew := y(VPCMPGTD, each(repeats), values)
-	hasLiterals := y(VPCMPGTD, each(0), literalLengths) // -1 where so
-	moves := y(VPADDD, y(andNot, hasLiterals, isNew), y(VPMINUD, each(newOffset), values))
-	VMOVDQU(y(VPSLLD, U8(4), moves), s.slot("rows"))
+	isNew := emit.Y(VPCMPGTD, each(repeats), values)
+	hasLiterals := emit.Y(VPCMPGTD, each(0), literalLengths) // -1 where so
+	moves := emit.Y(VPADDD, emit.Y(emit.AndNot, hasLiterals, isNew), emit.Y(VPMINUD, each(newOffset), values))
+	VMOVDQU(emit.Y(VPSLLD, U8(4), moves), s.slot("rows"))
 
-	offsets := y(and, isNew, y(VPSUBD, each(repeats), values))
-	VMOVDQU(y(or, offsets, y(VPCMPEQD, each(repeats), moves)), s.slot("offsets"))
+	offsets := emit.Y(emit.And, isNew, emit.Y(VPSUBD, each(repeats), values))
+	VMOVDQU(emit.Y(emit.Or, offsets, emit.Y(VPCMPEQD, each(repeats), moves)), s.slot("offsets"))
 	return moves
 }
 
 // checkTotals is what keeps the copies in bounds. A length is below 2^18, so the
 // totals of a chunk cannot wrap.
 func (s *sequencer) checkTotals(literalTotals, matchTotals reg.VecVirtual) {
-	totals := addQuadwords(y(VPADDD, // literals in the low half, and matches in the high
-		y(VPUNPCKLDQ, matchTotals, literalTotals),
-		y(VPUNPCKHDQ, matchTotals, literalTotals)))
+	totals := addQuadwords(emit.Y(VPADDD, // literals in the low half, and matches in the high
+		emit.Y(VPUNPCKLDQ, matchTotals, literalTotals),
+		emit.Y(VPUNPCKHDQ, matchTotals, literalTotals)))
 	matches := load(totals)
 	SHRQ(U8(32), matches)
 	literals := GP64()
@@ -125,10 +127,10 @@ func (s *sequencer) checkTotals(literalTotals, matchTotals reg.VecVirtual) {
 
 // resolve replaces each addend with the sequence's offset.
 func (s *sequencer) resolve(count reg.Register, anyMove reg.VecVirtual) {
-	recent := loadX(s.w.field("recent"))
+	recent := emit.X(emit.Load, s.w.field("recent"))
 	VPTEST(anyMove, anyMove)
 	JNZ(to("moves"))
-	same := y(VPBROADCASTD, recent)
+	same := emit.Y(VPBROADCASTD, recent)
 	s.eachGroup("same_offset", count, func() { VMOVDQU(same, s.slot("offsets")) })
 	JMP(to("resolved"))
 
@@ -151,25 +153,25 @@ func (s *sequencer) resolve(count reg.Register, anyMove reg.VecVirtual) {
 // zero or beyond the window, and returns how many are near.
 func (s *sequencer) classify(count reg.Register) (near reg.GPVirtual) {
 	// With one taken from each, an offset of zero is the largest.
-	limit := y(VPSUBD, each(1), y(VPBROADCASTD, s.w.field("window")))
-	largest := y(or, limit, limit)
-	far, none := loadY(each(farOffset)), zeroY()
+	limit := emit.Y(VPSUBD, each(1), emit.Y(VPBROADCASTD, s.w.field("window")))
+	largest := emit.Y(emit.Or, limit, limit)
+	far, none := emit.Y(emit.Load, each(farOffset)), emit.Zero()
 	near = zero()
 
 	s.eachGroup("classify", count, func() {
-		offsets := loadY(s.slot("offsets"))
-		VPMAXUD(y(VPSUBD, each(1), offsets), largest, largest)
-		VMOVDQU(y(VPSUBD, offsets, none), s.slot("offsets"))
+		offsets := emit.Y(emit.Load, s.slot("offsets"))
+		VPMAXUD(emit.Y(VPSUBD, each(1), offsets), largest, largest)
+		VMOVDQU(emit.Y(VPSUBD, offsets, none), s.slot("offsets"))
 
-		longer := y(VPMAXUD, s.slot("matchLengths"), loadY(s.slot("literalLengths")))
-		rows := y(VPSLLD, U8(4), y(VPMINUD, far, offsets))
-		VMOVDQU(y(or, rows, y(VPCMPGTD, each(vector), longer)), s.slot("rows"))
+		longer := emit.Y(VPMAXUD, s.slot("matchLengths"), emit.Y(emit.Load, s.slot("literalLengths")))
+		rows := emit.Y(VPSLLD, U8(4), emit.Y(VPMINUD, far, offsets))
+		VMOVDQU(emit.Y(emit.Or, rows, emit.Y(VPCMPGTD, each(vector), longer)), s.slot("rows"))
 
-		nearHere := signs(y(VPCMPGTD, offsets, far))
+		nearHere := signs(emit.Y(VPCMPGTD, offsets, far))
 		POPCNTQ(nearHere, nearHere)
 		ADDQ(nearHere, near)
 	})
-	CMPQ(signs(y(VPCMPEQD, limit, largest)), imm(1<<group-1))
+	CMPQ(signs(emit.Y(VPCMPEQD, limit, largest)), imm(1<<group-1))
 	JNE(to("refuse"))
 	return near
 }

@@ -1,4 +1,4 @@
-module github.com/arrowwire/arrowwire/internal/codec/unzstd/gen
+module github.com/arrowwire/arrowwire/internal/kernels
 
 go 1.26.0
 

@@ -7,6 +7,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // UTF-8 is checked by the method of Keiser and Lemire. Whether a byte may stand where
@@ -95,9 +97,9 @@ func (c *utf8Checker) check(text reg.VecVirtual, before [3]reg.VecVirtual, fault
 
 // utf8Kernel checks every byte but the first three against the three before it.
 func utf8Kernel(c *utf8Checker) {
-	begin("utf8FollowsAVX2", "func(s []byte) bool")
+	emit.Kernel("utf8FollowsAVX2", "func(s []byte) bool")
 	returnIsZero(sweep(1, 3, func(at operand.Mem, faults reg.VecVirtual) {
-		before := [3]reg.VecVirtual{load(at.Offset(2)), load(at.Offset(1)), load(at)}
-		c.check(load(at.Offset(3)), before, faults)
+		before := [3]reg.VecVirtual{emit.Y(emit.Load, at.Offset(2)), emit.Y(emit.Load, at.Offset(1)), emit.Y(emit.Load, at)}
+		c.check(emit.Y(emit.Load, at.Offset(3)), before, faults)
 	}))
 }

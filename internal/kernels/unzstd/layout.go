@@ -9,15 +9,16 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"log"
 
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // What the kernels share with the Go code comes from one file, so that the two
 // cannot disagree.
-const layoutFile = "../workspace.go"
+const layoutFile = "../../codec/unzstd/workspace.go"
 
 var layout = readLayout()
 
@@ -41,13 +42,9 @@ var (
 func readLayout() *types.Package {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, layoutFile, nil, 0)
-	if err != nil {
-		log.Fatal(err)
-	}
+	emit.Must(err)
 	pkg, err := new(types.Config).Check("unzstd", files, []*ast.File{file}, nil)
-	if err != nil {
-		log.Fatal(err)
-	}
+	emit.Must(err)
 	return pkg
 }
 

@@ -1,19 +1,17 @@
 // Copyright 2026 The arrowwire Authors
 // SPDX-License-Identifier: Apache-2.0
 
-// Command gen writes the AVX2 kernels of package scan. It is a module of its
-// own so that avo stays out of users' builds.
+// Command scan writes the AVX2 kernels of package scan.
 package main
 
 import (
-	"flag"
 	"fmt"
-	"log"
-	"os"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 func main() {
@@ -39,27 +37,7 @@ func main() {
 	views.inlineViews("inlineViewsPaddedAVX2", nil)
 	views.inlineViews("inlineViewsUTF8AVX2", text)
 	views.follow()
-	build.Generate()
-
-	for _, output := range []string{"out", "stubs"} {
-		if err := addLicence(flag.Lookup(output).Value.String()); err != nil {
-			log.Fatal(err)
-		}
-	}
-}
-
-func addLicence(path string) error {
-	const licence = "// Copyright 2026 The arrowwire Authors\n// SPDX-License-Identifier: Apache-2.0\n\n"
-	code, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append([]byte(licence), code...), 0o644)
-}
-
-func begin(name, signature string) {
-	build.TEXT(name, build.NOSPLIT, signature)
-	build.Pragma("noescape")
+	emit.Files()
 }
 
 // sweep emits a loop whose fold runs on every 32 bytes of s but its last
@@ -71,7 +49,7 @@ func sweep(size, reserve int, fold func(at operand.Mem, acc reg.VecVirtual)) reg
 	last, limit := build.GP64(), build.GP64()
 	build.LEAQ(operand.Mem{Base: at, Index: count, Scale: uint8(size), Disp: -32 - reserve}, last)
 	build.LEAQ(operand.Mem{Base: last, Disp: -96}, limit)
-	acc := zero()
+	acc := emit.Zero()
 
 	loop := func(label string, vectors int, end reg.Register) {
 		build.JMP(operand.LabelRef(label + "_test"))
@@ -113,8 +91,8 @@ func finish(result reg.Register) {
 	build.RET()
 }
 
-func ascending(size int, greater instruction) {
-	begin(fmt.Sprintf("ascending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size))
+func ascending(size int, greater emit.Instruction) {
+	emit.Kernel(fmt.Sprintf("ascending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size))
 	returnNoSigns(sweep(size, size, func(at operand.Mem, acc reg.VecVirtual) {
 		v := build.YMM()
 		build.VMOVDQU(at, v)
@@ -123,9 +101,9 @@ func ascending(size int, greater instruction) {
 	}))
 }
 
-func strictlyAscending(size int, greater instruction) {
-	begin(fmt.Sprintf("strictlyAscending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size))
-	no := zero()
+func strictlyAscending(size int, greater emit.Instruction) {
+	emit.Kernel(fmt.Sprintf("strictlyAscending%dAVX2", 8*size), fmt.Sprintf("func(s []int%d) bool", 8*size))
+	no := emit.Zero()
 	returnNoSigns(sweep(size, size, func(at operand.Mem, acc reg.VecVirtual) {
 		rises := build.YMM()
 		build.VMOVDQU(at.Offset(size), rises)
@@ -137,11 +115,11 @@ func strictlyAscending(size int, greater instruction) {
 
 // membersWithin takes at least 8 tags, each below 8, so that one register holds their lengths.
 func membersWithin() {
-	begin("membersWithinAVX2", "func(s []int32, tags []byte, lengths *[256]int32) bool")
+	emit.Kernel("membersWithinAVX2", "func(s []int32, tags []byte, lengths *[256]int32) bool")
 	first := build.Load(build.Param("s").Base(), build.GP64())
 	tags := build.Load(build.Param("tags").Base(), build.GP64())
 	lengths := build.Load(build.Param("lengths"), build.GP64())
-	lastRows := zero()
+	lastRows := emit.Zero()
 	build.VPCMPEQD(lastRows, lastRows, lastRows)
 	build.VPADDD(operand.Mem{Base: lengths}, lastRows, lastRows)
 	returnNoSigns(sweep(4, 0, func(at operand.Mem, acc reg.VecVirtual) {
@@ -158,8 +136,8 @@ func membersWithin() {
 	}))
 }
 
-func largest(size int, maximum instruction) {
-	begin(fmt.Sprintf("max%dAVX2", 8*size), fmt.Sprintf("func(s []uint%d) uint%[1]d", 8*size))
+func largest(size int, maximum emit.Instruction) {
+	emit.Kernel(fmt.Sprintf("max%dAVX2", 8*size), fmt.Sprintf("func(s []uint%d) uint%[1]d", 8*size))
 	acc := sweep(size, 0, func(at operand.Mem, acc reg.VecVirtual) { maximum(at, acc, acc) })
 	low, high := acc.AsX(), build.XMM()
 	build.VEXTRACTI128(operand.U8(1), acc, high)
@@ -174,28 +152,28 @@ func largest(size int, maximum instruction) {
 }
 
 // rangesWithin emits a kernel over the starts in s, and as many sizes.
-func rangesWithin(size int, spread, subtract, shiftRight instruction) {
-	begin(fmt.Sprintf("rangesWithin%dAVX2", 8*size), fmt.Sprintf("func(s, sizes []int%d, limit int64) bool", 8*size))
+func rangesWithin(size int, spread, subtract, shiftRight emit.Instruction) {
+	emit.Kernel(fmt.Sprintf("rangesWithin%dAVX2", 8*size), fmt.Sprintf("func(s, sizes []int%d, limit int64) bool", 8*size))
 	limit := broadcast(build.Load(build.Param("limit"), build.GP64()), spread)
 	toSizes := build.Load(build.Param("sizes").Base(), build.GP64())
 	build.SUBQ(build.Load(build.Param("s").Base(), build.GP64()), toSizes)
 	signs := sweep(size, 0, func(at operand.Mem, signs reg.VecVirtual) {
-		starts, sizes := load(at), load(at.Idx(toSizes, 1))
-		room := apply(subtract, starts, limit)
-		note(apply2(build.VPOR, apply2(build.VPOR, starts, sizes), apply2(build.VPOR, room, apply(subtract, sizes, room))), signs)
+		starts, sizes := emit.Y(emit.Load, at), emit.Y(emit.Load, at.Idx(toSizes, 1))
+		room := emit.Y(subtract, starts, limit)
+		note(emit.Y(emit.Or, emit.Y(emit.Or, starts, sizes), emit.Y(emit.Or, room, emit.Y(subtract, sizes, room))), signs)
 	})
-	returnIsZero(apply(shiftRight, operand.U8(8*size-1), signs))
+	returnIsZero(emit.Y(shiftRight, operand.U8(8*size-1), signs))
 }
 
 func ascii() {
-	begin("asciiAVX2", "func(s []byte) bool")
+	emit.Kernel("asciiAVX2", "func(s []byte) bool")
 	returnNoSigns(sweep(1, 0, func(at operand.Mem, acc reg.VecVirtual) {
 		build.VPOR(at, acc, acc)
 	}))
 }
 
 func prefetch() {
-	begin("prefetchSSE", "func(s []byte)")
+	emit.Kernel("prefetchSSE", "func(s []byte)")
 	at := build.Load(build.Param("s").Base(), build.GP64())
 	end := build.Load(build.Param("s").Len(), build.GP64())
 	build.ADDQ(at, end)

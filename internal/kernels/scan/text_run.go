@@ -11,6 +11,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // follow emits the kernel of TextRun.Follow. It stops before the first group that does not go on
@@ -26,7 +28,7 @@ func (c *viewConstants) follow() {
 		bitsOfViews[i] = constant(fmt.Sprint("bitsOfViews", i), slices.Concat(half(2*i), half(2*i+1))...)
 	}
 
-	begin("followAVX2", "func(dst, src, valid []byte, stride int, buffer, start, shift uint64) (groups int, end uint64)")
+	emit.Kernel("followAVX2", "func(dst, src, valid []byte, stride int, buffer, start, shift uint64) (groups int, end uint64)")
 	dst := build.Load(build.Param("dst").Base(), build.GP64())
 	src := build.Load(build.Param("src").Base(), build.GP64())
 	srcEnd := build.Load(build.Param("src").Len(), build.GP64())
@@ -36,16 +38,16 @@ func (c *viewConstants) follow() {
 	buffer := broadcast(build.Load(build.Param("buffer"), build.GP64()), build.VPBROADCASTD)
 	end := broadcast(build.Load(build.Param("start"), build.GP64()), build.VPBROADCASTD)
 	shifts := broadcast(build.Load(build.Param("shift"), build.GP64()), build.VPBROADCASTQ)
-	shiftOfPlace := apply2(build.VPSLLDQ, operand.U8(8), shifts)
+	shiftOfPlace := emit.Y(emit.Binary(build.VPSLLDQ), operand.U8(8), shifts)
 	groups := build.GP64()
 	build.XORL(groups.As32(), groups.As32())
 
 	build.Label("group")
 	prefetchGroup(src)
 	prefetchGroup(dst)
-	views, bits := loadGroup(operand.Mem{Base: src}), apply(build.VPBROADCASTB, operand.Mem{Base: valid})
+	views, bits := loadGroup(operand.Mem{Base: src}), emit.Y(build.VPBROADCASTB, operand.Mem{Base: valid})
 	for i, bit := range bitsOfViews {
-		isValid := apply(build.VPCMPEQB, bit, apply2(build.VPAND, bit, bits))
+		isValid := emit.Y(build.VPCMPEQB, bit, emit.Y(emit.And, bit, bits))
 		build.VPAND(isValid, views[i], views[i])
 	}
 	sizes, buffers, starts := transpose(views)
@@ -53,19 +55,19 @@ func (c *viewConstants) follow() {
 	sizes = andNot(inline, sizes)
 	ends, total := runningSums(sizes)
 	build.VPADDD(end, ends, ends)
-	elsewhere := apply2(build.VPXOR, ends, apply(build.VPADDD, starts, sizes))
-	note(apply2(build.VPXOR, buffer, buffers), elsewhere)
+	elsewhere := emit.Y(emit.Xor, ends, emit.Y(build.VPADDD, starts, sizes))
+	note(emit.Y(emit.Xor, buffer, buffers), elsewhere)
 	faults := andNot(inline, elsewhere)
 	// Eight sizes below 1<<27 cannot make an end below 1<<31 wrap around. The twin takes any others.
-	note(apply(build.VPSRLD, operand.U8(27), sizes), faults)
-	note(apply(build.VPSRLD, operand.U8(31), ends), faults)
+	note(emit.Y(build.VPSRLD, operand.U8(27), sizes), faults)
+	note(emit.Y(build.VPSRLD, operand.U8(31), ends), faults)
 	stopAtFault(faults)
 
 	build.VPADDD(total, end, end)
 	for i, v := range views {
 		const everyWord = 0b01_01_01_01
-		isInline := apply(build.VPSHUFD, operand.U8(i*everyWord), inline)
-		build.VMOVDQU(apply(build.VPADDQ, andNot(isInline, shiftOfPlace), v), operand.Mem{Base: dst, Disp: 32 * i})
+		isInline := emit.Y(build.VPSHUFD, operand.U8(i*everyWord), inline)
+		build.VMOVDQU(emit.Y(build.VPADDQ, andNot(isInline, shiftOfPlace), v), operand.Mem{Base: dst, Disp: 32 * i})
 	}
 	build.INCQ(groups)
 	build.ADDQ(stride, valid)
@@ -91,8 +93,8 @@ func runningSums(sizes reg.VecVirtual) (sums, total reg.VecVirtual) {
 		return moved
 	}
 	// Both halves sum whole pairs of views. The even view of each then gives back the odd one's size.
-	pairs := apply(build.VPADDD, sizes, moveHalves(swapHalves))
-	build.VPADDD(apply2(build.VPSLLDQ, operand.U8(4), pairs), pairs, pairs)
-	build.VPADDD(apply2(build.VPSLLDQ, operand.U8(8), pairs), pairs, pairs)
-	return apply(build.VPSUBD, moveHalves(highHalfAndZeros), pairs), apply(build.VPSHUFD, operand.U8(lastWord), pairs)
+	pairs := emit.Y(build.VPADDD, sizes, moveHalves(swapHalves))
+	build.VPADDD(emit.Y(emit.Binary(build.VPSLLDQ), operand.U8(4), pairs), pairs, pairs)
+	build.VPADDD(emit.Y(emit.Binary(build.VPSLLDQ), operand.U8(8), pairs), pairs, pairs)
+	return emit.Y(build.VPSUBD, moveHalves(highHalfAndZeros), pairs), emit.Y(build.VPSHUFD, operand.U8(lastWord), pairs)
 }

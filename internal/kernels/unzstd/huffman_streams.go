@@ -7,6 +7,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
 )
 
 // A look-up takes the top bits of a register as an index, and shifts out as many
@@ -44,7 +46,7 @@ func storeSymbol(cell reg.GPVirtual, out Mem) {
 // its bits. The caller ensures that the position is within the stream, that log is
 // the table's, and that 7 bytes before the stream can be read.
 func decodeStream() {
-	kernel("decodeStream", "func(w *workspace, dst []byte, stream []byte, position int, log int) (ok bool)")
+	emit.Kernel("decodeStream", "func(w *workspace, dst []byte, stream []byte, position int, log int) (ok bool)")
 	w := loadWorkspace()
 	shift := indexShift(arg("log"))
 	stream, position := load(baseOf("stream")), load(arg("position"))
@@ -155,7 +157,7 @@ func (l lane) save() {
 // src and room for them in dst, and that 8 bytes before src can be read. A lane may
 // run on into the stream before it, which the caller sees from its position.
 func laneKernel(name string, lookUp func(w workspace, shift reg.Register, l lane, turn int)) {
-	kernel(name, "func(w *workspace, dst []byte, src []byte, rounds int, log int) (ok bool)")
+	emit.Kernel(name, "func(w *workspace, dst []byte, src []byte, rounds int, log int) (ok bool)")
 	w := loadWorkspace()
 	rounds := local(load(arg("rounds")))
 	lowestWord := local(lea(at(load(baseOf("src")), -8)))

@@ -1,0 +1,42 @@
+// Copyright 2026 The arrowwire Authors
+// SPDX-License-Identifier: Apache-2.0
+
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/arrowwire/arrowwire/internal/kernels/emit"
+)
+
+// constant emits a vector that repeats a pattern of bytes.
+func constant(name string, pattern ...byte) operand.Mem {
+	vector := bytes.Repeat(pattern, 32/len(pattern))
+	at := build.GLOBL(name, build.RODATA|build.NOPTR)
+	for i := 0; i < len(vector); i += 8 {
+		build.DATA(i, operand.U64(binary.LittleEndian.Uint64(vector[i:])))
+	}
+	return at
+}
+
+func andNot(mask, v reg.VecVirtual) reg.VecVirtual { return emit.Y(emit.AndNot, v, mask) }
+func note(fault, faults reg.VecVirtual)            { build.VPOR(fault, faults, faults) }
+
+func allOnes() reg.VecVirtual {
+	v := emit.Zero()
+	build.VPCMPEQD(v, v, v)
+	return v
+}
+
+// broadcast fills a vector from a 64-bit register, in lanes of the instruction's width.
+func broadcast(value reg.Register, spread emit.Instruction) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVQ(value, v.AsX())
+	spread(v.AsX(), v)
+	return v
+}
