@@ -6,7 +6,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 
 	"google.golang.org/grpc"
@@ -15,6 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
 	"github.com/arrowwire/arrowwire/flightio"
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -64,25 +64,21 @@ func doGet(data []byte, ours bool) op {
 	batches := records(data)
 	start := getter(func(stream flight.DataStreamWriter) error {
 		if ours {
-			return writeAll(flightio.NewRecordWriter(stream), batches)
+			return contender.WriteAll(flightio.NewRecordWriter(stream), batches)
 		}
-		return writeAll(flight.NewRecordWriter(stream), batches)
+		return contender.WriteAll(flight.NewRecordWriter(stream), batches)
 	}, ours)
 	return func() int {
 		if ours {
-			return drain(flightio.NewRecordReader(start()))
+			return contender.Drain(flightio.NewRecordReader(start()))
 		}
-		return drain(flight.NewRecordReader(start()))
+		return contender.Drain(flight.NewRecordReader(start()))
 	}
 }
 
 // doGetWire keeps one writer and one reader, since its calls come one at a time.
 func doGetWire(data []byte) op {
-	var batches []*wire.Batch
-	for b, err := range wire.NewReader(bytes.NewReader(data), wire.ReadConfig{}).All() {
-		must(err)
-		batches = append(batches, b.Clone())
-	}
+	batches := clones(data)
 	w := flightio.NewWireWriter(nil, nil, wire.WriteConfig{})
 	start := getter(func(stream flight.DataStreamWriter) error {
 		w.Reset(stream, batches[0].Schema())
@@ -96,10 +92,7 @@ func doGetWire(data []byte) op {
 		r.Reset(start())
 		for b, err := range r.All() {
 			must(err)
-			for i := range b.NumColumns() {
-				sink += b.Column(i).Len() + b.Column(i).NullCount()
-			}
-			rows += b.Len()
+			rows += visit(b)
 		}
 		return rows
 	}

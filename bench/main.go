@@ -30,30 +30,18 @@ func main() {
 	profile := flag.String("cpuprofile", "", "with -op, write a CPU profile to this file")
 	flag.Parse()
 
-	var err error
 	if *op != "" {
-		err = timeOp(*op, flag.Arg(0), *profile)
+		timeOp(*op, flag.Arg(0), *profile)
 	} else {
-		err = compare(*only, *passes, *docs)
-	}
-	if err != nil {
-		log.Fatal("bench: ", err)
+		compare(*only, *passes, *docs)
 	}
 }
 
-func compare(only string, passes int, docs bool) error {
+func compare(only string, passes int, docs bool) {
 	filter, err := regexp.Compile(only)
-	if err != nil {
-		return err
-	}
-	rows, err := readTargets("bench/targets.tsv")
-	if err != nil {
-		return err
-	}
-	rows = slices.DeleteFunc(append(rows, threadTargets()...), func(t target) bool { return !filter.MatchString(t.op + " " + t.workload) })
-	if err := buildPeers(); err != nil {
-		return err
-	}
+	must(err)
+	rows := slices.DeleteFunc(append(readTargets("bench/targets.tsv"), threadTargets()...), func(t target) bool { return !filter.MatchString(t.op + " " + t.workload) })
+	buildPeers()
 
 	// Each row's contenders run back to back, and the passes are far apart, so
 	// that a slow spell of the machine favours nobody.
@@ -63,14 +51,9 @@ func compare(only string, passes int, docs bool) error {
 		for i, row := range rows {
 			fmt.Fprintf(os.Stderr, "\rpass %d of %d, row %d of %d ", pass+1, passes, i+1, len(rows))
 			for _, s := range row.subjects() {
-				if done[s] {
-					continue
+				if !done[s] {
+					best.add(s, s.measure())
 				}
-				m, err := s.measure()
-				if err != nil {
-					return err
-				}
-				best.add(s, m)
 				done[s] = true
 			}
 		}
@@ -79,26 +62,21 @@ func compare(only string, passes int, docs bool) error {
 
 	tables := strings.TrimSpace(best.targetTable(rows, "goal") + best.targetTable(rows, "floor") + best.threadTable(rows))
 	fmt.Println(tables)
-	if !docs {
-		return nil
+	if docs {
+		must(os.WriteFile("docs/performance.svg", best.chart(rows), 0o644))
+		replaceSection("docs/performance.md", tables)
 	}
-	if err := os.WriteFile("docs/performance.svg", best.chart(rows), 0o644); err != nil {
-		return err
-	}
-	return replaceSection("docs/performance.md", tables)
 }
 
 // replaceSection rewrites what stands between a page's two markers.
-func replaceSection(path, text string) error {
+func replaceSection(path, text string) {
 	const start, end = "<!-- bench -->", "<!-- /bench -->"
 	page, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
+	must(err)
 	before, rest, _ := strings.Cut(string(page), start)
 	_, after, ok := strings.Cut(rest, end)
 	if !ok {
-		return fmt.Errorf("%s lacks %s and %s", path, start, end)
+		log.Fatalf("%s lacks %s and %s", path, start, end)
 	}
-	return os.WriteFile(path, []byte(before+start+"\n"+text+"\n"+end+after), 0o644)
+	must(os.WriteFile(path, []byte(before+start+"\n"+text+"\n"+end+after), 0o644))
 }

@@ -7,7 +7,6 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"math"
 	"os"
 	"runtime"
@@ -16,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/arrowwire/arrowwire/internal/contender"
 )
 
 func cpuTime() time.Duration {
@@ -24,37 +25,26 @@ func cpuTime() time.Duration {
 	return time.Duration(t.Nano())
 }
 
-func must(err error) {
-	if err != nil {
-		log.Fatal("bench: ", err)
-	}
-}
+var must = contender.Must
 
 // timeOp measures as the peers do: the best of five rounds of at least 40 ms.
 // The time is that of the process on one thread, so it includes the collector's.
-func timeOp(name, path, profile string) error {
+func timeOp(name, path, profile string) {
 	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
+	must(err)
 	start, threads := time.Now(), 1
 	now := cpuTime
 	if strings.HasSuffix(name, "-threads") || strings.HasSuffix(name, "-wall") {
 		now, threads = func() time.Duration { return time.Since(start) }, 2
 	}
 	runtime.GOMAXPROCS(threads)
-	op, err := newOp(name, path, data)
-	if err != nil {
-		return err
-	}
+	op := newOp(name, path, data)
 	runtime.GC()
 	result := op() // which warms it
 	rounds, limit := 5, now()+1700*time.Millisecond
 	if profile != "" {
 		out, err := os.Create(profile)
-		if err != nil {
-			return err
-		}
+		must(err)
 		must(pprof.StartCPUProfile(out))
 		defer pprof.StopCPUProfile()
 		rounds, limit = math.MaxInt, now()+3*time.Second
@@ -86,5 +76,4 @@ func timeOp(name, path, profile string) error {
 		label = "out_bytes"
 	}
 	fmt.Printf("ns_per_op=%.0f allocs=%d %s=%d\n", best, (after.Mallocs-before.Mallocs)/uint64(ops), label, result)
-	return nil
 }

@@ -7,111 +7,87 @@ package main
 
 import (
 	"bytes"
-	"fmt"
-	"io"
+	"log"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/ipc"
 	"github.com/arrowwire/arrowwire/rowio"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-// op handles one whole stream, and returns the rows read or the bytes written.
-type op func() int
+type op = contender.Op
 
-func newOp(name, path string, data []byte) (op, error) {
+func newOp(name, path string, data []byte) op {
 	codec := wire.Uncompressed
 	for _, c := range []wire.Codec{wire.LZ4, wire.Zstd} {
 		if strings.HasSuffix(path, "."+c.String()+".arrows") {
 			codec = c
 		}
 	}
+	plain := wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone} // as Arrow C++ and arrow-rs write
+	summed := wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumAll}
 	switch name {
 	case "go.read":
-		return arrowRead(data, func(r io.Reader) (array.RecordReader, error) { return stock.NewReader(r) }), nil
+		return contender.ArrowGo().Reading(data)
 	case "ipc.read":
-		return arrowRead(data, func(r io.Reader) (array.RecordReader, error) { return ipc.NewReader(r) }), nil
+		return contender.IPC().Reading(data)
 	case "ipc.read-reuse":
-		return arrowRead(data, func(r io.Reader) (array.RecordReader, error) { return ipc.NewReader(r, ipc.WithReuse(true)) }), nil
+		return contender.IPC(ipc.WithReuse(true)).Reading(data)
 	case "go.write":
 		opts := [][]stock.Option{nil, {stock.WithLZ4()}, {stock.WithZstd()}}[codec]
-		return arrowWrite(data, func(w io.Writer) batchWriter { return stock.NewWriter(w, opts...) }), nil
+		return contender.ArrowGo(opts...).Writing(records(data))
 	case "ipc.write":
 		opts := [][]ipc.Option{nil, {ipc.WithLZ4()}, {ipc.WithZstd()}}[codec]
-		return arrowWrite(data, func(w io.Writer) batchWriter { return ipc.NewWriter(w, opts...) }), nil
+		return contender.IPC(opts...).Writing(records(data))
 	case "ipc.write-growing":
-		return arrowWrite(data, func(w io.Writer) batchWriter { return ipc.NewWriter(w, ipc.WithGrowingDictionaries(true)) }), nil
+		return contender.IPC(ipc.WithGrowingDictionaries(true)).Writing(records(data))
 	case "wire.read", "wire.read-wall":
-		return wireRead(data, wire.ReadConfig{}), nil
+		return wireRead(data, wire.ReadConfig{})
 	case "wire.read-structure":
-		return wireRead(data, wire.ReadConfig{Check: wire.CheckStructure}), nil
+		return wireRead(data, wire.ReadConfig{Check: wire.CheckStructure})
 	case "wire.read-full":
-		return wireRead(data, wire.ReadConfig{Check: wire.CheckFull}), nil
+		return wireRead(data, wire.ReadConfig{Check: wire.CheckFull})
 	case "wire.read-threads":
-		return wireRead(data, wire.ReadConfig{Concurrency: 2}), nil
-	case "wire.write", "wire.write-wall": // without checksums, as those peers write none
-		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone}), nil
+		return wireRead(data, wire.ReadConfig{Concurrency: 2})
+	case "wire.write", "wire.write-wall":
+		return wireWrite(data, plain)
 	case "wire.write-checksums":
-		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumAll}), nil
+		return wireWrite(data, summed)
 	case "wire.read-own":
-		return wireRead(rewritten(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone}), wire.ReadConfig{}), nil
+		return wireRead(rewriter(data, plain)(), wire.ReadConfig{})
 	case "wire.read-checksums":
-		return wireRead(rewritten(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumAll}), wire.ReadConfig{}), nil
+		return wireRead(rewriter(data, summed)(), wire.ReadConfig{})
 	case "wire.write-threads":
-		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone, Concurrency: 2}), nil
+		return wireWrite(data, wire.WriteConfig{Codec: codec, Level: 1, Checksums: wire.ChecksumNone, Concurrency: 2})
 	case "wire.coalesce", "wire.filter":
-		return wireJoin(data, name == "wire.filter"), nil
+		return wireJoin(data, name == "wire.filter")
 	case "go.coalesce", "go.filter":
-		return arrowJoin(data, name == "go.filter"), nil
+		return arrowJoin(data, name == "go.filter")
 	case "rowio.read", "rowio.read-borrow":
-		return rowioRead(data, rowio.DecodeConfig{Borrow: name == "rowio.read-borrow"}), nil
+		return rowioRead(data, rowio.DecodeConfig{Borrow: name == "rowio.read-borrow"})
 	case "rowio.read-once":
-		return rowioReadOnce(data), nil
+		return rowioReadOnce(data)
 	case "rowio.write-once":
-		return rowioWriteOnce(data), nil
+		return rowioWriteOnce(data)
 	case "rowio.write":
-		return rowioWrite(data), nil
+		return rowioWrite(data)
 	case "go.rows-read":
-		return arreflectRead(data), nil
+		return arreflectRead(data)
 	case "go.rows-write":
-		return arreflectWrite(data), nil
+		return arreflectWrite(data)
 	case "flight.doget", "go-flight.doget":
-		return doGet(data, name == "flight.doget"), nil
+		return doGet(data, name == "flight.doget")
 	case "flight.doget-wire":
-		return doGetWire(data), nil
+		return doGetWire(data)
 	case "flight.sql", "go-flight.sql":
-		return sqlQuery(data, name == "flight.sql"), nil
+		return sqlQuery(data, name == "flight.sql")
 	}
-	return nil, fmt.Errorf("no operation %q", name)
-}
-
-// sink keeps the compiler from dropping the visits to columns.
-var sink int //nolint:unused // it is only ever written
-
-func drain(r array.RecordReader, err error) (rows int) {
-	must(err)
-	defer r.Release()
-	for r.Next() {
-		b := r.RecordBatch()
-		for _, column := range b.Columns() {
-			sink += column.Len()
-		}
-		rows += int(b.NumRows())
-	}
-	must(r.Err())
-	return rows
-}
-
-func arrowRead(data []byte, open func(io.Reader) (array.RecordReader, error)) op {
-	var src bytes.Reader
-	return func() int {
-		src.Reset(data)
-		return drain(open(&src))
-	}
+	log.Fatalf("no operation %q", name)
+	return nil
 }
 
 // records are read by arrow-go, so that both writers get the very same batches.
@@ -126,28 +102,23 @@ func records(data []byte) (all []arrow.RecordBatch) {
 	return all
 }
 
-type batchWriter interface {
-	Write(arrow.RecordBatch) error
-	Close() error
+// clones are records for package wire.
+func clones(data []byte) (all []*wire.Batch) {
+	for b, err := range wire.NewReader(bytes.NewReader(data), wire.ReadConfig{}).All() {
+		must(err)
+		all = append(all, b.Clone())
+	}
+	return all
 }
 
-func writeAll(w batchWriter, batches []arrow.RecordBatch) error {
-	for _, b := range batches {
-		if err := w.Write(b); err != nil {
-			return err
-		}
+// visit looks at each column, and returns the rows.
+func visit(b *wire.Batch) int {
+	total := 0
+	for i := range b.NumColumns() {
+		total += b.Column(i).Len() + b.Column(i).NullCount()
 	}
-	return w.Close()
-}
-
-func arrowWrite(data []byte, create func(io.Writer) batchWriter) op {
-	batches := records(data)
-	var out bytes.Buffer
-	return func() int {
-		out.Reset()
-		must(writeAll(create(&out), batches))
-		return out.Len()
-	}
+	contender.Sink += total
+	return b.Len()
 }
 
 func wireRead(data []byte, cfg wire.ReadConfig) op {
@@ -155,12 +126,7 @@ func wireRead(data []byte, cfg wire.ReadConfig) op {
 	return func() (rows int) {
 		r.ResetBytes(data)
 		for r.Next() {
-			b, total := r.Batch(), 0
-			for i := range b.NumColumns() {
-				total += b.Column(i).Len() + b.Column(i).NullCount()
-			}
-			sink += total
-			rows += b.Len()
+			rows += visit(r.Batch())
 		}
 		must(r.Err())
 		return rows
@@ -172,15 +138,9 @@ func wireWrite(data []byte, cfg wire.WriteConfig) op {
 	return func() int { return len(write()) }
 }
 
-func rewritten(data []byte, cfg wire.WriteConfig) []byte { return rewriter(data, cfg)() }
-
 // rewriter returns a function that writes the stream's batches into a buffer that it reuses.
 func rewriter(data []byte, cfg wire.WriteConfig) func() []byte {
-	var batches []*wire.Batch
-	for b, err := range wire.NewReader(bytes.NewReader(data), wire.ReadConfig{}).All() {
-		must(err)
-		batches = append(batches, b.Clone())
-	}
+	batches := clones(data)
 	var out bytes.Buffer
 	w := wire.NewWriter(nil, nil, cfg)
 	return func() []byte {

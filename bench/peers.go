@@ -6,7 +6,7 @@
 package main
 
 import (
-	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"strconv"
@@ -24,7 +24,7 @@ const (
 )
 
 // buildPeers makes whatever is missing. Delete bench/build to make it all again.
-func buildPeers() error {
+func buildPeers() {
 	steps := []struct{ product, script string }{
 		{buildDir + "/venv/ready", "python3 -m venv " + buildDir + "/venv && " + python + " -m pip install -q -r bench/requirements.txt && touch " + buildDir + "/venv/ready"},
 		{dataDir + "/retail.zstd.arrows", python + " bench/workloads.py " + dataDir},
@@ -32,23 +32,22 @@ func buildPeers() error {
 		{peerRust, "cargo build --release --manifest-path bench/peer-rust/Cargo.toml --target-dir " + buildDir + "/rust"},
 	}
 	for _, step := range steps {
-		if _, err := os.Stat(step.product); err == nil {
-			continue
-		}
-		if err := shell(step.script); err != nil {
-			return err
+		if _, err := os.Stat(step.product); err != nil {
+			run("sh", "-c", step.script)
 		}
 	}
-	return shell("go build -tags purego -o " + portable + " ./bench") // always, as our code may have changed
+	run("go", "build", "-tags", "purego", "-o", portable, "./bench") // always, as our code may have changed
 }
 
-func shell(script string) error {
-	cmd := exec.Command("sh", "-c", script)
-	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("%s: %w", script, err)
+// run returns what a program prints, and shows its errors.
+func run(program string, args ...string) string {
+	cmd := exec.Command(program, args...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		log.Fatalf("%s%v: %v", out, cmd, err)
 	}
-	return nil
+	return string(out)
 }
 
 // subject is one operation on one workload.
@@ -60,34 +59,28 @@ type measurement struct {
 }
 
 // measure runs the subject in a process of its own.
-func (s subject) measure() (m measurement, err error) {
+func (s subject) measure() (m measurement) {
+	self, err := os.Executable()
+	must(err)
 	file := dataDir + "/" + s.workload + ".arrows"
-	var cmd *exec.Cmd
+	var out string
 	switch library, mode, _ := strings.Cut(s.op, "."); {
 	case s.op == "ipc.read-portable":
-		cmd = exec.Command(portable, "-op", "ipc.read", file)
+		out = run(portable, "-op", "ipc.read", file)
 	case library == "cpp":
-		cmd = exec.Command(peerCpp, mode, file)
+		out = run(peerCpp, mode, file)
 	case library == "rust":
-		cmd = exec.Command(peerRust, mode, file)
+		out = run(peerRust, mode, file)
 	default:
-		self, err := os.Executable()
-		if err != nil {
-			return m, err
-		}
-		cmd = exec.Command(self, "-op", s.op, file)
-	}
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return m, fmt.Errorf("%s on %s: %w", s.op, s.workload, err)
+		out = run(self, "-op", s.op, file)
 	}
 	fields := map[string]*float64{"ns_per_op": &m.ns, "allocs": &m.allocs, "rows": &m.rows, "out_bytes": &m.outBytes}
-	for pair := range strings.FieldsSeq(string(out)) {
+	for pair := range strings.FieldsSeq(out) {
 		name, value, _ := strings.Cut(pair, "=")
-		if field, ok := fields[name]; ok && err == nil {
+		if field, ok := fields[name]; ok {
 			*field, err = strconv.ParseFloat(value, 64)
+			must(err)
 		}
 	}
-	return m, err
+	return m
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/arrowwire/arrowwire/flightio/sqlio"
+	"github.com/arrowwire/arrowwire/internal/contender"
 )
 
 // database answers every query with the same batches, from a goroutine.
@@ -53,8 +54,8 @@ func sqlQuery(data []byte, ours bool) op {
 		must(err)
 		ticket := info.Endpoint[0].Ticket
 		if ours {
-			return drain(sqlio.Config{}.DoGet(ctx, client, ticket))
+			return contender.Drain(sqlio.Config{}.DoGet(ctx, client, ticket))
 		}
-		return drain(client.DoGet(ctx, ticket))
+		return contender.Drain(client.DoGet(ctx, ticket))
 	}
 }

@@ -8,6 +8,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log"
 	"math"
 	"os"
 	"strings"
@@ -25,24 +26,22 @@ type target struct {
 	goal bool
 }
 
-func readTargets(path string) ([]target, error) {
+func readTargets(path string) []target {
 	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+	must(err)
 	var rows []target
 	for _, line := range strings.Split(strings.TrimRight(string(text), "\n"), "\n")[1:] {
 		cells := strings.Split(line, "\t")
 		if len(cells) != 7 {
-			return nil, fmt.Errorf("%s: %q is not seven cells", path, line)
+			log.Fatalf("%s: %q is not seven cells", path, line)
 		}
 		t := target{op: cells[0], workload: cells[1], versus: strings.Fields(cells[2]), goal: cells[6] == "goal"}
 		if _, err := fmt.Sscan(cells[3]+" "+cells[4]+" "+cmp.Or(cells[5], "0"), &t.speedup, &t.maxAllocs, &t.maxSize); err != nil {
-			return nil, fmt.Errorf("%s: %q: %w", path, line, err)
+			log.Fatalf("%s: %q: %v", path, line, err)
 		}
 		rows = append(rows, t)
 	}
-	return rows, nil
+	return rows
 }
 
 // threadTargets set two threads against one, in wall time. They bound no allocations,

@@ -5,12 +5,10 @@ package main
 
 import (
 	"bytes"
-	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/ipc"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -23,25 +21,15 @@ type server interface {
 	keep(request []byte)
 }
 
-type contender struct {
+type entrant struct {
 	name      string
 	newServer func() server
 }
 
-type batchWriter interface {
-	Write(arrow.RecordBatch) error
-	Close() error
-}
-
-var contenders = []contender{
-	{"arrow-go", func() server {
-		return &arrowServer{
-			open:   func(r io.Reader) (array.RecordReader, error) { return stock.NewReader(r) },
-			create: func(w io.Writer) batchWriter { return stock.NewWriter(w) },
-		}
-	}},
-	{"ipc", func() server { return newIPCServer(ipc.Config{}) }},
-	{"ipc with reuse", func() server { return newIPCServer(ipc.Config{Reuse: true}) }},
+var contenders = []entrant{
+	{"arrow-go", func() server { return &arrowServer{Library: contender.ArrowGo()} }},
+	{"ipc", func() server { return &arrowServer{Library: contender.IPC()} }},
+	{"ipc with reuse", func() server { return &arrowServer{Library: contender.IPC(ipc.WithReuse(true))} }},
 	{"wire", func() server {
 		return &wireServer{reader: wire.NewReader(nil, wire.ReadConfig{}), writer: wire.NewWriter(nil, nil, wire.WriteConfig{})}
 	}},
@@ -51,23 +39,15 @@ var contenders = []contender{
 
 // arrowServer makes a new reader and a new writer for each request.
 type arrowServer struct {
-	open   func(io.Reader) (array.RecordReader, error)
-	create func(io.Writer) batchWriter
-	src    bytes.Reader
-	reply  bytes.Buffer
-	kept   []arrow.RecordBatch
-}
-
-func newIPCServer(cfg ipc.Config) server {
-	return &arrowServer{
-		open:   func(r io.Reader) (array.RecordReader, error) { return cfg.NewReader(r) },
-		create: func(w io.Writer) batchWriter { return cfg.NewWriter(w) },
-	}
+	contender.Library
+	src   bytes.Reader
+	reply bytes.Buffer
+	kept  []arrow.RecordBatch
 }
 
 func (s *arrowServer) each(request []byte, use func(arrow.RecordBatch)) {
 	s.src.Reset(request)
-	r, err := s.open(&s.src)
+	r, err := s.Open(&s.src)
 	must(err)
 	defer r.Release()
 	for r.Next() {
@@ -78,7 +58,7 @@ func (s *arrowServer) each(request []byte, use func(arrow.RecordBatch)) {
 
 func (s *arrowServer) serve(request []byte) {
 	s.reply.Reset()
-	w := s.create(&s.reply)
+	w := s.Create(&s.reply)
 	s.each(request, func(b arrow.RecordBatch) { must(w.Write(b)) })
 	must(w.Close())
 }

@@ -24,6 +24,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -39,7 +40,7 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	if i := slices.IndexFunc(contenders, func(c contender) bool { return c.name == *only }); i >= 0 {
+	if i := slices.IndexFunc(contenders, func(c entrant) bool { return c.name == *only }); i >= 0 {
 		measure(contenders[i])
 		return
 	}
@@ -54,11 +55,7 @@ func main() {
 	}
 }
 
-func must(err error) {
-	if err != nil {
-		log.Fatal("gc: ", err)
-	}
-}
+var must = contender.Must
 
 // node is one entry of the database's index: 64 bytes, half of them pointers.
 type node struct {
@@ -89,7 +86,7 @@ func readCounters() counters {
 	return counters{count(0), samples[1].Value.Float64(), count(2), count(3)}
 }
 
-func measure(c contender) {
+func measure(c entrant) {
 	request := workload.Ticks(wire.Uncompressed, 1, 32)
 	objects := objectsKept(c, request)
 
@@ -135,7 +132,7 @@ func load(servers []server, request []byte, latencies []time.Duration) {
 }
 
 // objectsKept returns how many heap objects each batch that is kept holds alive.
-func objectsKept(c contender, request []byte) float64 {
+func objectsKept(c entrant, request []byte) float64 {
 	const batches = 2000
 	s := c.newServer()
 	s.keep(request)

@@ -14,21 +14,19 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"os"
 	"sync/atomic"
-	"text/tabwriter"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/rowio"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
-const (
-	columns   = 5
-	batchRows = 8192
-)
+const batchRows = 8192
 
 // store is a file in memory whose ReadAt waits first.
 type store struct {
@@ -44,111 +42,78 @@ func (s *store) ReadAt(dst []byte, offset int64) (int, error) {
 	return s.Reader.ReadAt(dst, offset)
 }
 
-// contender opens a file, and returns the scan that counts its rows.
-type contender struct {
-	name string
-	open func(*store) (scan func() (int64, error), err error)
+// fileReader is what both libraries' readers of files have in common.
+type fileReader interface {
+	Read() (arrow.RecordBatch, error)
+	Close() error
 }
 
-func byArrowGo(s *store) (func() (int64, error), error) {
-	r, err := stock.NewFileReader(s)
-	return func() (rows int64, _ error) {
-		for {
-			b, err := r.Read()
-			if errors.Is(err, io.EOF) {
-				return rows, r.Close()
-			}
-			if err != nil {
-				return 0, err
-			}
+// scan returns the rows, and closes r. Package ipc reads ahead only in All.
+func scan(r fileReader) (rows int64) {
+	defer func() { must(r.Close()) }()
+	if ours, ok := r.(*ipc.FileReader); ok {
+		for b, err := range ours.All() {
+			must(err)
 			rows += b.NumRows()
 		}
-	}, err
-}
-
-func byIPC(cfg ipc.Config) func(*store) (func() (int64, error), error) {
-	return func(s *store) (func() (int64, error), error) {
-		r, err := cfg.NewFileReader(s)
-		return func() (rows int64, _ error) {
-			for b, err := range r.All() {
-				if err != nil {
-					return 0, err
-				}
-				rows += b.NumRows()
-			}
-			return rows, r.Close()
-		}, err
+		return rows
+	}
+	for {
+		b, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return rows
+		}
+		must(err)
+		rows += b.NumRows()
 	}
 }
 
-func makeFile(batches int) ([]byte, error) {
-	fields := make([]wire.Field, columns)
-	for i := range fields {
-		fields[i] = wire.Field{Name: fmt.Sprint("c", i), Kind: wire.Int64}
-	}
-	schema, err := wire.NewSchema(fields, nil)
-	if err != nil {
-		return nil, err
-	}
-	builder := wire.NewBuilder(schema)
-	for i := range fields {
-		wire.SetValues(builder.Column(i), make([]int64, batchRows))
-	}
-	b, err := builder.Batch(batchRows, wire.CheckBounds)
-	if err != nil {
-		return nil, err
-	}
+func makeFile(batches int) []byte {
+	type row struct{ A, B, C, D, E int64 }
+	e, err := rowio.NewEncoder[row](rowio.EncodeConfig{})
+	must(err)
+	b, err := e.Encode(make([]row, batchRows))
+	must(err)
 	var out bytes.Buffer
-	w := wire.NewWriter(&out, schema, wire.WriteConfig{File: true})
+	w := wire.NewWriter(&out, e.Schema(), wire.WriteConfig{File: true})
 	for range batches {
-		if err := w.Write(b); err != nil {
-			return nil, err
-		}
+		must(w.Write(b))
 	}
-	err = w.Close()
-	return out.Bytes(), err
+	must(w.Close())
+	return out.Bytes()
 }
 
-func run(batches int, delay time.Duration) error {
-	data, err := makeFile(batches)
-	if err != nil {
-		return err
-	}
-	apart := []string{"c0", "c2", "c4"} // so that each takes a call
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "reader\topen\tscan\tcalls\tbytes")
-	for _, c := range []contender{
-		{name: "arrow-go", open: byArrowGo},
-		{name: "ipc", open: byIPC(ipc.Config{})},
-		{name: "ipc, 16 ahead", open: byIPC(ipc.Config{ReadAhead: 16})},
-		{name: "ipc, 3 of 5 columns", open: byIPC(ipc.Config{Columns: apart})},
-		{name: "ipc, 3 of 5 columns, 16 ahead", open: byIPC(ipc.Config{Columns: apart, ReadAhead: 16})},
-	} {
-		s := &store{Reader: bytes.NewReader(data), delay: delay}
-		start := time.Now()
-		scan, err := c.open(s)
-		if err != nil {
-			return err
-		}
-		opened := time.Now()
-		rows, err := scan()
-		if err != nil {
-			return err
-		}
-		if rows != int64(batches)*batchRows {
-			return fmt.Errorf("%s read %d rows", c.name, rows)
-		}
-		_, _ = fmt.Fprintf(table, "%s\t%d ms\t%d ms\t%d\t%d\n",
-			c.name, opened.Sub(start).Milliseconds(), time.Since(opened).Milliseconds(), s.calls.Load(), s.bytes.Load())
-	}
-	return table.Flush()
-}
+var must = contender.Must
 
 func main() {
 	batches := flag.Int("batches", 32, "the batches in the file, each of 320 KiB")
 	delay := flag.Duration("delay", 20*time.Millisecond, "how long each call waits")
 	flag.Parse()
-	if err := run(*batches, *delay); err != nil {
-		log.Fatal(err)
+	data := makeFile(*batches)
+	byIPC := func(cfg ipc.Config) func(*store) (fileReader, error) {
+		return func(s *store) (fileReader, error) { return cfg.NewFileReader(s) }
+	}
+	apart := []string{"A", "C", "E"} // so that each takes a call
+	fmt.Println("| Reader | Open | Scan | Calls | Bytes |\n|---|--:|--:|--:|--:|")
+	for _, c := range []struct {
+		name string
+		open func(*store) (fileReader, error)
+	}{
+		{name: "arrow-go", open: func(s *store) (fileReader, error) { return stock.NewFileReader(s) }},
+		{name: "ipc", open: byIPC(ipc.Config{})},
+		{name: "ipc, 16 ahead", open: byIPC(ipc.Config{ReadAhead: 16})},
+		{name: "ipc, 3 of 5 columns", open: byIPC(ipc.Config{Columns: apart})},
+		{name: "ipc, 3 of 5 columns, 16 ahead", open: byIPC(ipc.Config{Columns: apart, ReadAhead: 16})},
+	} {
+		s := &store{Reader: bytes.NewReader(data), delay: *delay}
+		start := time.Now()
+		r, err := c.open(s)
+		must(err)
+		opened := time.Now()
+		if rows := scan(r); rows != int64(*batches)*batchRows {
+			log.Fatalf("%s read %d rows", c.name, rows)
+		}
+		fmt.Printf("| %s | %d ms | %d ms | %d | %d |\n",
+			c.name, opened.Sub(start).Milliseconds(), time.Since(opened).Milliseconds(), s.calls.Load(), s.bytes.Load())
 	}
 }

@@ -14,14 +14,14 @@ import (
 	"math"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
-	"github.com/arrowwire/arrowwire/ipc"
+	"github.com/arrowwire/arrowwire/internal/contender"
 )
 
 const (
@@ -73,20 +73,21 @@ type sweep struct {
 
 // row returns a layout's lowest speedup over the shapes, for each job and length.
 func (s *sweep) row(l layout) string {
+	ours, theirs := contender.IPC(), contender.ArrowGo()
 	var reads, writes string
 	for _, rows := range lengths {
 		read, write := math.Inf(1), math.Inf(1)
 		for _, sh := range shapes {
-			batch := newBatch(l.kind, sh, rows)
+			batches := slices.Repeat([]arrow.RecordBatch{newBatch(l.kind, sh, rows)}, batchesInAStream)
 			name := fmt.Sprintf("%s, %s, %d rows", l.name, sh.name, rows)
-			ours, theirs := reading(batch)
-			read = min(read, s.speedup("read "+name, ours, theirs))
-			if err := writeStream(stock.NewWriter(io.Discard), batch); err != nil {
+			var stream bytes.Buffer
+			must(contender.WriteAll(ours.Create(&stream), batches))
+			read = min(read, s.speedup("read "+name, ours.Reading(stream.Bytes()), theirs.Reading(stream.Bytes())))
+			if err := contender.WriteAll(theirs.Create(io.Discard), batches); err != nil {
 				fmt.Fprintf(&s.cliffs, "- write %s: arrow-go fails\n", name)
 				continue
 			}
-			ours, theirs = writing(batch)
-			write = min(write, s.speedup("write "+name, ours, theirs))
+			write = min(write, s.speedup("write "+name, ours.Writing(batches), theirs.Writing(batches)))
 		}
 		reads += fmt.Sprintf(" %.2f |", read)
 		writes += fmt.Sprintf(" %.2f |", write)
@@ -104,52 +105,8 @@ func newBatch(kind arrow.DataType, sh shape, rows int) arrow.RecordBatch {
 	return array.NewRecordBatch(schema, []arrow.Array{column}, int64(rows))
 }
 
-type batchWriter interface {
-	Write(arrow.RecordBatch) error
-	Close() error
-}
-
-func writeStream(w batchWriter, batch arrow.RecordBatch) error {
-	for range batchesInAStream {
-		if err := w.Write(batch); err != nil {
-			return err
-		}
-	}
-	return w.Close()
-}
-
-func writing(batch arrow.RecordBatch) (ours, theirs func()) {
-	var out bytes.Buffer
-	with := func(create func(io.Writer) batchWriter) func() {
-		return func() {
-			out.Reset()
-			must(writeStream(create(&out), batch))
-		}
-	}
-	return with(func(w io.Writer) batchWriter { return ipc.NewWriter(w) }),
-		with(func(w io.Writer) batchWriter { return stock.NewWriter(w) })
-}
-
-func reading(batch arrow.RecordBatch) (ours, theirs func()) {
-	var stream bytes.Buffer
-	must(writeStream(ipc.NewWriter(&stream), batch))
-	with := func(open func(io.Reader) (array.RecordReader, error)) func() {
-		return func() {
-			r, err := open(bytes.NewReader(stream.Bytes()))
-			must(err)
-			for r.Next() {
-				runtime.KeepAlive(r.RecordBatch().Column(0))
-			}
-			must(r.Err())
-			r.Release()
-		}
-	}
-	return with(func(r io.Reader) (array.RecordReader, error) { return ipc.NewReader(r) }),
-		with(func(r io.Reader) (array.RecordReader, error) { return stock.NewReader(r) })
-}
-
 // speedup times the two in turn, so that a slow spell of the machine favours neither.
-func (s *sweep) speedup(name string, ours, theirs func()) float64 {
+func (s *sweep) speedup(name string, ours, theirs contender.Op) float64 {
 	ourBest, theirBest := math.Inf(1), math.Inf(1)
 	for range s.rounds {
 		ourBest = min(ourBest, nanoseconds(ours))
@@ -163,7 +120,7 @@ func (s *sweep) speedup(name string, ours, theirs func()) float64 {
 }
 
 // nanoseconds returns the mean time of op, over long enough for several collections.
-func nanoseconds(op func()) float64 {
+func nanoseconds(op contender.Op) float64 {
 	start, calls := time.Now(), 0
 	for time.Since(start) < 10*time.Millisecond {
 		op()
@@ -172,8 +129,4 @@ func nanoseconds(op func()) float64 {
 	return float64(time.Since(start)) / float64(calls)
 }
 
-func must(err error) {
-	if err != nil {
-		log.Fatal("sweep: ", err)
-	}
-}
+var must = contender.Must

@@ -13,7 +13,6 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"go/format"
 	"log"
 	"os"
@@ -31,69 +30,45 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: fbgen SCHEMA.fbs OUTPUT.go")
 	}
-	if err := run(os.Args[1], os.Args[2]); err != nil {
-		log.Fatal("fbgen: ", err)
-	}
-}
-
-func run(input, output string) error {
-	schema, err := compile(input)
-	if err != nil {
-		return err
-	}
-	code, err := generate(schema)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(output, code, 0o644)
+	file, err := compile(os.Args[1]).model()
+	must(err)
+	var code bytes.Buffer
+	must(template.Must(template.New("").Parse(accessors)).Execute(&code, file))
+	formatted, err := format.Source(code.Bytes())
+	must(err)
+	must(os.WriteFile(os.Args[2], formatted, 0o644))
 }
 
 // compile has flatc turn a .fbs file into its binary schema, and that into JSON.
-func compile(input string) (*reflection, error) {
+func compile(input string) *reflection {
 	dir, err := os.MkdirTemp("", "fbgen")
-	if err != nil {
-		return nil, err
-	}
+	must(err)
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	module, err := command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/google/flatbuffers")
-	if err != nil {
-		return nil, err
-	}
-	stem := filepath.Join(dir, strings.TrimSuffix(filepath.Base(input), ".fbs"))
-	if _, err := command("flatc", "-b", "--schema", "-o", dir, input); err != nil {
-		return nil, err
-	}
+	module := command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/google/flatbuffers")
 	grammar := filepath.Join(module, "reflection", "reflection.fbs")
-	if _, err := command("flatc", "--json", "--strict-json", "--defaults-json", "-o", dir, grammar, "--", stem+".bfbs"); err != nil {
-		return nil, err
-	}
+	stem := filepath.Join(dir, strings.TrimSuffix(filepath.Base(input), ".fbs"))
+	command("flatc", "-b", "--schema", "-o", dir, input)
+	command("flatc", "--json", "--strict-json", "--defaults-json", "-o", dir, grammar, "--", stem+".bfbs")
 	text, err := os.ReadFile(stem + ".json")
-	if err != nil {
-		return nil, err
-	}
+	must(err)
 	schema := new(reflection)
-	return schema, json.Unmarshal(text, schema)
+	must(json.Unmarshal(text, schema))
+	return schema
 }
 
-func command(name string, args ...string) (string, error) {
+func command(name string, args ...string) string {
 	cmd := exec.Command(name, args...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
+		log.Fatalf("fbgen: %s: %v", name, err)
 	}
-	return strings.TrimSpace(string(out)), nil
+	return strings.TrimSpace(string(out))
 }
 
-func generate(schema *reflection) ([]byte, error) {
-	file, err := schema.model()
+func must(err error) {
 	if err != nil {
-		return nil, err
+		log.Fatal("fbgen: ", err)
 	}
-	var code bytes.Buffer
-	if err := template.Must(template.New("").Parse(accessors)).Execute(&code, file); err != nil {
-		return nil, err
-	}
-	return format.Source(code.Bytes())
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	arrowipc "github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/ipc"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -48,11 +49,6 @@ type batchReader interface {
 	Read() (arrow.RecordBatch, error)
 }
 
-type batchWriter interface {
-	Write(arrow.RecordBatch) error
-	Close() error
-}
-
 func drain(r batchReader, visit func(arrow.RecordBatch)) error {
 	for {
 		b, err := r.Read()
@@ -63,15 +59,6 @@ func drain(r batchReader, visit func(arrow.RecordBatch)) error {
 		}
 		visit(b)
 	}
-}
-
-func fill(w batchWriter, batches []arrow.RecordBatch) error {
-	for _, b := range batches {
-		if err := w.Write(b); err != nil {
-			return err
-		}
-	}
-	return w.Close()
 }
 
 func readArrowGo(w *Workload, src *bytes.Reader, visit func(arrow.RecordBatch)) error {
@@ -116,25 +103,25 @@ func writeArrowGo(w *Workload, dst io.Writer, schema *arrow.Schema, batches []ar
 		options = append(options, arrowipc.WithZstd())
 	}
 	if !w.isFile {
-		return fill(arrowipc.NewWriter(dst, options...), batches)
+		return contender.WriteAll(arrowipc.NewWriter(dst, options...), batches)
 	}
 	f, err := arrowipc.NewFileWriter(dst, options...)
 	if err != nil {
 		return err
 	}
-	return fill(f, batches)
+	return contender.WriteAll(f, batches)
 }
 
 func writeIPC(w *Workload, dst io.Writer, schema *arrow.Schema, batches []arrow.RecordBatch) error {
 	cfg := ipc.Config{Schema: schema, Codec: w.Codec}
 	if !w.isFile {
-		return fill(cfg.NewWriter(dst), batches)
+		return contender.WriteAll(cfg.NewWriter(dst), batches)
 	}
 	f, err := cfg.NewFileWriter(dst)
 	if err != nil {
 		return err
 	}
-	return fill(f, batches)
+	return contender.WriteAll(f, batches)
 }
 
 // arrowSchema returns the workload's schema as arrow-go's.
