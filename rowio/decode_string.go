@@ -99,9 +99,9 @@ func (offsetStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 		if row == absent {
 			continue
 		}
-		from, to := offsets[row], offsets[row+1]
-		if !columnar.InOrder(from, to, len(data)) {
-			return invalid(i, "offsets run from %d to %d, and there are %d bytes", from, to, len(data))
+		from, to := uint64(offsets[row]), uint64(offsets[row+1]) // so a negative one is huge
+		if from > to || to > uint64(len(data)) {
+			return invalid(i, "offsets run from %d to %d, and there are %d bytes", int64(from), int64(to), len(data))
 		}
 		*valueAt[string](dst, i) = data[from:to]
 	}

@@ -6,7 +6,6 @@ package rowio
 import (
 	"slices"
 
-	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -59,7 +58,7 @@ type adjacentStrings[T int32 | int64] struct{ ownedStrings }
 func (s *adjacentStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 	offsets, data := wire.Offsets[T](c), mem.String(c.Buffer(2))
 	from, to, adjacent := adjacentText(offsets, rows)
-	if !adjacent || !columnar.InOrder(from, to, len(data)) || int(to-from) > s.pool.left() {
+	if !adjacent || from < 0 || int64(to) > int64(len(data)) || int(to-from) > s.pool.left() {
 		return s.ownedStrings.read(c, rows, dst)
 	}
 	text := mem.String(s.pool.takeCopy(data[from:to]))

@@ -47,14 +47,19 @@ type batchRest struct {
 // Reset starts a new stream, and keeps the encoder's memory. With a nil schema it
 // lets go of large buffers.
 func (e *Encoder) Reset(s *Schema, cfg WriteConfig) {
+	e.cfg = cfg
+	e.flat.Compact = cfg.Compact
+	e.restart(s)
+}
+
+// restart is Reset with the same configuration.
+func (e *Encoder) restart(s *Schema) {
 	e.Release()
 	for _, d := range e.sent {
 		d.Trim()
 	}
 	e.gate.reset(s)
 	e.schema = s
-	e.cfg = cfg
-	e.flat.Compact = cfg.Compact
 	e.sent = e.sent[:0]
 	if s == nil {
 		return
@@ -196,8 +201,9 @@ func (e *Encoder) finish(h *header, m *flatMessage) {
 	if e.cfg.Codec != Uncompressed {
 		e.compress(m.Segments)
 	}
-	e.payloads = append(e.payloads, Payload{})
-	p := &e.payloads[len(e.payloads)-1]
+	n := len(e.payloads)
+	e.payloads = slices.Grow(e.payloads, 1)[:n+1]
+	p := &e.payloads[n]
 	p.Kind = m.shape.kind
 	p.BodySize = e.describe(h, m)
 	p.Metadata = h.metadata

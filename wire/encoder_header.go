@@ -84,13 +84,14 @@ func placeholder(present bool) int64 {
 
 // fill writes the numbers of a message of h's shape, and returns its body size.
 func (h *header) fill(m *flatMessage) int64 {
+	nodes, buffers, segments := h.nodes, h.buffers, m.Segments // or each store would reload them
 	for i, node := range m.Nodes {
-		h.nodes.Set(i, flatbuf.FieldNode(node))
+		nodes.Set(i, flatbuf.FieldNode(node))
 	}
 	var offset int64
-	for i := range m.Segments {
-		size := int64(m.Segments[i].Size)
-		h.buffers.Set(i, flatbuf.Buffer{Offset: offset, Length: size})
+	for i := range segments {
+		size := int64(segments[i].Size)
+		buffers.Set(i, flatbuf.Buffer{Offset: offset, Length: size})
 		offset += mem.Pad8(size)
 	}
 	for i, n := range m.Variadic {

@@ -90,5 +90,6 @@ func TestAccessorsAreInlinedInAnotherModule(t *testing.T) {
 func TestTheHotLoopsCallNothing(t *testing.T) {
 	wantInlined(t, ".", "decoder_bind.go", "flatbuf.FieldNodeVector.At", "flatbuf.BufferVector.At", "flatbuf.Int64Vector.At", "window", "columnar.(*Array).Fits")
 	wantInlined(t, ".", "encoder_header.go", "flatbuf.BufferVector.Set")
+	wantInlined(t, "../rowio", "scalar.go", "isExact[go.shape.int64,go.shape.int64]")
 	wantInlined(t, ".", "memory.go", "mem.Aligned")
 }

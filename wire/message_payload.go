@@ -35,9 +35,12 @@ func (p *Payload) Append(dst []byte) []byte {
 // AppendHead appends what a stream holds before the body: a prefix, the metadata
 // and padding.
 func (p *Payload) AppendHead(dst []byte) []byte {
-	padded := mem.Pad8(len(p.Metadata))
-	dst = le.AppendUint64(dst, continuation|uint64(padded)<<32)
-	return append(append(dst, p.Metadata...), zeros[:padded-len(p.Metadata)]...)
+	at, size := len(dst), p.headSize()
+	dst = slices.Grow(dst, size)[:at+size]
+	le.PutUint64(dst[at+size-8:], 0) // for the padding
+	le.PutUint64(dst[at:], continuation|uint64(size-prefixSize)<<32)
+	copy(dst[at+prefixSize:], p.Metadata)
+	return dst
 }
 
 // AppendBody appends the BodySize bytes of the body.

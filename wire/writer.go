@@ -59,7 +59,7 @@ func (w *Writer) Configure(cfg WriteConfig) { w.encoder.Reset(nil, cfg) }
 // Reset starts a new stream or file, even after an error, and keeps the writer's
 // memory. It does not close the last one.
 func (w *Writer) Reset(dst io.Writer, s *Schema) {
-	w.encoder.Reset(s, w.encoder.cfg)
+	w.encoder.restart(s)
 	w.dst = dst
 	w.progress = progress{}
 	w.dictionaries = w.dictionaries[:0]

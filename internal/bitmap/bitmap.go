@@ -19,8 +19,14 @@ func Size(n int) int { return int((uint(n) + 7) / 8) }
 // Get returns bit i.
 func Get(b []byte, i int) bool { return b[i>>3]>>(i&7)&1 != 0 }
 
-// At returns bit i as a number, with which a loop needs no branch.
-func At(b []byte, i int) int { return int(b[i>>3]>>(i&7)) & 1 }
+// At returns bit i as a number, with which a loop needs no branch. Written so, it compiles to a
+// test of the bit, which is faster than a shift by a variable.
+func At(b []byte, i int) int {
+	if uint32(b[i>>3])&(1<<(i&7)) != 0 {
+		return 1
+	}
+	return 0
+}
 
 // Set makes bit i equal v.
 func Set(b []byte, i int, v bool) {

@@ -15,7 +15,11 @@ import (
 // blankHidden overwrites the hidden rows among those that were appended since the last commit. With
 // whole, it overwrites all of those.
 func (j *joinedTable) blankHidden(whole bool) (err *Error) {
-	if len(j.plan.Steps) == j.plan.Columns && !whole {
+	showsAll := func(i int) bool {
+		s := &j.plan.Steps[i]
+		return s.Children == 0 || j.arrays[i].nulls == 0 && s.Layout != LayoutSparseUnion
+	}
+	if !whole && every(len(j.arrays), showsAll) {
 		return nil
 	}
 	j.publish(&j.table)

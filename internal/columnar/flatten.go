@@ -117,8 +117,7 @@ func (f *Flattener) AllIndexes(t *Table) []Column {
 }
 
 func (f *Flattener) add(b []byte, hint content.Hint) {
-	f.addEmpty()
-	s := &f.segments[len(f.segments)-1]
+	s := f.addEmpty()
 	s.Bytes = b
 	s.Size = len(b)
 	s.Hint = hint
@@ -127,12 +126,21 @@ func (f *Flattener) add(b []byte, hint content.Hint) {
 	}
 }
 
-func (f *Flattener) addEmpty() { f.segments = append(f.segments, Segment{}) }
+// addEmpty clears nothing, as rewind keeps the spare capacity zero. Clearing here would make
+// each caller spill its registers, in case the collector is at work.
+func (f *Flattener) addEmpty() *Segment {
+	n := len(f.segments)
+	if n == cap(f.segments) {
+		f.segments = append(f.segments, Segment{})
+	}
+	f.segments = f.segments[:n+1]
+	return &f.segments[n]
+}
 
 // rewrite adds a buffer of n bytes for the caller to fill.
 func (f *Flattener) rewrite(n int, hint content.Hint) []byte {
 	b := f.Arena.Take(n)
-	f.segments = append(f.segments, Segment{Bytes: b, Size: n, Hint: hint, Own: true})
+	*f.addEmpty() = Segment{Bytes: b, Size: n, Hint: hint, Own: true}
 	return b
 }
 

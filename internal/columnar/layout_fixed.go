@@ -35,6 +35,9 @@ func (g *growingMemory) appendEntries(b *growingBuffer, src []byte, width int, r
 	return err
 }
 
+// shortCopy is the bytes that one instruction moves, and more than many a string has.
+const shortCopy = 16
+
 // gather fills dst with some entries of src.
 func gather(dst, src []byte, width int, rows rowSet) {
 	scattered := rows.scattered()
@@ -50,7 +53,12 @@ func gather(dst, src []byte, width int, rows rowSet) {
 	default:
 		for _, e := range rows.extents {
 			entries := src[e.From*width : e.To*width]
-			mem.Copy(dst, entries)
+			if len(entries) <= shortCopy && len(dst) >= shortCopy && len(src)-e.From*width >= shortCopy {
+				// This spares a call. Later extents overwrite the surplus, as they fill dst.
+				*(*[shortCopy]byte)(dst) = [shortCopy]byte(entries[:shortCopy])
+			} else {
+				mem.Copy(dst, entries)
+			}
 			dst = dst[len(entries):]
 		}
 	}

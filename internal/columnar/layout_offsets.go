@@ -45,14 +45,14 @@ func (c Column) offsetExtent() (Extent, *Error) {
 	}
 	width, limit := c.a.Step.Width, c.a.offsetLimit()
 	first, last := integer(c.a.Values, width, c.offset), integer(c.a.Values, width, c.offset+c.n)
-	if !InOrder(first, last, limit) {
+	if !inOrder(first, last, limit) {
 		return Extent{}, errOffsets(first, last, limit).in(c.a.Step)
 	}
 	return Extent{From: int(first), To: int(last)}, nil
 }
 
-// InOrder reports whether 0 ≤ from ≤ to ≤ limit.
-func InOrder[T int32 | int64](from, to T, limit int) bool {
+// inOrder reports whether 0 ≤ from ≤ to ≤ limit.
+func inOrder[T int32 | int64](from, to T, limit int) bool {
 	return uint64(from) <= uint64(to) && uint64(to) <= uint64(limit)
 }
 
@@ -155,7 +155,7 @@ func joinOffsets[T int32 | int64](dst []T, s *Step, c Column, rows rowSet, items
 	limit, most := c.a.offsetLimit(), largest(s.Width)
 	for _, e := range rows.extents {
 		base, first, last := dst[0], src[e.From], src[e.To]
-		if !InOrder(first, last, limit) {
+		if !inOrder(first, last, limit) {
 			return errOffsets(int64(first), int64(last), limit).in(s)
 		}
 		if int64(last-first) > most-int64(base) {

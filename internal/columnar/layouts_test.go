@@ -6,6 +6,7 @@ package columnar
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -257,6 +258,7 @@ func TestEachLayoutsSliceIsFlattenedToJustItsRows(t *testing.T) {
 		var flat Flat
 		defer f.Clear()
 		must(t, f.Flatten(&flat, Rows{Table: table, Start: 1, Len: 2}))
+		wantSpareSegmentsEmpty(t, &f)
 		read := tableOf(c.sample)
 		next := func() []byte {
 			b := mem.Join(flat.Segments[0].Bytes)
@@ -280,7 +282,19 @@ func TestEachLayoutsSliceIsFlattenedToJustItsRows(t *testing.T) {
 		if len(flat.Segments) > 0 || c.Layout == LayoutView && len(read.Arrays[0].Variadic[0]) != len("the first long value") {
 			t.Errorf("%d segments are left, or unused text", len(flat.Segments))
 		}
+		f.Clear()
+		wantSpareSegmentsEmpty(t, &f)
 	})
+}
+
+// addEmpty hands these out as they are, so one that is not empty would be written with a later batch.
+func wantSpareSegmentsEmpty(t *testing.T, f *Flattener) {
+	t.Helper()
+	for _, s := range f.segments[len(f.segments):cap(f.segments)] {
+		if !reflect.ValueOf(s).IsZero() {
+			t.Errorf("a spare segment holds %+v", s)
+		}
+	}
 }
 
 // Only the members that rows use are copied, so no small input gets a child this far.

@@ -43,14 +43,19 @@ func (c Column) dropNulls(rows, out []int) []int {
 	if c.a.Nulls == 0 {
 		return rows
 	}
-	validity, allNull := c.a.Validity, c.a.Step.Layout == LayoutNull
-	out = out[:len(rows)]
-	for i, row := range rows {
-		out[i] = Absent
-		if row != Absent && !allNull {
-			// Nulls fall at random, so a branch would often be mispredicted.
-			out[i] = row | (bitmap.At(validity, c.offset+row) - 1)
+	validity, out := c.a.Validity, out[:len(rows)]
+	if c.a.Step.Layout == LayoutNull {
+		for i := range out {
+			out[i] = Absent
 		}
+		return out
+	}
+	for i, row := range rows {
+		if row != Absent {
+			// Nulls fall at random, so a branch would often be mispredicted.
+			row |= bitmap.At(validity, c.offset+row) - 1
+		}
+		out[i] = row
 	}
 	return out
 }
@@ -71,7 +76,7 @@ func (c Column) Items(rows []int, out []Extent) *Error {
 		default:
 			from, to = c.items(row)
 		}
-		if !InOrder(from, to, limit) {
+		if !inOrder(from, to, limit) {
 			return errOffsets(from, to, limit).at(i)
 		}
 		out[i] = Extent{From: int(from), To: int(to)}
