@@ -16,16 +16,15 @@ import (
 // Size returns the bytes that n bits take.
 func Size(n int) int { return int((uint(n) + 7) / 8) }
 
-// Get returns bit i.
-func Get(b []byte, i int) bool { return b[i>>3]>>(i&7)&1 != 0 }
+// Get returns bit i. Written so, it compiles to a test of the bit, which is faster than a shift by a variable.
+func Get(b []byte, i int) bool { return uint32(b[i>>3])&(1<<(i&7)) != 0 }
 
-// At returns bit i as a number, with which a loop needs no branch. Written so, it compiles to a
-// test of the bit, which is faster than a shift by a variable.
-func At(b []byte, i int) int {
-	if uint32(b[i>>3])&(1<<(i&7)) != 0 {
-		return 1
+// At returns bit i as a number, with which a loop needs no branch.
+func At(b []byte, i int) (bit int) {
+	if Get(b, i) {
+		bit = 1
 	}
-	return 0
+	return bit
 }
 
 // Set makes bit i equal v.
