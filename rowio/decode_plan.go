@@ -245,6 +245,30 @@ type scalarReader struct{ scalar }
 
 func (scalarReader) measure(wire.Column, int, int) *Error { return nil }
 
+// convertingReader has another read a block of T, and makes a Go value of each.
+type convertingReader[T any] struct {
+	reader
+	convert func(value T, dst address) *Error
+	block   []T
+}
+
+func (r *convertingReader[T]) read(c wire.Column, rows []int, dst strided) *Error {
+	values := resize(&r.block, len(rows))
+	defer clear(values)
+	if err := r.reader.read(c, rows, stridedOf(values)); err != nil {
+		return err
+	}
+	for i, row := range rows {
+		if row == absent {
+			continue
+		}
+		if err := r.convert(values[i], dst.address(i)); err != nil {
+			return err.at(i)
+		}
+	}
+	return nil
+}
+
 // resize returns n values of a kept slice, which hold whatever they last held.
 func resize[T any](kept *[]T, n int) []T {
 	if cap(*kept) < n {

@@ -30,25 +30,23 @@ func (s *shape) scans(f *wire.Field) bool {
 	return !s.converts(f)
 }
 
-// scanReader reads a block of values as an any would hold them, and scans each.
-type scanReader struct {
-	reader
+// scanTarget is a type that scans the values of a field, as an any would hold them.
+type scanTarget struct {
 	typ   reflect.Type
 	field *wire.Field
 	// unmarshal comes first, unless nil: a type that we write as text may scan other text.
 	unmarshal func(string, address) *Error
 	// mayBeUUID says that 16 bytes are no text to the type, and would pass whatever they are.
 	mayBeUUID bool
-	block     []any
 }
 
 func (p *decodePlan) scanReader(s *shape, f *wire.Field, at position) (reader, *Error) {
 	values, err := p.anyReader(options{unshared: true}, f, at)
-	r := &scanReader{reader: values, typ: s.typ, field: f, mayBeUUID: holdsUUIDBytes(s.typ)}
+	r := &scanTarget{typ: s.typ, field: f, mayBeUUID: holdsUUIDBytes(s.typ)}
 	if s.form == textForm && isUTF8(f.Kind) {
 		r.unmarshal = unmarshalTo(s.typ)
 	}
-	return r, err
+	return &convertingReader[any]{reader: values, convert: r.scan}, err
 }
 
 // holdsUUIDBytes reports whether t is a [16]byte, or a struct that has one.
@@ -64,32 +62,15 @@ func holdsUUIDBytes(t reflect.Type) bool {
 	return false
 }
 
-func (r *scanReader) read(c wire.Column, rows []int, dst strided) *Error {
-	values := resize(&r.block, len(rows))
-	defer clear(values)
-	if err := r.reader.read(c, rows, stridedOf(values)); err != nil {
-		return err
-	}
-	for i, row := range rows {
-		if row == absent {
-			continue
-		}
-		if err := r.scan(values[i], dst.address(i)); err != nil {
-			return failed(i, "Scan", err)
-		}
-	}
-	return nil
-}
-
 // scan tries a value's own type, and then another that drivers send for it. Many scanners
 // take only one.
-func (r *scanReader) scan(value any, dst address) error {
+func (r *scanTarget) scan(value any, dst address) *Error {
 	if text, ok := value.(string); ok && r.unmarshal != nil && r.unmarshal(text, dst) == nil {
 		return nil
 	}
 	first, err := driverValue(value)
 	if err != nil {
-		return err
+		return failed(noRow, "Scan", err)
 	}
 	err = scanAfresh(r.typ, dst, first)
 	if err == nil {
@@ -98,11 +79,11 @@ func (r *scanReader) scan(value any, dst address) error {
 	if other, ok := r.otherForm(value); ok && scanAfresh(r.typ, dst, other) == nil {
 		return nil
 	}
-	return err
+	return failed(noRow, "Scan", err)
 }
 
 // otherForm returns a value as text, or text as bytes, which is how scanners of JSON expect it.
-func (r *scanReader) otherForm(value any) (other any, ok bool) {
+func (r *scanTarget) otherForm(value any) (other any, ok bool) {
 	switch value := value.(type) {
 	case string:
 		return []byte(value), !r.mayBeUUID

@@ -20,15 +20,15 @@ func (p *decodePlan) stringReader(s *shape, f *wire.Field, at position) reader {
 	strings := p.plainStrings(s, f, at)
 	switch {
 	case s.isBytesOfUUIDs(f):
-		return &convertedStrings{reader: strings, convert: setUUID(s)}
+		return &convertingReader[string]{reader: strings, convert: setUUID(s)}
 	case s.form == bytesForm && implements(s.typ, jsonMarshalerType):
-		return &convertedStrings{reader: strings, convert: setJSON}
+		return &convertingReader[string]{reader: strings, convert: setJSON}
 	case s.form == bytesForm:
-		return &convertedStrings{reader: strings, convert: setBytes}
+		return &convertingReader[string]{reader: strings, convert: setBytes}
 	case s.form == byteArrayForm:
-		return &convertedStrings{reader: strings, convert: copyToArray(s.typ)}
+		return &convertingReader[string]{reader: strings, convert: copyToArray(s.typ)}
 	case s.form == textForm:
-		return &convertedStrings{reader: strings, convert: unmarshalTo(s.typ)}
+		return &convertingReader[string]{reader: strings, convert: unmarshalTo(s.typ)}
 	}
 	return strings
 }
@@ -161,30 +161,6 @@ func (s *spelledStrings) read(c wire.Column, rows []int, dst strided) *Error {
 			return errUnmeasured(i)
 		}
 		*valueAt[string](dst, i) = mem.String(s.pool.takeCopy(mem.String(s.text)))
-	}
-	return nil
-}
-
-// convertedStrings reads strings, and makes a Go value of each.
-type convertedStrings struct {
-	reader
-	convert func(value string, dst address) *Error
-	values  []string
-}
-
-func (s *convertedStrings) read(c wire.Column, rows []int, dst strided) *Error {
-	values := resize(&s.values, len(rows))
-	defer clear(values)
-	if err := s.reader.read(c, rows, stridedOf(values)); err != nil {
-		return err
-	}
-	for i, row := range rows {
-		if row == absent {
-			continue
-		}
-		if err := s.convert(values[i], dst.address(i)); err != nil {
-			return err.at(i)
-		}
 	}
 	return nil
 }

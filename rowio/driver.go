@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -162,22 +163,17 @@ func parseFloat(text string, bits int) (value float64, ok bool) {
 	return value, isDecimal && isExact
 }
 
-// The layouts of SQL's times. Parsing takes a fraction of a second in any of them.
-var (
-	zonedLayouts     = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07"}
-	wallClockLayouts = []string{time.DateTime, "2006-01-02T15:04:05", time.DateOnly}
-)
+// timeLayouts are those of SQL. Parsing takes a fraction of a second in any of them.
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07",
+	time.DateTime, "2006-01-02T15:04:05", time.DateOnly,
+}
 
 // parseTime takes text without an offset for UTC.
 func parseTime(text string) (value time.Time, isZoned, ok bool) {
-	for _, layout := range zonedLayouts {
+	for _, layout := range timeLayouts {
 		if value, err := time.Parse(layout, text); err == nil {
-			return value, true, true
-		}
-	}
-	for _, layout := range wallClockLayouts {
-		if value, err := time.Parse(layout, text); err == nil {
-			return value, false, true
+			return value, strings.Contains(layout, "Z07"), true
 		}
 	}
 	return value, false, false

@@ -4,10 +4,10 @@
 package rowio
 
 import (
-	"encoding/binary"
 	"reflect"
 	"time"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/wire"
 )
 
@@ -80,7 +80,7 @@ func (v intervals) read(c wire.Column, rows []int, dst strided) *Error {
 		}
 		record := make(map[string]any, len(v.parts))
 		for _, part := range v.parts {
-			record[part.name] = signedInteger(c.Bytes(row)[part.offset:][:part.width])
+			record[part.name] = columnar.Integer(c.Bytes(row)[part.offset:], part.width, 0)
 		}
 		*valueAt[map[string]any](dst, i) = record
 	}
@@ -102,18 +102,8 @@ func (v intervals) write(c *column, rows []address, offset uintptr) *Error {
 			if !value.CanInt() || part.width == 4 && int64(int32(value.Int())) != value.Int() {
 				return invalid(i, "%s needs %q to be an integer of %d bits", describe(c.field), part.name, 8*part.width)
 			}
-			var whole [8]byte
-			binary.LittleEndian.PutUint64(whole[:], uint64(value.Int()))
-			copy(out[part.offset:], whole[:part.width])
+			columnar.PutInteger(out[part.offset:], part.width, 0, value.Int())
 		}
 	}
 	return nil
-}
-
-// signedInteger reads one of 4 or 8 bytes.
-func signedInteger(b []byte) int64 {
-	if len(b) == 4 {
-		return int64(int32(binary.LittleEndian.Uint32(b)))
-	}
-	return int64(binary.LittleEndian.Uint64(b))
 }

@@ -41,7 +41,7 @@ func scalarFor(s *shape, f *wire.Field) scalar {
 	case s.form == decimalForm || s.form == numberForm && familyOf(f.Kind) == decimalFamily:
 		return decimalsFor(s, f)
 	case s.form == numberForm:
-		return numbersFor(f.Kind, s.stored)
+		return numbersFor[f.Kind](s.stored)
 	}
 	return nil
 }
@@ -150,57 +150,23 @@ func isExact[From, To wire.Number](from From, to To) bool {
 		(!fromFloat || To(from/2) == to/2) && (!toFloat || From(to/2) == from/2)
 }
 
-func numbersFor(column, stored wire.Kind) scalar {
-	switch column {
-	case wire.Int8:
-		return numbersOf[int8](stored)
-	case wire.Int16:
-		return numbersOf[int16](stored)
-	case wire.Int32:
-		return numbersOf[int32](stored)
-	case wire.Int64:
-		return numbersOf[int64](stored)
-	case wire.Uint8:
-		return numbersOf[uint8](stored)
-	case wire.Uint16:
-		return numbersOf[uint16](stored)
-	case wire.Uint32:
-		return numbersOf[uint32](stored)
-	case wire.Uint64:
-		return numbersOf[uint64](stored)
-	case wire.Float32:
-		return numbersOf[float32](stored)
-	case wire.Float64:
-		return numbersOf[float64](stored)
-	}
-	if stored == wire.Float32 {
-		return halves[float32]{}
-	}
-	return halves[float64]{}
+// numbersFor has, for each kind of column, what picks its conversion for the kind that Go stores.
+var numbersFor = [...]func(stored wire.Kind) scalar{
+	wire.Int8: numbersOf[int8], wire.Int16: numbersOf[int16], wire.Int32: numbersOf[int32], wire.Int64: numbersOf[int64],
+	wire.Uint8: numbersOf[uint8], wire.Uint16: numbersOf[uint16], wire.Uint32: numbersOf[uint32], wire.Uint64: numbersOf[uint64],
+	wire.Float16: halvesOf, wire.Float32: numbersOf[float32], wire.Float64: numbersOf[float64],
 }
 
 func numbersOf[C wire.Number](stored wire.Kind) scalar {
-	switch stored {
-	case wire.Int8:
-		return numbers[C, int8]{}
-	case wire.Int16:
-		return numbers[C, int16]{}
-	case wire.Int32:
-		return numbers[C, int32]{}
-	case wire.Int64:
-		return numbers[C, int64]{}
-	case wire.Uint8:
-		return numbers[C, uint8]{}
-	case wire.Uint16:
-		return numbers[C, uint16]{}
-	case wire.Uint32:
-		return numbers[C, uint32]{}
-	case wire.Uint64:
-		return numbers[C, uint64]{}
-	case wire.Float32:
-		return numbers[C, float32]{}
-	}
-	return numbers[C, float64]{}
+	return [...]scalar{
+		wire.Int8: numbers[C, int8]{}, wire.Int16: numbers[C, int16]{}, wire.Int32: numbers[C, int32]{}, wire.Int64: numbers[C, int64]{},
+		wire.Uint8: numbers[C, uint8]{}, wire.Uint16: numbers[C, uint16]{}, wire.Uint32: numbers[C, uint32]{}, wire.Uint64: numbers[C, uint64]{},
+		wire.Float32: numbers[C, float32]{}, wire.Float64: numbers[C, float64]{},
+	}[stored]
+}
+
+func halvesOf(stored wire.Kind) scalar {
+	return [...]scalar{wire.Float32: halves[float32]{}, wire.Float64: halves[float64]{}}[stored]
 }
 
 // halves converts between a Float16 column and a Go float.

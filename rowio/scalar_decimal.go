@@ -14,17 +14,7 @@ import (
 // maxScale bounds the zeros that one decimal's text can have. The widest has 76 digits.
 const maxScale = 1000
 
-func maxPrecision(k wire.Kind) int32 {
-	switch k {
-	case wire.Decimal32:
-		return 9
-	case wire.Decimal64:
-		return 18
-	case wire.Decimal128:
-		return 38
-	}
-	return 76
-}
+func maxPrecision(k wire.Kind) int32 { return number.MaxPrecision(k.Width()) }
 
 // fixedPoint is how a decimal or an integer is stored, and its name in an error.
 type fixedPoint struct {

@@ -64,14 +64,11 @@ func rowTypeOf(t reflect.Type, r rules) (*rowType, *Error) {
 }
 
 // count returns how many shapes s is, with those within it.
-func (s *shape) count() int {
-	if s == nil {
-		return 0
-	}
-	n := 1 + s.key.count() + s.item.count()
-	for _, m := range s.members {
-		n += m.shape.count()
-	}
+func (s *shape) count() (n int) {
+	s.holds(func(*shape) bool {
+		n++
+		return false
+	})
 	return n
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/columnar"
+	"github.com/arrowwire/arrowwire/internal/number"
 )
 
 // Field describes a column, or a child of one. An extension type is a field of
@@ -111,7 +112,7 @@ func (f *Field) checkMapNullability() *Error {
 }
 
 func (f *Field) checkPrecision() *Error {
-	if most := f.Kind.maxPrecision(); f.Kind.isDecimal() && (f.Precision < 1 || f.Precision > most) {
+	if most := number.MaxPrecision(f.Kind.Width()); f.Kind.isDecimal() && (f.Precision < 1 || f.Precision > most) {
 		return invalid("%v needs a precision from 1 to %d, not %d", f.Kind, most, f.Precision)
 	}
 	return nil

@@ -129,14 +129,6 @@ func (k Kind) Width() int {
 
 func (k Kind) known() bool { return k != 0 && int(k) < len(kinds) }
 
-// maxPrecision returns the most digits of a decimal, and zero for any other kind.
-func (k Kind) maxPrecision() int32 {
-	if !k.isDecimal() {
-		return 0
-	}
-	return [...]int32{9, 18, 38, 76}[k-Decimal32]
-}
-
 func (k Kind) isInteger() bool  { return k.isSigned() || k.isUnsigned() }
 func (k Kind) isSigned() bool   { return k == Int8 || k == Int16 || k == Int32 || k == Int64 }
 func (k Kind) isUnsigned() bool { return k == Uint8 || k == Uint16 || k == Uint32 || k == Uint64 }

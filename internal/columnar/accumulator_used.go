@@ -3,8 +3,6 @@
 
 package columnar
 
-import "github.com/arrowwire/arrowwire/internal/mem"
-
 // usedEntries remembers where single entries of the sources' dictionaries are in a merged
 // one. Unlike a mapping, it costs nothing for the entries that no row uses. It stays right
 // because a lineage only grows, and so does the merged dictionary.
@@ -71,32 +69,19 @@ func (d *mergedDictionary) mergeUsed(all *merger, source *Table, indexes Column)
 }
 
 // translateKnown rewrites the indexes of the entries that have a place, and lists the others.
-func (u *usedEntries) translateKnown(indexes Column, lineage uint64, length int) *Error {
+func (u *usedEntries) translateKnown(c Column, lineage uint64, length int) *Error {
 	u.known = len(u.entries)
 	u.highest = 0
 	u.waiting = u.waiting[:0]
 	u.unknown.clear()
-	s := indexes.a.Step
+	slots, s := c.Slots(), c.a.Step
 	limit := min(uint64(length), s.indexCount())
-	switch s.Width {
-	case 1:
-		return translateKnown[uint8](u, indexes, lineage, limit)
-	case 2:
-		return translateKnown[uint16](u, indexes, lineage, limit)
-	case 4:
-		return translateKnown[uint32](u, indexes, lineage, limit)
-	}
-	return translateKnown[uint64](u, indexes, lineage, limit)
-}
-
-func translateKnown[T uint8 | uint16 | uint32 | uint64](u *usedEntries, c Column, lineage, limit uint64) *Error {
-	indexes := mem.Cast[T](c.Slots())
-	for row := range indexes {
-		index := uint64(indexes[row])
+	for row := range c.n {
 		if c.IsNull(row) {
-			indexes[row] = 0
+			PutInteger(slots, s.Width, row, 0)
 			continue
 		}
+		index := c.a.index(c.offset + row)
 		if index >= limit {
 			return errIndex(c, row)
 		}
@@ -112,7 +97,7 @@ func translateKnown[T uint8 | uint16 | uint32 | uint64](u *usedEntries, c Column
 			u.waiting = append(u.waiting, waitingRow{row: row, entry: at})
 			continue
 		}
-		indexes[row] = T(u.entries[at].place)
+		PutInteger(slots, s.Width, row, int64(u.entries[at].place))
 		u.highest = max(u.highest, u.entries[at].place)
 	}
 	return nil

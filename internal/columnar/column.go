@@ -118,7 +118,7 @@ func (c Column) Bytes(i int) []byte {
 	a, slot := c.a, c.slot(i)
 	switch s := a.Step; s.Layout {
 	case LayoutBinary:
-		start, end := integer(a.Values, s.Width, slot), integer(a.Values, s.Width, slot+1)
+		start, end := Integer(a.Values, s.Width, slot), Integer(a.Values, s.Width, slot+1)
 		return a.Data[start:end:end]
 	case LayoutView:
 		value, _ := a.viewed(a.viewAt(slot))
@@ -155,7 +155,7 @@ func (c Column) items(i int) (from, to int64) {
 	a, slot := c.a, c.slot(i)
 	switch s := a.Step; s.Layout {
 	case LayoutList:
-		return integer(a.Values, s.Width, slot), integer(a.Values, s.Width, slot+1)
+		return Integer(a.Values, s.Width, slot), Integer(a.Values, s.Width, slot+1)
 	case LayoutListView:
 		start, size, _ := a.listView(slot)
 		return start, start + size

@@ -14,8 +14,8 @@ import (
 // le is the byte order of every value that a table holds.
 var le = binary.LittleEndian
 
-// integer returns entry i of a buffer of signed integers that are 2, 4 or 8 bytes wide.
-func integer(b []byte, width, i int) int64 {
+// Integer returns entry i of a buffer of signed integers that are 2, 4 or 8 bytes wide.
+func Integer(b []byte, width, i int) int64 {
 	switch width {
 	case 4:
 		return int64(int32(le.Uint32(b[4*i:])))

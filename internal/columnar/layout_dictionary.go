@@ -33,7 +33,7 @@ func (a *Array) index(i int) uint64 {
 	case s.Width == 1:
 		return uint64(a.Values[i])
 	case s.Storage == Signed || s.Width == 8:
-		return uint64(integer(a.Values, s.Width, i))
+		return uint64(Integer(a.Values, s.Width, i))
 	case s.Width == 2:
 		return uint64(le.Uint16(a.Values[2*i:]))
 	}

@@ -18,7 +18,7 @@ import (
 
 // listView returns slot i of a list view, if it lies in the child.
 func (a *Array) listView(i int) (start, size int64, ok bool) {
-	start, size = integer(a.Values, a.Step.Width, i), integer(a.Data, a.Step.Width, i)
+	start, size = Integer(a.Values, a.Step.Width, i), Integer(a.Data, a.Step.Width, i)
 	return start, size, start >= 0 && size >= 0 && size <= int64(a.Children[0].Length)-start
 }
 

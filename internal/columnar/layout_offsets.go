@@ -44,7 +44,7 @@ func (c Column) offsetExtent() (Extent, *Error) {
 		return Extent{}, nil
 	}
 	width, limit := c.a.Step.Width, c.a.offsetLimit()
-	first, last := integer(c.a.Values, width, c.offset), integer(c.a.Values, width, c.offset+c.n)
+	first, last := Integer(c.a.Values, width, c.offset), Integer(c.a.Values, width, c.offset+c.n)
 	if !inOrder(first, last, limit) {
 		return Extent{}, errOffsets(first, last, limit).in(c.a.Step)
 	}
@@ -74,14 +74,14 @@ func (a *Array) checkOffsets(what string) *Error {
 	offsets, width := a.Column().Offsets(), a.Step.Width
 	ascending := scan.Ascending(offsets, width)
 	for i := 1; !ascending && i <= a.Length; i++ {
-		if this, before := integer(offsets, width, i), integer(offsets, width, i-1); this < before {
+		if this, before := Integer(offsets, width, i), Integer(offsets, width, i-1); this < before {
 			return invalid("offset %d decreases (%d after %d)", i, this, before)
 		}
 	}
-	if first := integer(offsets, width, 0); first < 0 {
+	if first := Integer(offsets, width, 0); first < 0 {
 		return invalid("offset 0 is negative (%d)", first)
 	}
-	if last, limit := integer(offsets, width, a.Length), a.offsetLimit(); last > int64(limit) {
+	if last, limit := Integer(offsets, width, a.Length), a.offsetLimit(); last > int64(limit) {
 		return invalid("offset %d is beyond %s (%d, of %d)", a.Length, what, last, limit)
 	}
 	return nil
@@ -104,8 +104,8 @@ func (a *Array) checkText() *Error {
 // textIsValid reports whether every row is UTF-8, null or not.
 func (a *Array) textIsValid() bool {
 	width := a.Step.Width
-	data := a.Data[:integer(a.Values, width, a.Offset+a.Length)]
-	valid, ascii := scan.UTF8(data[integer(a.Values, width, a.Offset):])
+	data := a.Data[:Integer(a.Values, width, a.Offset+a.Length)]
+	valid, ascii := scan.UTF8(data[Integer(a.Values, width, a.Offset):])
 	switch {
 	case ascii || !valid:
 		return valid

@@ -19,7 +19,7 @@ import (
 // runEnd returns where run i of a run-end encoded array ends.
 func (a *Array) runEnd(i int) int64 {
 	ends := &a.Children[0]
-	return integer(ends.Values, ends.Step.Width, ends.Offset+i)
+	return Integer(ends.Values, ends.Step.Width, ends.Offset+i)
 }
 
 // runOf returns the run that holds a slot, or the number of runs if none does.

@@ -40,7 +40,7 @@ func (a *Array) member(i int) (child, row int, ok bool) {
 	if child < 0 || a.Step.Layout == LayoutSparseUnion {
 		return child, i, child >= 0
 	}
-	row = int(integer(a.Data, 4, i))
+	row = int(Integer(a.Data, 4, i))
 	return child, row, row >= 0 && row < a.Children[child].Length
 }
 

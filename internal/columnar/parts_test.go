@@ -51,7 +51,7 @@ func TestIntegersOfEachWidth(t *testing.T) {
 	for width, most := range map[int]int64{2: math.MaxInt16, 4: math.MaxInt32, 8: math.MaxInt64} {
 		b := make([]byte, 3*width)
 		PutInteger(b, width, 1, -largest(width))
-		if got := integer(b, width, 1); got != -most || integer(b, width, 2) != 0 {
+		if got := Integer(b, width, 1); got != -most || Integer(b, width, 2) != 0 {
 			t.Errorf("width %d: %d, in %x", width, got, b)
 		}
 	}

@@ -101,6 +101,9 @@ type FixedPoint struct {
 	bound uint256 // what a precision keeps the magnitude below, or zero
 }
 
+// MaxPrecision returns the most digits of a decimal that is 4, 8, 16 or 32 bytes wide.
+func MaxPrecision(width int) int32 { return [...]int32{4: 9, 8: 18, 16: 38, 32: 76}[width] }
+
 // SetPrecision makes Store refuse a number of more digits, which are at most 76.
 func (p *FixedPoint) SetPrecision(digits int) {
 	p.bound = uint256{1}
