@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/source"
 	"github.com/arrowwire/arrowwire/wire"
 )
@@ -251,19 +252,9 @@ func (r *Reader[T]) decodeSlice() *Error {
 }
 
 // batchBytes returns the bytes of a batch's columns, but not of their dictionaries.
-func batchBytes(b *wire.Batch) (size int64) {
-	for i := range b.NumColumns() {
-		size += columnBytes(b.Column(i))
+func batchBytes(b *wire.Batch) int64 {
+	if b.NumColumns() == 0 {
+		return 0
 	}
-	return size
-}
-
-func columnBytes(c wire.Column) (size int64) {
-	for i := range c.NumBuffers() {
-		size += int64(len(c.Buffer(i)))
-	}
-	for i := range c.NumChildren() {
-		size += columnBytes(c.Child(i))
-	}
-	return size
+	return int64(columnar.Column(b.Column(0)).Array().Table.Size())
 }

@@ -33,7 +33,8 @@ type catter struct {
 }
 
 func (a *app) catCommand() *cobra.Command {
-	c := &catter{app: a, options: input.Options{Salvage: input.SalvageUnopenedFile}}
+	c := &catter{app: a}
+	c.options = input.Options{Salvage: input.SalvageUnopenedFile, OnPause: c.pause}
 	var tailRows uint64
 	cmd := &cobra.Command{
 		Use:   "cat INPUT...",
@@ -94,13 +95,7 @@ func (c *catter) run() error {
 
 // readInput still checks the schema of an input whose rows are not wanted.
 func (c *catter) readInput(path string) error {
-	in, err := input.Open(path, barBesideOutput())
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	in.OnPause = c.pause
-	err = c.readParts(in, c.options, func(part *input.Part) error {
+	err := c.read(path, barBesideOutput(), c.options, func(in *input.Input, part *input.Part) error {
 		if err := c.checkSchema(part); err != nil {
 			return err
 		}

@@ -83,17 +83,12 @@ values. On damaged input it shows everything up to the damage, and exits with 1.
 }
 
 func (a *app) inspect(path string, r report, withNulls bool) error {
-	in, err := input.Open(path, barBesideOutput())
-	if err != nil {
-		return err
-	}
-	defer in.Close()
 	var damage error // the first that the reading of a file without a footer went past
 	options := input.Options{
 		Salvage:  input.SalvageUnopenedFile,
 		OnDamage: func(_ *input.Part, m wire.Salvaged) { damage = cmp.Or(damage, m.Lost) },
 	}
-	return a.readParts(in, options, func(part *input.Part) error {
+	return a.read(path, barBesideOutput(), options, func(in *input.Input, part *input.Part) error {
 		sum := newTally(part.Schema, in.Contents(), withNulls)
 		err := cmp.Or(inspectPart(part, in.Messages(part), r, sum), part.Unopened)
 		if damage != nil && input.IsDamage(err) {

@@ -133,22 +133,18 @@ func version() string {
 // say prints a message on standard error. Any of it may come from the data.
 func say(message string) { fmt.Fprintln(os.Stderr, "arrowwire:", escape.Terminal(message)) }
 
-// read opens an input, and reads it as readParts does. The bar may be nil.
-func (a *app) read(path string, bar *progress.Bar, options input.Options, each func(*input.Part) error) error {
+// read opens an input, hands each of its parts to each, and names the input in any error. The bar
+// may be nil.
+func (a *app) read(path string, bar *progress.Bar, options input.Options, each func(*input.Input, *input.Part) error) error {
 	in, err := input.Open(path, bar)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	return a.readParts(in, options, each)
-}
-
-// readParts hands each part of an input to each, and names the input in any error.
-func (a *app) readParts(in *input.Input, options input.Options, each func(*input.Part) error) error {
 	options.Read.Limits = a.limits()
 	for part, err := range in.Parts(options) {
 		if err == nil {
-			err = each(part)
+			err = each(in, part)
 		}
 		if err != nil {
 			return input.Wrap(in.Name, err)

@@ -30,7 +30,7 @@ a file that has no footer yet it shows the schema at the start, and exits with 1
 	}
 }
 
-func (a *app) showSchema(part *input.Part) error {
+func (a *app) showSchema(_ *input.Input, part *input.Part) error {
 	var text []byte
 	if part.Number > 1 {
 		text = fmt.Appendf(text, "\nstream %d, at byte %d:\n", part.Number, part.Offset)

@@ -103,7 +103,7 @@ func (w warning) String() string {
 	return text
 }
 
-func (f *findings) checkPart(part *input.Part) error {
+func (f *findings) checkPart(_ *input.Input, part *input.Part) error {
 	f.format = formatOf(part)
 	if part.Number > 1 {
 		f.format = fmt.Sprintf("%d streams", part.Number)

@@ -22,17 +22,13 @@ type Input struct {
 	Name string
 	// IsFile tells the file format from streams.
 	IsFile bool
-	// OnPause, unless nil, is called when a pipe has kept its reader waiting. That
-	// reader is held meanwhile, so the call needs no lock.
-	OnPause func()
 
 	file, spool *os.File
 	info        os.FileInfo // of file
 	bar         *progress.Bar
 	keptOpen    bool
-	// One of these is set.
-	whole *io.SectionReader
-	pipe  io.Reader
+	whole       *io.SectionReader // or nil, if the input can be read only in order
+	pipe        io.Reader         // for such an input
 }
 
 // Open opens path, or standard input for "-", and tells its format by its first
@@ -101,24 +97,21 @@ func (in *Input) start() (err error) {
 	if in.info.Mode().IsRegular() {
 		in.whole = sniffer.Section()
 	}
-	switch {
-	case in.whole != nil:
-	case in.IsFile: // whose footer comes last
-		return Wrap("copying it to a temporary file", in.spoolPipe(sniffer.Reader()))
-	default:
-		in.pipe = &pauseReader{src: sniffer.Reader(), onPause: &in.OnPause}
+	in.pipe = sniffer.Reader()
+	if in.whole == nil && in.IsFile { // whose footer comes last
+		return Wrap("copying it to a temporary file", in.spoolPipe())
 	}
 	return nil
 }
 
-func (in *Input) spoolPipe(pipe io.Reader) (err error) {
+func (in *Input) spoolPipe() (err error) {
 	in.spool, err = os.CreateTemp("", "arrowwire-*")
 	if err != nil {
 		return err
 	}
 	// Without a name it vanishes however the process ends. Windows waits for Close.
 	_ = os.Remove(in.spool.Name())
-	size, err := io.Copy(in.spool, countingReader{src: pipe, bar: in.bar})
+	size, err := io.Copy(in.spool, &cursor{in: in})
 	in.whole = io.NewSectionReader(in.spool, 0, size)
 	return err
 }

@@ -28,6 +28,9 @@ type Options struct {
 	// OnDamage hears of each message that a salvage loses or doubts. If it is nil, the
 	// first such message ends the part with an error.
 	OnDamage func(*Part, wire.Salvaged)
+	// OnPause, unless nil, is called when a pipe has kept its reader waiting. That
+	// reader is held meanwhile, so the call needs no lock.
+	OnPause func()
 }
 
 // NoLimits is for data that is trusted.
@@ -83,6 +86,8 @@ func (in *Input) Parts(options Options) iter.Seq2[*Part, error] {
 	return func(yield func(*Part, error) bool) {
 		if in.whole != nil {
 			in.bar.Restart(in.whole.Size())
+		} else if options.OnPause != nil {
+			in.pipe = &pauseReader{src: in.pipe, onPause: options.OnPause}
 		}
 		if in.IsFile {
 			yield(in.filePart(options))

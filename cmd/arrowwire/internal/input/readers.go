@@ -17,18 +17,15 @@ const patience = 200 * time.Millisecond
 // pauseReader adds up its waits, so that a steady trickle pauses too.
 type pauseReader struct {
 	src     io.Reader
-	onPause *func()
+	onPause func()
 	waited  time.Duration // since the last pause
 }
 
 func (r *pauseReader) Read(p []byte) (int, error) {
-	if *r.onPause == nil {
-		return r.src.Read(p)
-	}
 	start := time.Now()
 	called := make(chan struct{})
 	timer := time.AfterFunc(patience-r.waited, func() {
-		(*r.onPause)()
+		r.onPause()
 		close(called)
 	})
 	n, err := r.src.Read(p)
@@ -38,18 +35,6 @@ func (r *pauseReader) Read(p []byte) (int, error) {
 		<-called
 		r.waited = 0
 	}
-	return n, err
-}
-
-// countingReader moves a bar.
-type countingReader struct {
-	src io.Reader
-	bar *progress.Bar
-}
-
-func (r countingReader) Read(p []byte) (int, error) {
-	n, err := r.src.Read(p)
-	r.bar.Add(n)
 	return n, err
 }
 

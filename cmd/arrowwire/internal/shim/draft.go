@@ -5,7 +5,6 @@ package shim
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -102,11 +101,5 @@ type goPackage struct {
 }
 
 func (d *draft) findPackage(ctx context.Context, path string) (goPackage, error) {
-	var pkg goPackage
-	out, err := d.run(ctx, "list", "-mod=mod", "-json=Dir,GoFiles,Module", path)
-	if err != nil {
-		return pkg, err
-	}
-	err = json.Unmarshal(out, &pkg)
-	return pkg, err
+	return decoded[goPackage](d.run(ctx, "list", "-mod=mod", "-json=Dir,GoFiles,Module", path))
 }

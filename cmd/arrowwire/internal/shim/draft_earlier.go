@@ -6,7 +6,6 @@ package shim
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"go/build"
 	"io/fs"
@@ -46,13 +45,9 @@ func (d *draft) checkEarlierCopy(ctx context.Context) error {
 // remakeEarlierCopy fills dst as an earlier run filled the target.
 func (d *draft) remakeEarlierCopy(ctx context.Context, dst string) error {
 	version := d.target.marker.ArrowGo
-	out, err := runGo(ctx, d.target.root, "mod", "download", "-modfile="+d.goMod(), "-json", arrowGoModule+"@"+version)
+	module, err := decoded[struct{ Dir string }](runGo(ctx, d.target.root, "mod", "download", "-modfile="+d.goMod(), "-json", arrowGoModule+"@"+version))
 	if err != nil {
 		return fmt.Errorf("cannot get arrow-go %s: %w", version, err)
-	}
-	var module struct{ Dir string }
-	if err := json.Unmarshal(out, &module); err != nil {
-		return err
 	}
 	found, err := build.ImportDir(filepath.Join(module.Dir, ipcDir), 0)
 	if err != nil {

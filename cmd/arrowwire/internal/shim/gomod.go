@@ -28,6 +28,14 @@ func runGo(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	return out, nil
 }
 
+// decoded returns the JSON that a go command has printed, unless it failed.
+func decoded[T any](out []byte, err error) (value T, _ error) {
+	if err == nil {
+		err = json.Unmarshal(out, &value)
+	}
+	return value, err
+}
+
 // complaint returns what the go command printed, on one line and without its progress.
 func complaint(stderr string) string {
 	var words []string
@@ -57,13 +65,7 @@ type replacement struct {
 }
 
 func readGoMod(ctx context.Context, file string) (goMod, error) {
-	var mod goMod
-	out, err := runGo(ctx, "", "mod", "edit", "-json", file)
-	if err != nil {
-		return mod, err
-	}
-	err = json.Unmarshal(out, &mod)
-	return mod, err
+	return decoded[goMod](runGo(ctx, "", "mod", "edit", "-json", file))
 }
 
 // requirement returns that of a module, or zero.
