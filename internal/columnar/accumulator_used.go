@@ -3,6 +3,8 @@
 
 package columnar
 
+import "slices"
+
 // usedEntries remembers where single entries of the sources' dictionaries are in a merged
 // one. Unlike a mapping, it costs nothing for the entries that no row uses. It stays right
 // because a lineage only grows, and so does the merged dictionary.
@@ -11,19 +13,15 @@ type usedEntries struct {
 	entries []usedEntry
 
 	// The rest is scratch for one call.
-	known   int          // the entries that have their places
-	highest uint32       // of the places that rows were given
-	waiting []waitingRow // for the other entries
-	unknown rowSet       // those, in the source
-	mapping mapping      // their places
+	ofRows  []int32 // the entry of each row, or Absent for a null
+	unknown rowSet  // the indexes of the last entries, which have no place yet
+	mapping mapping // their places
 }
 
 type usedEntry struct {
 	lineage, index uint64
 	place          uint32
 }
-
-type waitingRow struct{ row, entry int }
 
 // Entries of lineages that have ended pile up, so all are dropped when they outnumber the
 // merged values by this much. That leaves room for a few sources of the same values.
@@ -48,7 +46,7 @@ func (d *mergedDictionary) mergeUsed(all *merger, source *Table, indexes Column)
 	if lineage == 0 { // a caller may change the values before the next call
 		lineage = all.versions.next()
 	}
-	if err := u.translateKnown(indexes, lineage, source.Len()); err != nil {
+	if err := u.find(indexes, lineage, source.Len()); err != nil {
 		return err
 	}
 	if u.unknown.rows > 0 {
@@ -56,33 +54,31 @@ func (d *mergedDictionary) mergeUsed(all *merger, source *Table, indexes Column)
 			return err
 		}
 	}
-	slots := indexes.Slots()
-	for _, w := range u.waiting {
-		place := u.entries[w.entry].place
-		u.highest = max(u.highest, place)
-		PutInteger(slots, s.Width, w.row, int64(place))
-	}
-	if uint64(u.highest) >= s.indexCount() {
-		return errIndexOverflow(s, d.values().n)
+	slots, indexCount := indexes.Slots(), s.indexCount()
+	for row, entry := range u.ofRows {
+		var place uint32
+		if entry != Absent {
+			place = u.entries[entry].place
+		}
+		if uint64(place) >= indexCount {
+			return errIndexOverflow(s, d.values().n)
+		}
+		PutInteger(slots, s.Width, row, int64(place))
 	}
 	return nil
 }
 
-// translateKnown rewrites the indexes of the entries that have a place, and lists the others.
-func (u *usedEntries) translateKnown(c Column, lineage uint64, length int) *Error {
-	u.known = len(u.entries)
-	u.highest = 0
-	u.waiting = u.waiting[:0]
+// find fills u.ofRows for indexes into a source of the given length, and adds the entries that it lacks.
+func (u *usedEntries) find(c Column, lineage uint64, length int) *Error {
+	u.ofRows = slices.Grow(u.ofRows[:0], c.n)[:c.n]
 	u.unknown.clear()
-	slots, s := c.Slots(), c.a.Step
-	limit := min(uint64(length), s.indexCount())
-	for row := range c.n {
+	for row := range u.ofRows {
 		if c.IsNull(row) {
-			PutInteger(slots, s.Width, row, 0)
+			u.ofRows[row] = Absent
 			continue
 		}
 		index := c.a.index(c.offset + row)
-		if index >= limit {
+		if index >= uint64(length) {
 			return errIndex(c, row)
 		}
 		hash := uint32((lineage*goldenRatio + index) * goldenRatio >> 32)
@@ -93,12 +89,7 @@ func (u *usedEntries) translateKnown(c Column, lineage uint64, length int) *Erro
 			u.entries = append(u.entries, usedEntry{lineage: lineage, index: index})
 			u.unknown.add(int(index), int(index)+1)
 		}
-		if at >= u.known {
-			u.waiting = append(u.waiting, waitingRow{row: row, entry: at})
-			continue
-		}
-		PutInteger(slots, s.Width, row, int64(u.entries[at].place))
-		u.highest = max(u.highest, u.entries[at].place)
+		u.ofRows[row] = int32(at)
 	}
 	return nil
 }
@@ -124,7 +115,7 @@ func (d *mergedDictionary) placeUnknown(all *merger, s *Step, source *Table) *Er
 		return err
 	}
 	for i, place := range u.mapping.places {
-		u.entries[u.known+i].place = place
+		u.entries[len(u.entries)-u.unknown.rows+i].place = place
 	}
 	return d.appendFresh(all, copies)
 }

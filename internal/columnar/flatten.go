@@ -215,8 +215,21 @@ func (f *Flattener) goesWhole(c Column, pointers []byte, width int) bool {
 	return f.inGathered || !sliced && !f.Compact
 }
 
+// addWhole adds the buffers of a list view or a dense union as they are, and all rows of its children.
+func (f *Flattener) addWhole(c Column) *Error {
+	s := c.a.Step
+	f.addSlots(c, c.a.Values, s.Width, mem.Pad64)
+	f.add(c.dataEntries(), content.Hint{Kind: content.Integers, Width: uint8(s.DataWidth)})
+	for k := range c.a.Children {
+		if err := f.column(c.a.Children[k].Column()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // addGathered copies just the rows of c, until Clear, and adds the copy.
-func (f *Flattener) addGathered(c Column, add func(*Flattener, Column) *Error) *Error {
+func (f *Flattener) addGathered(c Column) *Error {
 	if f.gatherer == nil {
 		f.gatherer = newGatherer(c.a.Table.Plan)
 		f.gatherers = append(f.gatherers, f.gatherer)
@@ -227,7 +240,7 @@ func (f *Flattener) addGathered(c Column, add func(*Flattener, Column) *Error) *
 	}
 	first := len(f.segments)
 	f.inGathered = true
-	err = add(f, copied)
+	err = f.addWhole(copied)
 	f.inGathered = false
 	for i := first; i < len(f.segments); i++ {
 		f.segments[i].Own = true

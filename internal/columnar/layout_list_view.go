@@ -84,21 +84,14 @@ func (g *concatenation) appendListViews(to *growingArray, s *Step, c Column, row
 func (f *Flattener) listViews(c Column) *Error {
 	a, width := c.a, c.a.Step.Width
 	if f.inGathered || c.n > 0 && f.goesWhole(c, a.Values, width) {
-		return f.wholeListViews(c)
+		return f.addWhole(c)
 	}
 	used, ordered := f.orderedListViews(c)
 	if !ordered {
-		return f.addGathered(c, (*Flattener).wholeListViews)
+		return f.addGathered(c)
 	}
 	f.add(c.dataEntries(), a.Step.Hint)
 	return f.column(used.of(&a.Children[0]))
-}
-
-func (f *Flattener) wholeListViews(c Column) *Error {
-	s := c.a.Step
-	f.add(c.Slots(), s.Hint)
-	f.add(c.dataEntries(), s.Hint)
-	return f.column(c.a.Children[0].Column())
 }
 
 // orderedListViews adds the offsets of lists whose items lie in order, and returns those.

@@ -85,10 +85,8 @@ func (a *Array) checkUnion() *Error {
 func (a *Array) tagsExist() bool {
 	tags, childOfTag := a.Column().Slots(), a.Step.childOfTag
 	// Tags nearly always count up from zero, and then the largest tells.
-	if !slices.Contains(childOfTag[:scan.Max(tags, 1)+1], noChild) {
-		return true
-	}
-	return !slices.ContainsFunc(tags, func(tag byte) bool { return childOfTag[tag] == noChild })
+	return !slices.Contains(childOfTag[:scan.Max(tags, 1)+1], noChild) ||
+		!slices.ContainsFunc(tags, func(tag byte) bool { return childOfTag[tag] == noChild })
 }
 
 // membersExist reports whether each tag and offset of a dense union name a child's row.
@@ -188,31 +186,20 @@ func (c *comparison) sameMembers(a, b Column) bool {
 
 func (f *Flattener) denseMembers(c Column) *Error {
 	if f.goesWhole(c, c.a.Data, 4) {
-		return f.wholeMembers(c)
+		return f.addWhole(c)
 	}
 	start := f.mark()
 	f.addSlots(c, c.a.Values, 1, mem.Pad64)
 	var used usedMembers
 	if !used.shiftOrdered(f.rewrite(4*c.n, memberHint), c) {
 		f.rewind(start)
-		return f.addGathered(c, (*Flattener).wholeMembers)
+		return f.addGathered(c)
 	}
 	if c.offset == 0 {
 		f.declare(c, len(c.a.Data), mem.Pad64(4*c.n))
 	}
 	for k, tag := range c.a.Step.TypeIDs {
 		if err := f.column(used.extent(tag).of(&c.a.Children[k])); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *Flattener) wholeMembers(c Column) *Error {
-	f.addSlots(c, c.a.Values, 1, mem.Pad64)
-	f.add(c.a.Data, memberHint)
-	for k := range c.a.Children {
-		if err := f.column(c.a.Children[k].Column()); err != nil {
 			return err
 		}
 	}

@@ -30,8 +30,7 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: fbgen SCHEMA.fbs OUTPUT.go")
 	}
-	file, err := compile(os.Args[1]).model()
-	must(err)
+	file := compile(os.Args[1]).model()
 	var code bytes.Buffer
 	must(template.Must(template.New("").Parse(accessors)).Execute(&code, file))
 	formatted, err := format.Source(code.Bytes())

@@ -5,6 +5,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,7 +114,7 @@ func (f field) Literal() string {
 	return strconv.FormatInt(f.Default, 10)
 }
 
-func (r *reflection) model() (*file, error) {
+func (r *reflection) model() *file {
 	out := new(file)
 	for _, e := range r.Enums {
 		out.Enums = append(out.Enums, enum{Name: e.Name, Type: scalars[e.Underlying.Base].Go, Values: e.Values})
@@ -123,11 +124,7 @@ func (r *reflection) model() (*file, error) {
 	for i, o := range r.Objects {
 		objects[i] = object{Name: o.Name, Size: o.ByteSize}
 		for _, reflected := range o.Fields {
-			f, err := r.field(reflected)
-			if err != nil {
-				return nil, fmt.Errorf("%s.%s: %w", o.Name, reflected.Name, err)
-			}
-			objects[i].Fields = append(objects[i].Fields, f)
+			objects[i].Fields = append(objects[i].Fields, r.field(reflected))
 			if t := reflected.Type; t.Element == "Obj" {
 				inVector[t.Index] = true
 			} else if s, ok := scalars[t.Element]; ok && !slices.Contains(out.Scalars, s) {
@@ -144,10 +141,10 @@ func (r *reflection) model() (*file, error) {
 			out.Tables = append(out.Tables, o)
 		}
 	}
-	return out, nil
+	return out
 }
 
-func (r *reflection) field(in reflectedField) (field, error) {
+func (r *reflection) field(in reflectedField) field {
 	f := field{Name: exported(in.Name), Slot: in.ID, Offset: in.Offset, Default: in.Default}
 	t := in.Type
 	base, isScalar := scalars[t.Base]
@@ -173,9 +170,9 @@ func (r *reflection) field(in reflectedField) (field, error) {
 			f.Form = "inline"
 		}
 	default:
-		return f, fmt.Errorf("no accessor for type %s %s", t.Base, t.Element)
+		log.Fatalf("fbgen: field %s: no accessor for type %s %s", in.Name, t.Base, t.Element)
 	}
-	return f, nil
+	return f
 }
 
 // exported turns snake_case into a Go name.

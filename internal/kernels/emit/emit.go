@@ -10,6 +10,7 @@ package emit
 
 import (
 	"bytes"
+	"encoding/binary"
 	"flag"
 	"log"
 	"os"
@@ -94,4 +95,13 @@ func Zero() reg.VecVirtual {
 	v := build.YMM()
 	build.VPXOR(v, v, v)
 	return v
+}
+
+// Data declares some read-only bytes, which are whole words.
+func Data(name string, data []byte) operand.Mem {
+	start := build.GLOBL(name, build.RODATA|build.NOPTR)
+	for at := 0; at < len(data); at += 8 {
+		build.DATA(at, operand.U64(binary.LittleEndian.Uint64(data[at:])))
+	}
+	return start
 }

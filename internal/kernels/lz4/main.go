@@ -20,7 +20,6 @@
 package main
 
 import (
-	"encoding/binary"
 	"strings"
 
 	"github.com/mmcloughlin/avo/build"
@@ -61,11 +60,7 @@ func declareTables() operand.Mem {
 	for i := range 2 * vector {
 		data[rampTable+i] = byte(i)
 	}
-	tables := build.GLOBL("tables", build.RODATA|build.NOPTR)
-	for at := 0; at < len(data); at += 8 {
-		build.DATA(at, operand.U64(binary.LittleEndian.Uint64(data[at:])))
-	}
-	return tables
+	return emit.Data("tables", data[:])
 }
 
 // kernel emits a function that decodes a sequence for each cursor in turn, until one

@@ -5,7 +5,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -16,12 +15,7 @@ import (
 
 // constant emits a vector that repeats a pattern of bytes.
 func constant(name string, pattern ...byte) operand.Mem {
-	vector := bytes.Repeat(pattern, 32/len(pattern))
-	at := build.GLOBL(name, build.RODATA|build.NOPTR)
-	for i := 0; i < len(vector); i += 8 {
-		build.DATA(i, operand.U64(binary.LittleEndian.Uint64(vector[i:])))
-	}
-	return at
+	return emit.Data(name, bytes.Repeat(pattern, 32/len(pattern)))
 }
 
 func andNot(mask, v reg.VecVirtual) reg.VecVirtual { return emit.Y(emit.AndNot, v, mask) }
