@@ -9,8 +9,6 @@ package ipc
 // names, and the types that are arrow-go's own global values.
 
 import (
-	"slices"
-
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/arrowwire/arrowwire/wire"
@@ -78,6 +76,10 @@ func (c *typeCopier) children(t arrow.NestedType) []arrow.Field {
 }
 
 func (c *typeCopier) dataType(t arrow.DataType) arrow.DataType {
+	if isGlobalType(t) {
+		return t
+	}
+	var children []arrow.Field
 	switch t := t.(type) {
 	case arrow.ExtensionType:
 		copied, err := t.Deserialize(c.dataType(t.StorageType()), t.Serialize())
@@ -86,44 +88,20 @@ func (c *typeCopier) dataType(t arrow.DataType) arrow.DataType {
 			return t
 		}
 		return copied
-	case *arrow.TimestampType:
-		return &arrow.TimestampType{Unit: t.Unit, TimeZone: t.TimeZone}
-	case *arrow.Decimal32Type:
-		return new(*t)
-	case *arrow.Decimal64Type:
-		return new(*t)
-	case *arrow.Decimal128Type:
-		return new(*t)
-	case *arrow.Decimal256Type:
-		return new(*t)
-	case *arrow.FixedSizeBinaryType:
-		return new(*t)
 	case *arrow.DictionaryType:
 		return &arrow.DictionaryType{IndexType: t.IndexType, ValueType: c.dataType(t.ValueType), Ordered: t.Ordered}
-	case *arrow.ListType:
-		return arrow.ListOfField(c.field(t.ElemField()))
-	case *arrow.LargeListType:
-		return arrow.LargeListOfField(c.field(t.ElemField()))
-	case *arrow.ListViewType:
-		return arrow.ListViewOfField(c.field(t.ElemField()))
-	case *arrow.LargeListViewType:
-		return arrow.LargeListViewOfField(c.field(t.ElemField()))
-	case *arrow.FixedSizeListType:
-		return arrow.FixedSizeListOfField(t.Len(), c.field(t.ElemField()))
 	case *arrow.StructType:
 		return structLike(t, c.children(t))
 	case *arrow.MapType:
-		copied := arrow.MapOfFields(c.field(t.KeyField()), c.field(t.ItemField()))
-		copied.KeysSorted = t.KeysSorted
-		return copied
-	case arrow.UnionType:
-		return arrow.UnionOf(t.Mode(), c.children(t), slices.Clone(t.TypeCodes()))
-	case *arrow.RunEndEncodedType:
-		copied := arrow.RunEndEncodedOf(t.RunEnds(), c.dataType(t.Encoded()))
-		copied.ValueNullable = t.ValueNullable
-		return copied
+		children = []arrow.Field{c.field(t.KeyField()), c.field(t.ItemField())}
+	case arrow.ListLikeType: // without the allocation of Fields
+		children = []arrow.Field{c.field(t.ElemField())}
+	case arrow.NestedType:
+		children = c.children(t)
 	}
-	return t
+	var described wire.Field
+	describeType(&described, t)
+	return importType(&described, children)
 }
 
 // appendTypes appends t and every type within it, depth first. The order is that in

@@ -135,6 +135,8 @@ type quotedError struct{ error }
 func (e quotedError) Error() string { return fmt.Sprintf("%q", e.error.Error()) }
 func (e quotedError) Unwrap() error { return e.error }
 
+// importType returns a new type, unless it is one of arrow-go's global values. It keeps neither
+// f nor children.
 func importType(f *wire.Field, children []arrow.Field) arrow.DataType {
 	switch f.Kind {
 	case wire.Decimal32:
@@ -171,11 +173,11 @@ func importType(f *wire.Field, children []arrow.Field) arrow.DataType {
 		t.KeysSorted = f.KeysSorted
 		return t
 	case wire.SparseUnion:
-		return arrow.SparseUnionOf(children, slices.Clone(f.TypeIDs))
+		return arrow.SparseUnionOf(slices.Clone(children), slices.Clone(f.TypeIDs))
 	case wire.DenseUnion:
-		return arrow.DenseUnionOf(children, slices.Clone(f.TypeIDs))
+		return arrow.DenseUnionOf(slices.Clone(children), slices.Clone(f.TypeIDs))
 	case wire.RunEndEncoded:
-		t := arrow.RunEndEncodedOf(plainTypes[f.Children[0].Kind], children[1].Type)
+		t := arrow.RunEndEncodedOf(children[0].Type, children[1].Type)
 		t.ValueNullable = children[1].Nullable
 		return t
 	}

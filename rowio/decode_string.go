@@ -60,10 +60,8 @@ func (s *shape) sharesText() bool { return s.form == stringForm && !s.options.un
 // sourceOf returns a reader of Go strings that point into the batch.
 func sourceOf(f *wire.Field) reader {
 	switch {
-	case isView(f.Kind):
-		return viewStrings{}
-	case f.Kind == wire.FixedSizeBinary:
-		return fixedStrings{}
+	case !hasStringOffsets(f.Kind):
+		return slotStrings{}
 	case widthOf(f) == 8:
 		return offsetStrings[int64]{}
 	}
@@ -108,29 +106,19 @@ func (offsetStrings[T]) read(c wire.Column, rows []int, dst strided) *Error {
 	return nil
 }
 
-type viewStrings struct{ borrowed }
+// slotStrings reads views, and values of a fixed size.
+type slotStrings struct{ borrowed }
 
-func (viewStrings) read(c wire.Column, rows []int, dst strided) *Error {
+func (slotStrings) read(c wire.Column, rows []int, dst strided) *Error {
 	for i, row := range rows {
 		if row == absent {
 			continue
 		}
-		value, ok := columnar.Column(c).Viewed(row)
+		value, ok := columnar.Column(c).CheckedBytes(row)
 		if !ok {
 			return invalid(i, "the view points outside its data buffers")
 		}
 		*valueAt[string](dst, i) = mem.String(value)
-	}
-	return nil
-}
-
-type fixedStrings struct{ borrowed }
-
-func (fixedStrings) read(c wire.Column, rows []int, dst strided) *Error {
-	for i, row := range rows {
-		if row != absent {
-			*valueAt[string](dst, i) = c.String(row)
-		}
 	}
 	return nil
 }

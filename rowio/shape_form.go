@@ -31,6 +31,11 @@ var numberKinds = map[reflect.Kind]wire.Kind{
 	reflect.Uintptr: byWordSize(wire.Uint32, wire.Uint64),
 }
 
+var formOfKind = map[reflect.Kind]form{
+	reflect.Bool: boolForm, reflect.String: stringForm, reflect.Pointer: pointerForm, reflect.Interface: anyForm,
+	reflect.Slice: sliceForm, reflect.Array: arrayForm, reflect.Map: mapForm, reflect.Struct: structForm,
+}
+
 func byWordSize(narrow, wide wire.Kind) wire.Kind {
 	if math.MaxInt == math.MaxInt32 {
 		return narrow
@@ -55,36 +60,16 @@ func formOf(t reflect.Type) (form, wire.Kind, *Error) {
 	if kind, ok := numberKinds[t.Kind()]; ok {
 		return numberForm, kind, nil
 	}
-	switch t.Kind() {
-	case reflect.Bool:
-		return boolForm, 0, nil
-	case reflect.String:
-		return stringForm, 0, nil
-	case reflect.Pointer:
-		return pointerForm, 0, nil
-	case reflect.Map:
-		return mapForm, 0, nil
-	case reflect.Struct:
-		return structForm, 0, nil
-	case reflect.Interface:
-		if t.NumMethod() == 0 {
-			return anyForm, 0, nil
-		}
-	case reflect.Slice:
-		if t.Elem() == byteType {
-			return bytesForm, 0, nil
-		}
-		return sliceForm, 0, nil
-	case reflect.Array:
-		if t.Len() > math.MaxInt32 {
-			break
-		}
-		if t.Elem() == byteType {
-			return byteArrayForm, 0, nil
-		}
-		return arrayForm, 0, nil
+	f, ok := formOfKind[t.Kind()]
+	switch {
+	case !ok, f == anyForm && t.NumMethod() > 0, f == arrayForm && t.Len() > math.MaxInt32:
+		return 0, 0, unsupported(`Arrow has no type for %v; give the field the tag arrow:"-" to skip it`, t)
+	case f == sliceForm && t.Elem() == byteType:
+		f = bytesForm
+	case f == arrayForm && t.Elem() == byteType:
+		f = byteArrayForm
 	}
-	return 0, 0, unsupported(`Arrow has no type for %v; give the field the tag arrow:"-" to skip it`, t)
+	return f, 0, nil
 }
 
 // isSQLNull reports whether t is sql.Null[T] or one of its older kin: a value, and

@@ -53,6 +53,9 @@ func (d *Decoder) Configure(cfg ReadConfig) {
 // Reset readies the decoder for another stream, and keeps its memory.
 func (d *Decoder) Reset() {
 	d.needLimits()
+	if d.schema != nil { // or no dictionary has been loaded
+		d.dictionaries.reset()
+	}
 	d.err = nil
 	d.schema = nil
 	d.batches = 0
@@ -60,7 +63,6 @@ func (d *Decoder) Reset() {
 	d.lender.endLoans()
 	d.loader.lent.free()
 	d.table.Release()
-	d.dictionaries.reset()
 }
 
 // needLimits gives a decoder that was never configured the default limits.

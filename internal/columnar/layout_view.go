@@ -86,9 +86,6 @@ func (a *Array) viewed(v *View) ([]byte, bool) {
 	return a.Variadic[buffer][start:end:end], true
 }
 
-// Viewed returns the bytes of row i of a column of views, if they are in range.
-func (c Column) Viewed(i int) ([]byte, bool) { return c.a.viewed(c.a.viewAt(c.slot(i))) }
-
 // checkViews lets the view of a null row be out of range, and reports whether none is.
 func (a *Array) checkViews() (allInRange bool, err *Error) {
 	c := a.Column()

@@ -132,3 +132,11 @@ func (c Column) ByteSize() (size int64) {
 	}
 	return size
 }
+
+// CheckedBytes returns row i of a view or fixed-width column, if it is in range.
+func (c Column) CheckedBytes(i int) ([]byte, bool) {
+	if c.a.Step.Layout == LayoutView {
+		return c.a.viewed(c.a.viewAt(c.slot(i)))
+	}
+	return c.Bytes(i), true
+}

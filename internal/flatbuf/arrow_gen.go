@@ -933,13 +933,11 @@ func (t Schema) Fields() FieldVector { return FieldVector(Table(t).tables(6)) }
 
 func (t Schema) Metadata() KeyValueVector { return KeyValueVector(Table(t).tables(8)) }
 
-func (t Schema) Features() Int64Vector { return Table(t).inline(10, 8) }
-
 // SchemaBuilder adds the fields of one Schema, in the order of the calls.
 type SchemaBuilder struct{ b *flatbuffers.Builder }
 
 func BuildSchema(b *flatbuffers.Builder) SchemaBuilder {
-	b.StartObject(4)
+	b.StartObject(3)
 	return SchemaBuilder{b}
 }
 
@@ -955,11 +953,6 @@ func (t SchemaBuilder) Fields(v flatbuffers.UOffsetT) SchemaBuilder {
 
 func (t SchemaBuilder) Metadata(v flatbuffers.UOffsetT) SchemaBuilder {
 	t.b.PrependUOffsetTSlot(2, v, 0)
-	return t
-}
-
-func (t SchemaBuilder) Features(v flatbuffers.UOffsetT) SchemaBuilder {
-	t.b.PrependUOffsetTSlot(3, v, 0)
 	return t
 }
 

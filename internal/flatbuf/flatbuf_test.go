@@ -38,7 +38,7 @@ func describe(data []byte) (text string, damaged bool) {
 	_, encoded := field.Dictionary()
 	return fmt.Sprint(root.Version(), root.Batches().At(0), root.Batches().At(1), root.Dictionaries().Len(), string(field.Name()),
 		field.Nullable(), Decimal(parameters).Precision(), Decimal(parameters).BitWidth(), encoded,
-		len(schema.Fields().At(-1).Name()), schema.Features().At(0)), src.Damaged()
+		len(schema.Fields().At(-1).Name()), RecordBatch{}.VariadicCounts().At(0)), src.Damaged()
 }
 
 func TestAccessors(t *testing.T) {
