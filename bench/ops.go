@@ -92,13 +92,10 @@ func newOp(name, path string, data []byte) op {
 
 // records are read by arrow-go, so that both writers get the very same batches.
 func records(data []byte) (all []arrow.RecordBatch) {
-	r, err := stock.NewReader(bytes.NewReader(data))
-	must(err)
-	for r.Next() {
-		r.RecordBatch().Retain()
-		all = append(all, r.RecordBatch())
+	for b := range contender.Batches(stock.NewReader(bytes.NewReader(data))) {
+		b.Retain()
+		all = append(all, b)
 	}
-	must(r.Err())
 	return all
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array/arreflect"
 	stock "github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/arrowwire/arrowwire/internal/contender"
 	"github.com/arrowwire/arrowwire/internal/workload"
 	"github.com/arrowwire/arrowwire/rowio"
 	"github.com/arrowwire/arrowwire/wire"
@@ -51,15 +52,11 @@ func arreflectRead(data []byte) op {
 	var src bytes.Reader
 	return func() (rows int) {
 		src.Reset(data)
-		r, err := stock.NewReader(&src)
-		must(err)
-		defer r.Release()
-		for r.Next() {
-			trades, err := arreflect.RecordToSlice[workload.Trade](r.RecordBatch())
+		for b := range contender.Batches(stock.NewReader(&src)) {
+			trades, err := arreflect.RecordToSlice[workload.Trade](b)
 			must(err)
 			rows += len(trades)
 		}
-		must(r.Err())
 		return rows
 	}
 }

@@ -16,12 +16,9 @@ import (
 // span is the items of one list, as rows of the list's child.
 type span = columnar.Extent
 
-// lists finds the items of any kind of list.
-type lists struct{ spans []span }
-
-// spansOf returns the span of each row, until the next call. An absent row's is empty.
-func (l *lists) spansOf(c wire.Column, rows []int) ([]span, *Error) {
-	spans := resize(&l.spans, len(rows))
+// spansOf returns the span of each row, in a kept slice. An absent row's is empty.
+func spansOf(kept *[]span, c wire.Column, rows []int) ([]span, *Error) {
+	spans := resize(kept, len(rows))
 	return spans, fromColumnar(columnar.Column(c).Items(rows, spans))
 }
 
@@ -40,7 +37,7 @@ func (p *decodePlan) listReader(s *shape, f *wire.Field, at position) (reader, *
 }
 
 type sliceReader struct {
-	lists lists
+	spans []span
 	item  *columnReader
 	pool  *pool
 }
@@ -58,7 +55,7 @@ func (r *sliceReader) measure(c wire.Column, from, to int) *Error {
 }
 
 func (r *sliceReader) read(c wire.Column, rows []int, dst strided) *Error {
-	spans, err := r.lists.spansOf(c, rows)
+	spans, err := spansOf(&r.spans, c, rows)
 	if err != nil {
 		return err
 	}
@@ -106,7 +103,7 @@ func (r *sliceReader) readAdjacent(c wire.Column, rows []int, spans []span, all 
 }
 
 type arrayReader struct {
-	lists lists
+	spans []span
 	shape *shape
 	item  *columnReader
 }
@@ -123,7 +120,7 @@ func (r *arrayReader) measure(c wire.Column, from, to int) *Error {
 }
 
 func (r *arrayReader) read(c wire.Column, rows []int, dst strided) *Error {
-	spans, err := r.lists.spansOf(c, rows)
+	spans, err := spansOf(&r.spans, c, rows)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 // mapReader reads each row's keys and values into kept slices, a block at a time,
 // and copies them into a new map.
 type mapReader struct {
-	lists        lists
+	spans        []span
 	typ          reflect.Type
 	memory       *memory
 	slotSize     uintptr
@@ -68,7 +68,7 @@ func (r *mapReader) measure(c wire.Column, from, to int) *Error {
 }
 
 func (r *mapReader) read(c wire.Column, rows []int, dst strided) *Error {
-	spans, err := r.lists.spansOf(c, rows)
+	spans, err := spansOf(&r.spans, c, rows)
 	if err != nil {
 		return err
 	}

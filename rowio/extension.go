@@ -3,7 +3,11 @@
 
 package rowio
 
-import "github.com/arrowwire/arrowwire/wire"
+import (
+	"slices"
+
+	"github.com/arrowwire/arrowwire/wire"
+)
 
 // This file has the two of Arrow's canonical extensions whose values mean more than
 // their storage: arrow.uuid and arrow.bool8.
@@ -16,12 +20,8 @@ const (
 )
 
 func hasExtension(f *wire.Field, name string) bool {
-	for _, entry := range f.Metadata {
-		if entry.Key == extensionNameKey {
-			return entry.Value == name
-		}
-	}
-	return false
+	i := slices.IndexFunc(f.Metadata, func(entry wire.KeyValue) bool { return entry.Key == extensionNameKey })
+	return i >= 0 && f.Metadata[i].Value == name
 }
 
 func hasUUIDSize(f *wire.Field) bool { return f.Kind == wire.FixedSizeBinary && f.Size == uuidSize }

@@ -5,7 +5,6 @@ package wire
 
 import (
 	"math"
-	"slices"
 
 	"github.com/arrowwire/arrowwire/internal/columnar"
 	"github.com/arrowwire/arrowwire/internal/mem"
@@ -123,26 +122,17 @@ func (t *builderTable) hideText() {
 
 // hideRows marks the rows of c, if they are copied text.
 func (t *builderTable) hideRows(c columnar.Column) {
-	a := c.Array()
-	slot := &t.slots[a.Step.Place]
-	for row := 0; slot.source == copiedText && row < c.Len(); row++ {
-		if len(c.Bytes(row)) > 0 {
-			slot.hide(a.Column(), c.Offset()+row)
-		}
+	all := c.Array().Column()
+	slot := &t.slots[c.Array().Step.Place]
+	if slot.source != copiedText || c.ByteSize() == 0 {
+		return
 	}
-}
-
-// hide marks one row of all.
-func (s *builderSlot) hide(all columnar.Column, row int) {
-	if s.masked == nil {
-		s.masked = new(maskedText)
+	if slot.masked == nil {
+		slot.masked = new(maskedText)
 	}
-	m := s.masked
-	if len(m.rows) == 0 {
-		m.rows = slices.Grow(m.rows, all.Len())
-		for i := range all.Len() {
-			m.rows = append(m.rows, all.Bytes(i))
-		}
+	m := slot.masked
+	for row := len(m.rows); row < all.Len(); row++ {
+		m.rows = append(m.rows, all.Bytes(row))
 	}
-	m.rows[row] = nil
+	clear(m.rows[c.Offset():][:c.Len()])
 }

@@ -45,29 +45,22 @@ type arrowServer struct {
 	kept  []arrow.RecordBatch
 }
 
-func (s *arrowServer) each(request []byte, use func(arrow.RecordBatch)) {
-	s.src.Reset(request)
-	r, err := s.Open(&s.src)
-	must(err)
-	defer r.Release()
-	for r.Next() {
-		use(r.RecordBatch())
-	}
-	must(r.Err())
-}
-
 func (s *arrowServer) serve(request []byte) {
 	s.reply.Reset()
 	w := s.Create(&s.reply)
-	s.each(request, func(b arrow.RecordBatch) { must(w.Write(b)) })
+	s.src.Reset(request)
+	for b := range contender.Batches(s.Open(&s.src)) {
+		must(w.Write(b))
+	}
 	must(w.Close())
 }
 
 func (s *arrowServer) keep(request []byte) {
-	s.each(request, func(b arrow.RecordBatch) {
+	s.src.Reset(request)
+	for b := range contender.Batches(s.Open(&s.src)) {
 		b.Retain()
 		s.kept = append(s.kept, b)
-	})
+	}
 }
 
 // wireServer keeps its reader and its writer.

@@ -7,6 +7,7 @@ package contender
 import (
 	"bytes"
 	"io"
+	"iter"
 	"log"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -72,17 +73,25 @@ var Sink int
 
 // Drain visits each column of each batch, releases r, and returns the rows.
 func Drain(r array.RecordReader, err error) (rows int) {
-	Must(err)
-	defer r.Release()
-	for r.Next() {
-		b := r.RecordBatch()
+	for b := range Batches(r, err) {
 		for _, column := range b.Columns() {
 			Sink += column.Len()
 		}
 		rows += int(b.NumRows())
 	}
-	Must(r.Err())
 	return rows
+}
+
+// Batches yields those of a reader that has just been opened, and then releases it.
+func Batches(r array.RecordReader, err error) iter.Seq[arrow.RecordBatch] {
+	return func(yield func(arrow.RecordBatch) bool) {
+		Must(err)
+		for more := true; more && r.Next(); {
+			more = yield(r.RecordBatch())
+		}
+		Must(r.Err())
+		r.Release()
+	}
 }
 
 // WriteAll writes the batches, and closes w.
