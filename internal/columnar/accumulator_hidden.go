@@ -79,9 +79,9 @@ func (a *growingArray) blankUnusedText() {
 	p := newPacker()
 	defer p.free()
 	for row := a.committed.length; row < a.length; row++ {
-		if v := ViewAt(a.values.bytes, row); v.Size() > InlineSize {
+		if v := ViewAt(a.values.bytes, row); v.size() > InlineSize {
 			_, start := v.place()
-			p.add(row, itemsIn(0, start, int(v.Size())))
+			p.add(row, itemsIn(0, start, int(v.size())))
 		}
 	}
 	p.pack()

@@ -36,8 +36,8 @@ type View [ViewSize]byte
 // ViewAt returns view i of a buffer of views.
 func ViewAt(views []byte, i int) *View { return (*View)(views[i*ViewSize:]) }
 
-// Size returns the length of the value.
-func (v *View) Size() uint32 { return le.Uint32(v[:]) }
+// size returns the length of the value.
+func (v *View) size() uint32 { return le.Uint32(v[:]) }
 
 // place returns where the value lies, if it is longer than [InlineSize].
 func (v *View) place() (buffer, start int) {
@@ -61,7 +61,7 @@ func PutView[T string | []byte](v *View, value T, start int) {
 
 // In returns the value of a view that [PutView] made, given the first data buffer.
 func (v *View) In(data []byte) []byte {
-	size := v.Size()
+	size := v.size()
 	if size <= InlineSize {
 		return v[4 : 4+size]
 	}
@@ -74,7 +74,7 @@ func (a *Array) viewAt(i int) *View { return ViewAt(a.Values, i) }
 
 // viewed returns the bytes that a view stands for, if it is in range.
 func (a *Array) viewed(v *View) ([]byte, bool) {
-	size := v.Size()
+	size := v.size()
 	if size <= InlineSize {
 		return v[4 : 4+size : 4+size], true
 	}
@@ -217,7 +217,7 @@ func (p *packer) addViews(views []byte, c Column, rows []Extent) *Error {
 			v := ViewAt(views, at)
 			if c.IsNull(row) {
 				*v = View{}
-			} else if v.Size() > InlineSize {
+			} else if v.size() > InlineSize {
 				value, ok := c.a.viewed(v)
 				if !ok {
 					return errView(row).in(c.a.Step)

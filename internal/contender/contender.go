@@ -71,14 +71,19 @@ func (l Library) Writing(batches []arrow.RecordBatch) Op {
 // Sink keeps the compiler from dropping the visits to columns.
 var Sink int
 
-// Drain visits each column of each batch, releases r, and returns the rows.
+// Drain visits each column of each batch, releases r, and returns the rows. It does without
+// [Batches], whose calls would show in the time of a tiny stream.
 func Drain(r array.RecordReader, err error) (rows int) {
-	for b := range Batches(r, err) {
+	Must(err)
+	defer r.Release()
+	for r.Next() {
+		b := r.RecordBatch()
 		for _, column := range b.Columns() {
 			Sink += column.Len()
 		}
 		rows += int(b.NumRows())
 	}
+	Must(r.Err())
 	return rows
 }
 
