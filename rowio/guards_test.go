@@ -6,6 +6,7 @@ package rowio_test
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -103,6 +104,33 @@ func TestIndexesTagsAndOffsetsOutOfRangeAreRefused(t *testing.T) {
 			wire.SetValues(c.Child(0), []int8{7})
 		}))
 	}
+}
+
+func TestListsViewsAndRunsThatLeadNowhereAreRefused(t *testing.T) {
+	withOneItem := func(kind wire.Kind, buffers ...[]byte) *wire.Batch {
+		f := listOf(wire.Field{Kind: wire.Int8})
+		f.Kind = kind
+		return unchecked(t, f, 1, func(c wire.ColumnBuilder) {
+			c.SetBuffers(1, 0, 0, append([][]byte{nil}, buffers...)...)
+			wire.SetValues(c.Child(0), []int8{7})
+		})
+	}
+	for _, bad := range [][2]int64{{0, 2}, {-1, 1}, {1, -1}, {math.MaxInt64, math.MaxInt64}} {
+		refusesBatch[[]int8](t, withOneItem(wire.LargeList, mem.Bytes(bad[:])))
+		refusesBatch[[]int8](t, withOneItem(wire.LargeListView, mem.Bytes(bad[:1]), mem.Bytes(bad[1:])))
+		refusesBatch[string](t, unchecked(t, wire.Field{Kind: wire.LargeString}, 1, func(c wire.ColumnBuilder) {
+			c.SetBuffers(1, 0, 0, nil, mem.Bytes(bad[:]), []byte("a"))
+		}))
+	}
+	refusesBatch[string](t, unchecked(t, wire.Field{Kind: wire.StringView}, 1, func(c wire.ColumnBuilder) {
+		c.SetBuffers(1, 0, 0, nil, mem.Bytes([]int32{13, 0, 0, 1}), make([]byte, 13))
+	}))
+	runs := wire.Field{Kind: wire.RunEndEncoded, Children: []wire.Field{{Kind: wire.Int16}, {Kind: wire.Int8}}}
+	refusesBatch[int8](t, unchecked(t, runs, 2, func(c wire.ColumnBuilder) {
+		c.SetLen(2)
+		wire.SetValues(c.Child(0), []int16{1})
+		wire.SetValues(c.Child(1), []int8{7})
+	}))
 }
 
 func TestBorrowedMemoryIsClearedForEachBatch(t *testing.T) {
