@@ -327,6 +327,11 @@ func TestEachLayoutsUsedEntriesAreComparedWithoutChecks(t *testing.T) {
 		if !identical(table, tableOf(c.sample), indexes(2, 0, 1, 2)) || identical(table, table, indexes(3)) {
 			t.Error("a twin must pass, and an index beyond it must not")
 		}
+		underNull := indexes(99, 1)
+		underNull.a.Nulls, underNull.a.Validity = 1, []byte{0b10}
+		if !identical(table, tableOf(c.sample), underNull) {
+			t.Error("the index under a null was followed")
+		}
 		if c.Layout != LayoutNull && identical(table, a.Table(), indexes(0, 2)) {
 			t.Error("the last entry has changed")
 		}
