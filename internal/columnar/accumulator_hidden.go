@@ -15,10 +15,7 @@ import (
 // blankHidden overwrites the hidden rows among those that were appended since the last commit. With
 // whole, it overwrites all of those.
 func (j *joinedTable) blankHidden(whole bool) (err *Error) {
-	showsAll := func(i int) bool {
-		s := &j.plan.Steps[i]
-		return s.Children == 0 || j.arrays[i].nulls == 0 && s.Layout != LayoutSparseUnion
-	}
+	showsAll := func(i int) bool { return !j.plan.Steps[i].hidesRows(j.arrays[i].nulls) }
 	if !whole && every(len(j.arrays), showsAll) {
 		return nil
 	}

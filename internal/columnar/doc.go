@@ -8,6 +8,7 @@
 //
 //	check.go         [Table.CheckShape], [Table.CheckBounds] and [Table.CheckFull]
 //	column.go        [Column], to read values
+//	locate.go        [Column.Locate] and [Column.Items], to find many rows' values with checks
 //	hidden.go        [Table.EachHidden], to find the rows that are part of no value
 //	flatten.go       [Flattener], to list the buffers that some rows need
 //	snapshot.go      [Snapshot], to tell how a dictionary has changed

@@ -12,7 +12,12 @@ import "iter"
 //	struct   {1}  null  {3}
 //	child     1    2     3             row 1 is hidden
 
-// hiddenRows is a search for them. It follows no offset that is out of range.
+// hidesRows reports whether an array with so many nulls may hide rows of its children.
+func (s *Step) hidesRows(nulls int) bool {
+	return s.Children > 0 && (nulls > 0 || s.Layout == LayoutSparseUnion)
+}
+
+// hiddenRows is a search for such rows. It follows no offset that is out of range.
 type hiddenRows struct {
 	first func(*Array) int // the row of an array from which to search
 	visit func(Column)     // gets each stretch of them, in an array without children
@@ -49,7 +54,7 @@ func (h hiddenRows) in(a *Array, shown []itemRange) {
 		return
 	}
 	allShown := len(shown) == 1 && shown[0] == h.all(a)
-	hidesNothing := allShown && a.Nulls == 0 && a.Step.Layout != LayoutSparseUnion
+	hidesNothing := allShown && !a.Step.hidesRows(a.Nulls)
 	for k := range a.Children {
 		if isRunEnds := a.Step.Layout == LayoutRunEnd && k == 0; hidesNothing || isRunEnds {
 			h.below(&a.Children[k])
