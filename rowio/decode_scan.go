@@ -70,7 +70,7 @@ func (r *scanTarget) scan(value any, dst address) *Error {
 	}
 	first, err := driverValue(value)
 	if err != nil {
-		return failed(noRow, "Scan", err)
+		return failed("Scan", err)
 	}
 	err = scanAfresh(r.typ, dst, first)
 	if err == nil {
@@ -79,7 +79,7 @@ func (r *scanTarget) scan(value any, dst address) *Error {
 	if other, ok := r.otherForm(value); ok && scanAfresh(r.typ, dst, other) == nil {
 		return nil
 	}
-	return failed(noRow, "Scan", err)
+	return failed("Scan", err)
 }
 
 // otherForm returns a value as text, or text as bytes, which is how scanners of JSON expect it.

@@ -187,7 +187,7 @@ func unmarshalTo(t reflect.Type) func(string, address) *Error {
 	return func(value string, dst address) *Error {
 		target, _ := reflect.TypeAssert[encoding.TextUnmarshaler](pointerTo(t, dst))
 		if err := target.UnmarshalText(asBytes(value)); err != nil {
-			return failed(noRow, "UnmarshalText", err)
+			return failed("UnmarshalText", err)
 		}
 		return nil
 	}

@@ -133,7 +133,7 @@ func (w *anyWriter) writeAny(c *column, value any) *Error {
 func (w *anyWriter) writeValuer(c *column, valuer driver.Valuer) *Error {
 	value, err := valuer.Value()
 	if err != nil {
-		return failed(noRow, "Value", err)
+		return failed("Value", err)
 	}
 	if isUTF8(w.values.Kind) {
 		if text, ok := textOf(value, w.values); ok {

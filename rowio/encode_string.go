@@ -218,7 +218,7 @@ func marshalFrom(t reflect.Type) func(address) (string, *Error) {
 		marshaler, _ := reflect.TypeAssert[encoding.TextMarshaler](pointerTo(t, src))
 		text, err := marshaler.MarshalText()
 		if err != nil {
-			return "", failed(noRow, "MarshalText", err)
+			return "", failed("MarshalText", err)
 		}
 		return mem.String(text), nil
 	}

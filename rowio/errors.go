@@ -75,8 +75,8 @@ func unsupported(format string, args ...any) *Error {
 }
 
 // failed wraps the error of a type's own method, whose text may hold the data's.
-func failed(row int, method string, err error) *Error {
-	return newError(row, method+" failed: "+quote(err.Error()), wire.ErrInvalid, err)
+func failed(method string, err error) *Error {
+	return newError(noRow, method+" failed: "+quote(err.Error()), wire.ErrInvalid, err)
 }
 
 // clone returns an error that its caller may change.
