@@ -9,6 +9,8 @@ package ipc
 // names, and the types that are arrow-go's own global values.
 
 import (
+	"slices"
+
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/arrowwire/arrowwire/wire"
@@ -92,12 +94,16 @@ func (c *typeCopier) dataType(t arrow.DataType) arrow.DataType {
 		return &arrow.DictionaryType{IndexType: t.IndexType, ValueType: c.dataType(t.ValueType), Ordered: t.Ordered}
 	case *arrow.StructType:
 		return structLike(t, c.children(t))
+	case arrow.UnionType:
+		return arrow.UnionOf(t.Mode(), c.children(t), slices.Clone(t.TypeCodes()))
+	case *arrow.RunEndEncodedType:
+		copied := arrow.RunEndEncodedOf(t.RunEnds(), c.dataType(t.Encoded()))
+		copied.ValueNullable = t.ValueNullable
+		return copied
 	case *arrow.MapType:
 		children = []arrow.Field{c.field(t.KeyField()), c.field(t.ItemField())}
 	case arrow.ListLikeType: // without the allocation of Fields
 		children = []arrow.Field{c.field(t.ElemField())}
-	case arrow.NestedType:
-		children = c.children(t)
 	}
 	var described wire.Field
 	describeType(&described, t)

@@ -177,7 +177,8 @@ func importType(f *wire.Field, children []arrow.Field) arrow.DataType {
 	case wire.DenseUnion:
 		return arrow.DenseUnionOf(slices.Clone(children), slices.Clone(f.TypeIDs))
 	case wire.RunEndEncoded:
-		t := arrow.RunEndEncodedOf(children[0].Type, children[1].Type)
+		ends := plainTypes[f.Children[0].Kind] // arrow-go panics on an extension type here
+		t := arrow.RunEndEncodedOf(ends, children[1].Type)
 		t.ValueNullable = children[1].Nullable
 		return t
 	}

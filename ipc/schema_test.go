@@ -128,6 +128,30 @@ func TestEachArrayHasTheTypeThatItsSchemaHas(t *testing.T) {
 	}
 }
 
+func TestRunEndsThatNameAnExtensionAreReadAsIntegers(t *testing.T) {
+	opaque := []wire.KeyValue{
+		{Key: ipc.ExtensionTypeKeyName, Value: "arrow.opaque"},
+		{Key: ipc.ExtensionMetadataKeyName, Value: `{"type_name":"a","vendor_name":"b"}`},
+	}
+	children := []wire.Field{{Name: "run_ends", Kind: wire.Int32, Metadata: opaque}, {Name: "values", Kind: wire.Int64}}
+	s, err := wire.NewSchema([]wire.Field{{Name: "runs", Kind: wire.RunEndEncoded, Children: children}}, nil)
+	fixture.Must(t, err)
+	builder := wire.NewBuilder(s)
+	builder.Column(0).SetLen(3)
+	wire.SetValues(builder.Column(0).Child(0), []int32{3})
+	wire.SetValues(builder.Column(0).Child(1), []int64{7})
+	b, err := builder.Batch(3, wire.CheckFull)
+	fixture.Must(t, err)
+	var stream bytes.Buffer
+	w := wire.NewWriter(&stream, s, wire.WriteConfig{})
+	fixture.Must(t, w.Write(b))
+	fixture.Must(t, w.Close())
+
+	if got := records(t, stream.Bytes())[0].Column(0).String(); got != "[{3 -> 7}]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAnEditReachesNoOtherStream(t *testing.T) {
 	data := workload.Ticks(wire.Uncompressed, 1, 1)
 	zone := func(s *arrow.Schema) *string { return &s.Field(1).Type.(*arrow.TimestampType).TimeZone }
