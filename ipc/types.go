@@ -4,6 +4,8 @@
 package ipc
 
 import (
+	"math"
+
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/arrowwire/arrowwire/wire"
@@ -74,7 +76,7 @@ func storageOf(t arrow.DataType) arrow.DataType {
 // The types without parameters, and those with only a unit, are arrow-go's shared
 // values, which its users compare by pointer.
 var (
-	plainTypes = [wire.RunEndEncoded + 1]arrow.DataType{
+	plainTypes = [math.MaxUint8 + 1]arrow.DataType{
 		wire.Null: arrow.Null, wire.Bool: arrow.FixedWidthTypes.Boolean,
 		wire.Int8: arrow.PrimitiveTypes.Int8, wire.Int16: arrow.PrimitiveTypes.Int16,
 		wire.Int32: arrow.PrimitiveTypes.Int32, wire.Int64: arrow.PrimitiveTypes.Int64,

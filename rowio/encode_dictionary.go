@@ -22,7 +22,7 @@ type dictionary struct {
 	id     int64
 	values *column
 	keys   *column // the same column, if the values are bytes
-	slots  columnar.Slots
+	places columnar.HashIndex
 }
 
 var (
@@ -56,7 +56,7 @@ func (d *dictionary) rewind(marks []mark) []mark {
 	before := d.keys.rows
 	marks = d.values.rewind(d.keys.rewind(marks))
 	if d.keys.rows < before {
-		d.slots.Truncate(d.keys.rows)
+		d.places.Truncate(d.keys.rows)
 	}
 	return marks
 }
@@ -64,13 +64,13 @@ func (d *dictionary) rewind(marks []mark) []mark {
 func (d *dictionary) clear() {
 	d.values.clear()
 	d.keys.clear()
-	d.slots.Truncate(0)
+	d.places.Truncate(0)
 }
 
 func (d *dictionary) free() {
 	d.values.free()
 	d.keys.free()
-	d.slots = columnar.Slots{}
+	d.places = columnar.HashIndex{}
 }
 
 func (p *encodePlan) dictionaryWriter(s *shape, c *column) (writer, *Error) {
@@ -110,7 +110,7 @@ func (w *indexWriter) write(c *column, rows []address, offset uintptr) *Error {
 		}
 		key := w.keys.column.value(i)
 		hash := uint32(maphash.String(hashSeed, key))
-		index := d.slots.Find(hash, func(place int) bool { return d.keys.value(place) == key })
+		index := d.places.Find(hash, func(place int) bool { return d.keys.value(place) == key })
 		isNew := index < 0
 		if isNew {
 			index = d.keys.rows
@@ -124,7 +124,7 @@ func (w *indexWriter) write(c *column, rows []address, offset uintptr) *Error {
 				return err.at(i)
 			}
 			d.keys.addValid(1)
-			d.slots.Add(hash, index)
+			d.places.Add(hash, index)
 		}
 		columnar.PutInteger(indexes, c.width, i, int64(index))
 	}

@@ -93,6 +93,9 @@ func TestAProjectionOfEveryColumnInReverseCopiesNothing(t *testing.T) {
 			}
 			p, err := wire.NewProjection(b.Schema(), positions...)
 			fixture.Must(t, err)
+			for i, from := range positions {
+				wantEqual(t, "name", p.Schema().Fields()[i].Name, b.Schema().Fields()[from].Name)
+			}
 			var projected *wire.Batch
 			fixture.AtMost(t, 0, "Apply", func() { projected, err = p.Apply(b) })
 			fixture.Must(t, err)

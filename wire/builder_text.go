@@ -23,7 +23,7 @@ func (c ColumnBuilder) SetBytes(values [][]byte) { setText(c, values) }
 func setText[T string | []byte](c ColumnBuilder, values []T) {
 	s := c.a.Step
 	var total int64
-	suits := s.Layout == columnar.LayoutBinary || s.Layout == columnar.LayoutView || s.Layout == columnar.LayoutFixed
+	suits := s.Layout.HoldsBytes()
 	for _, v := range values {
 		total += int64(len(v))
 		suits = suits && (s.Layout != columnar.LayoutFixed || len(v) == s.Width)

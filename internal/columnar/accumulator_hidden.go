@@ -44,6 +44,7 @@ func (j *joinedTable) blankHidden(whole bool) (err *Error) {
 func (j *joinedTable) blank(c Column) *Error {
 	s, a := c.a.Step, &j.arrays[c.a.Step.Place]
 	switch s.Layout {
+	case LayoutNull, LayoutBool, LayoutStruct, LayoutSparseUnion, LayoutDenseUnion: // a bit at most, or no members
 	case LayoutBinary:
 		text, _ := c.offsetExtent()
 		mem.Clear(c.a.Data[text.From:text.To])
@@ -66,6 +67,8 @@ func (j *joinedTable) blank(c Column) *Error {
 				a.nulled.add(row, row+1)
 			}
 		}
+	default:
+		panic(missingCase)
 	}
 	return nil
 }

@@ -11,8 +11,8 @@ import "math"
 // valueLookup is a hash table of the values of a merged dictionary. It is filled only once
 // two dictionaries differ.
 type valueLookup struct {
-	slots Slots
-	count int // of the merged values that it has seen, the pending included
+	places HashIndex
+	count  int // of the merged values that it has seen, the pending included
 
 	// These are of the source being merged.
 	merged  Column
@@ -21,7 +21,7 @@ type valueLookup struct {
 }
 
 func (l *valueLookup) clear() {
-	l.slots.Truncate(0)
+	l.places.Truncate(0)
 	l.count = 0
 	l.merged = Column{}
 }
@@ -61,7 +61,7 @@ func (l *valueLookup) placeOf(source Column, row int) (place int, isNew bool) {
 // placeOrAdd returns the place of a row's value, or enters it at place l.count.
 func (l *valueLookup) placeOrAdd(c Column, row int, source Column) int {
 	hash := uint32(l.work.hash(c, row))
-	place := l.slots.Find(hash, func(place int) bool {
+	place := l.places.Find(hash, func(place int) bool {
 		known, knownRow := l.merged, place
 		if place >= l.merged.n {
 			known, knownRow = source, l.pending[place-l.merged.n]
@@ -71,6 +71,6 @@ func (l *valueLookup) placeOrAdd(c Column, row int, source Column) int {
 	if place >= 0 {
 		return place
 	}
-	l.slots.Add(hash, l.count)
+	l.places.Add(hash, l.count)
 	return l.count
 }

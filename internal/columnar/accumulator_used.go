@@ -9,7 +9,7 @@ import "slices"
 // one. Unlike a mapping, it costs nothing for the entries that no row uses. It stays right
 // because a lineage only grows, and so does the merged dictionary.
 type usedEntries struct {
-	slots   Slots
+	places  HashIndex
 	entries []usedEntry
 
 	// The rest is scratch for one call.
@@ -31,7 +31,7 @@ const (
 )
 
 func (u *usedEntries) clear() {
-	u.slots.Truncate(0)
+	u.places.Truncate(0)
 	u.entries = u.entries[:0]
 }
 
@@ -82,10 +82,10 @@ func (u *usedEntries) find(c Column, lineage uint64, length int) *Error {
 			return errIndex(c, row)
 		}
 		hash := uint32((lineage*goldenRatio + index) * goldenRatio >> 32)
-		at := u.slots.Find(hash, func(i int) bool { return u.entries[i].index == index && u.entries[i].lineage == lineage })
+		at := u.places.Find(hash, func(i int) bool { return u.entries[i].index == index && u.entries[i].lineage == lineage })
 		if at < 0 {
 			at = len(u.entries)
-			u.slots.Add(hash, at)
+			u.places.Add(hash, at)
 			u.entries = append(u.entries, usedEntry{lineage: lineage, index: index})
 			u.unknown.add(int(index), int(index)+1)
 		}

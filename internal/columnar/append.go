@@ -209,6 +209,8 @@ func errOverflow(s *Step) *Error {
 // appendValues adds all but the validity of some rows of c to the array of step s.
 func (g *concatenation) appendValues(to *growingArray, s *Step, c Column, rows rowSet) *Error {
 	switch s.Layout {
+	case LayoutNull:
+		return nil
 	case LayoutBool:
 		_, err := g.appendBits(&to.values, to.length, c.a.Values, c.offset, rows)
 		return err
@@ -231,7 +233,7 @@ func (g *concatenation) appendValues(to *growingArray, s *Step, c Column, rows r
 	case LayoutRunEnd:
 		return g.appendRuns(to, s, c, rows)
 	}
-	return nil
+	panic(missingCase)
 }
 
 // pick returns the empty set of rows of child k of step s, for the caller to fill.

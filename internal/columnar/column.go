@@ -70,13 +70,8 @@ func (c Column) countNulls() int {
 
 // leadsOn reports whether row i has its value in another column.
 func (c Column) leadsOn(i int) bool {
-	switch c.a.Step.Layout {
-	case LayoutSparseUnion, LayoutDenseUnion, LayoutRunEnd:
-		return true
-	case LayoutDictionary:
-		return !c.IsNull(i)
-	}
-	return false
+	l := c.a.Step.Layout
+	return l.DefersToChildren() || l == LayoutDictionary && !c.IsNull(i)
 }
 
 // Follow takes one step of Resolve.

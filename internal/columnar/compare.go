@@ -126,14 +126,11 @@ var hashSeed = maphash.MakeSeed()
 
 // sameRow is sameRows for one row of each column.
 func (c *comparison) sameRow(a Column, i int, b Column, j int) bool {
-	if a.a.Step.Layout.holdsBytes() && !a.IsNull(i) && !b.IsNull(j) {
+	if a.a.Step.Layout.HoldsBytes() && !a.IsNull(i) && !b.IsNull(j) {
 		return c.sameBytes(a.Bytes(i), b.Bytes(j))
 	}
 	return c.sameRows(a.Slice(i, i+1), b.Slice(j, j+1))
 }
-
-// holdsBytes reports whether each value is some bytes of the array's own.
-func (l Layout) holdsBytes() bool { return l == LayoutFixed || l == LayoutBinary || l == LayoutView }
 
 // hash returns the same number for rows that sameRow finds equal.
 func (c *comparison) hash(column Column, row int) uint64 {
@@ -143,7 +140,7 @@ func (c *comparison) hash(column Column, row int) uint64 {
 	switch {
 	case !c.spend(1) || column.IsNull(row):
 		return 0
-	case s.Layout.holdsBytes():
+	case s.Layout.HoldsBytes():
 		value := column.Bytes(row)
 		c.spend(len(value))
 		return maphash.Bytes(hashSeed, value)

@@ -77,7 +77,7 @@ func (c *comparison) identicalAt(kept, other *Table, rows []int) bool {
 	known, twin := kept.Values(), other.Values()
 	hasNulls := known.a.Nulls > 0 || twin.a.Nulls > 0
 	switch s := known.a.Step; {
-	case !s.Layout.holdsBytes():
+	case !s.Layout.HoldsBytes():
 		return c.identicalCopies(kept, other, rows)
 	case hasNulls && !every(len(rows), func(i int) bool { return known.IsNull(rows[i]) == twin.IsNull(rows[i]) }):
 		return false

@@ -201,9 +201,11 @@ func (f *Flattener) column(c Column) *Error {
 	case LayoutStruct, LayoutSparseUnion:
 		return f.members(c)
 	case LayoutDenseUnion:
-		return f.denseMembers(c)
+		return f.denseUnion(c)
 	case LayoutRunEnd:
 		return f.runs(c)
+	default:
+		panic(missingCase)
 	}
 	return nil
 }

@@ -5,10 +5,10 @@ package columnar
 
 import "slices"
 
-// Slots is a hash table of places: the positions of values that its user keeps elsewhere.
+// HashIndex is a hash table of places: the positions of values that its user keeps elsewhere.
 // It holds no value, so it keeps none alive, and an entry costs no allocation of its own.
 // The zero value is empty and ready.
-type Slots struct {
+type HashIndex struct {
 	slots []slot // probed linearly; a power of two, and at most half in use
 	spare []slot // scratch for rebuilding
 	used  int
@@ -21,9 +21,9 @@ type slot struct {
 
 // Find returns a place that was added with this hash and for which matches is true, or -1.
 // It inlines, and so does a function literal given to it.
-func (s *Slots) Find(hash uint32, matches func(place int) bool) int {
-	for i := hash; s.used > 0; i++ {
-		at := s.slots[int(i)&(len(s.slots)-1)]
+func (h *HashIndex) Find(hash uint32, matches func(place int) bool) int {
+	for i := hash; h.used > 0; i++ {
+		at := h.slots[int(i)&(len(h.slots)-1)]
 		if at.end == 0 || at.hash == hash && matches(int(at.end-1)) {
 			return int(at.end) - 1
 		}
@@ -32,43 +32,43 @@ func (s *Slots) Find(hash uint32, matches func(place int) bool) int {
 }
 
 // Add enters the place, below [math.MaxInt32], of a value that Find did not find.
-func (s *Slots) Add(hash uint32, place int) {
+func (h *HashIndex) Add(hash uint32, place int) {
 	const fewestSlots = 16
-	if 2*s.used >= len(s.slots) {
-		s.rebuild(max(2*len(s.slots), fewestSlots), ^uint32(0))
+	if 2*h.used >= len(h.slots) {
+		h.rebuild(max(2*len(h.slots), fewestSlots), ^uint32(0))
 	}
-	s.insert(slot{hash: hash, end: uint32(place + 1)})
+	h.insert(slot{hash: hash, end: uint32(place + 1)})
 }
 
 // Truncate drops the places from n on. Unless n is zero, it costs what the table holds.
-func (s *Slots) Truncate(n int) {
+func (h *HashIndex) Truncate(n int) {
 	if n == 0 {
-		s.slots = s.slots[:0]
-		s.used = 0
+		h.slots = h.slots[:0]
+		h.used = 0
 		return
 	}
-	s.rebuild(len(s.slots), uint32(n))
+	h.rebuild(len(h.slots), uint32(n))
 }
 
 // rebuild enters the places below end again, in the given number of slots.
-func (s *Slots) rebuild(size int, end uint32) {
-	s.spare = append(s.spare[:0], s.slots...)
-	s.slots = slices.Grow(s.slots[:0], size)[:size]
-	clear(s.slots)
-	s.used = 0
-	for _, at := range s.spare {
+func (h *HashIndex) rebuild(size int, end uint32) {
+	h.spare = append(h.spare[:0], h.slots...)
+	h.slots = slices.Grow(h.slots[:0], size)[:size]
+	clear(h.slots)
+	h.used = 0
+	for _, at := range h.spare {
 		if at.end != 0 && at.end <= end {
-			s.insert(at)
+			h.insert(at)
 		}
 	}
 }
 
-func (s *Slots) insert(at slot) {
-	mask := uint32(len(s.slots) - 1)
+func (h *HashIndex) insert(at slot) {
+	mask := uint32(len(h.slots) - 1)
 	i := at.hash & mask
-	for s.slots[i].end != 0 {
+	for h.slots[i].end != 0 {
 		i = (i + 1) & mask
 	}
-	s.slots[i] = at
-	s.used++
+	h.slots[i] = at
+	h.used++
 }

@@ -184,7 +184,7 @@ func (c *comparison) sameMembers(a, b Column) bool {
 	return c.sameBytes(a.Slots(), b.Slots()) && every(a.n, func(i int) bool { return c.sameTarget(a, b, i) })
 }
 
-func (f *Flattener) denseMembers(c Column) *Error {
+func (f *Flattener) denseUnion(c Column) *Error {
 	if f.goesWhole(c, c.a.Data, 4) {
 		return f.addWhole(c)
 	}

@@ -125,10 +125,12 @@ func tableOf(s sample) *Table {
 }
 
 func eachLayout(t *testing.T, test func(t *testing.T, c layoutCase, table *Table)) {
-	for i, c := range layoutCases() {
-		if c.Layout != Layout(i) {
+	cases := layoutCases()
+	for i := range layoutCount {
+		if int(i) == len(cases) || cases[i].Layout != i {
 			t.Fatalf("layout %d has no case", i)
 		}
+		c := cases[i]
 		c.rows = 3
 		t.Run(fmt.Sprint(i), func(t *testing.T) { test(t, c, tableOf(c.sample)) })
 	}
@@ -144,7 +146,7 @@ func rowsOf(c Column) (rows []string) {
 			text = "-"
 		case layout == LayoutBool:
 			text = fmt.Sprint(c.Bool(i))
-		case layout.holdsBytes():
+		case layout.HoldsBytes():
 			text = strings.ReplaceAll(string(c.Bytes(i)), " ", "_")
 		case layout == LayoutStruct:
 			text = fmt.Sprintf("{%s,%s}", rowsOf(c.Child(0))[i], rowsOf(c.Child(1))[i])

@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-func TestSlotsFindWhatWasAddedAndNotTruncated(t *testing.T) {
-	var s Slots
+func TestAHashIndexFindsWhatWasAddedAndNotTruncated(t *testing.T) {
+	var s HashIndex
 	hashOf := func(value int) uint32 { return math.MaxUint32 - uint32(value%7) } // so that probes collide, and wrap
 	wantBelow := func(end int) {
 		t.Helper()

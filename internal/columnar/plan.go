@@ -34,7 +34,11 @@ const (
 	LayoutSparseUnion               // values: a tag each, which picks the child
 	LayoutDenseUnion                // values: a tag each; data: an offset into that child
 	LayoutRunEnd                    // children: run ends, and a value for each run
+	layoutCount                     // so that a test fails until a new layout has its case
 )
+
+// missingCase is what a switch over all layouts panics with, rather than treat a new one as another.
+const missingCase = "columnar: an operation has no case for this layout"
 
 // HasOffsets reports whether n rows have n+1 offsets for their values buffer.
 func (l Layout) HasOffsets() bool { return l == LayoutBinary || l == LayoutList }
@@ -44,16 +48,8 @@ func (l Layout) DefersToChildren() bool {
 	return l == LayoutSparseUnion || l == LayoutDenseUnion || l == LayoutRunEnd
 }
 
-// Storage is the family of Go types that can hold a fixed-width value.
-type Storage uint8
-
-// The families.
-const (
-	_ Storage = iota // not a number
-	Signed
-	Unsigned
-	Float
-)
+// HoldsBytes reports whether each value is some bytes of the array's own.
+func (l Layout) HoldsBytes() bool { return l == LayoutFixed || l == LayoutBinary || l == LayoutView }
 
 // HasValidity reports whether the layout starts with a validity bitmap.
 func (l Layout) HasValidity() bool { return l != LayoutNull && !l.DefersToChildren() }
@@ -68,6 +64,17 @@ func (l Layout) Buffers() uint8 {
 	}
 	return 1
 }
+
+// Storage is the family of Go types that can hold a fixed-width value.
+type Storage uint8
+
+// The families.
+const (
+	_ Storage = iota // not a number
+	Signed
+	Unsigned
+	Float
+)
 
 // Type is all that this package needs to know of a field. For a dictionary-encoded one, it
 // describes the indexes.
@@ -161,7 +168,9 @@ func (p *Plan) Set(i int, t Type, parent *Step) *Step {
 	if byPlace || t.Map || t.Layout == LayoutRunEnd {
 		p.parents = append(p.parents, int32(i))
 	}
-	if t.Layout.HasOffsets() || t.Layout.DefersToChildren() || t.Layout == LayoutView || t.Layout == LayoutListView {
+	switch t.Layout {
+	case LayoutNull, LayoutBool, LayoutFixed, LayoutDictionary, LayoutFixedList, LayoutStruct:
+	default: // so a new layout is checked unless it says otherwise
 		p.bounded = append(p.bounded, int32(i))
 	}
 	return s

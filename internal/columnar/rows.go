@@ -19,6 +19,7 @@ func (r Rows) column(i int) Column { return r.Table.Arrays[i].Rows(r.Start, r.Le
 // buffer that they use. A slice is written with just that part, and offsets to match.
 type Extent struct{ From, To int }
 
+// Len returns how many rows or bytes e covers.
 func (e Extent) Len() int { return e.To - e.From }
 
 func (e Extent) of(child *Array) Column {

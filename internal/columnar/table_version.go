@@ -11,10 +11,10 @@ import "sync/atomic"
 // Version tells how a dictionary's values relate to any others in the process, so that
 // they need no comparing.
 type Version struct {
-	// lineage is the same for dictionaries that start alike, and differ only in length.
+	// Lineage is the same for dictionaries that start alike, and differ only in length.
 	// It is zero if the bytes are a caller's, who may change them in place.
 	Lineage uint64
-	// generation is the same only for dictionaries with the same values.
+	// Generation is the same only for dictionaries with the same values.
 	Generation uint64
 }
 

@@ -114,7 +114,7 @@ func (t goldType) field() wire.Field {
 	if unit := slices.Index([]string{"SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND"}, t.Unit); unit > 0 && t.Name != "date" {
 		f.Unit = wire.TimeUnit(unit)
 	}
-	for k := wire.Null; k <= wire.RunEndEncoded; k++ {
+	for _, k := range allKinds() {
 		if strings.EqualFold(strings.ReplaceAll(k.String(), "_", ""), strings.ReplaceAll(name, "_", "")) {
 			f.Kind = k
 		}
