@@ -5,7 +5,6 @@ package columnar
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -97,7 +96,7 @@ func TestNullsWhereTheFormatAllowsNone(t *testing.T) {
 }
 
 func TestRowsWithoutBytesBuyNoMemory(t *testing.T) {
-	const many = math.MaxInt32 - 8
+	const many = 1 << 30 // which a 32-bit host can still add to
 	structs := sample{Type: Type{Layout: LayoutStruct}, rows: many}
 	oneNull := sample{Type: structs.Type, rows: 1, nulls: 1, validity: []byte{0}}
 	a := accumulatorOf(t, tableOf(structs))
