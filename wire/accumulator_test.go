@@ -6,6 +6,7 @@ package wire_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -286,6 +287,22 @@ func TestAnIndexThatItsParentHidesBringsNoValue(t *testing.T) {
 		fixture.Must(t, a.AddRows(batch, []int{0, 1}))
 		wantEqual(t, f.Kind.String(), textOf(a.Batch().Column(0).Child(0).Dictionary()), "mine")
 		wantEqual(t, "rows", valuesOf(a.Batch()), valuesOf(batch))
+	}
+}
+
+func TestBooleansThatANullListHidesBecomeFalse(t *testing.T) {
+	f := fieldOf("c", wire.List, fieldOf("flag", wire.Bool))
+	f.Nullable = true
+	b := wire.NewBuilder(schemaOf(t, f))
+	wire.SetOffsets(b.Column(0), []int32{0, 1, 11, 12})
+	b.Column(0).SetValid([]bool{true, false, true})
+	b.Column(0).Child(0).SetBools(slices.Repeat([]bool{true}, 12))
+	a, batch := wire.NewAccumulator(b.Schema()), built(t, b, 3)
+	fixture.Must(t, a.AddRows(batch, []int{0, 1, 2}))
+	wantEqual(t, "rows", valuesOf(a.Batch()), valuesOf(batch))
+	flags := a.Batch().Column(0).Child(0)
+	for i := range flags.Len() {
+		wantEqual(t, fmt.Sprint("flag ", i), flags.Bool(i), i == 0 || i == flags.Len()-1)
 	}
 }
 

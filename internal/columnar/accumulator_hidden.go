@@ -44,7 +44,11 @@ func (j *joinedTable) blankHidden(whole bool) (err *Error) {
 func (j *joinedTable) blank(c Column) *Error {
 	s, a := c.a.Step, &j.arrays[c.a.Step.Place]
 	switch s.Layout {
-	case LayoutNull, LayoutBool, LayoutStruct, LayoutSparseUnion, LayoutDenseUnion: // a bit at most, or no members
+	case LayoutNull, LayoutStruct, LayoutSparseUnion, LayoutDenseUnion: // without members, these hold no value
+	case LayoutBool:
+		for row := c.offset; row < c.offset+c.n; row++ {
+			bitmap.Set(c.a.Values, row, false)
+		}
 	case LayoutBinary:
 		text, _ := c.offsetExtent()
 		mem.Clear(c.a.Data[text.From:text.To])
