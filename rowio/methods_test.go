@@ -190,3 +190,28 @@ func TestAValuerWithoutAValidFieldIsAString(t *testing.T) {
 	wantEqual(t, mustRead[one[any]](t, data)[0].V, any(`{"Title":"a"}`))
 	wantEqual(t, mustRead[one[document]](t, data), rows)
 }
+
+// perHundred and quotient panic on the zero value that is sampled to infer their columns.
+type perHundred struct {
+	Parts int64
+	Valid bool
+}
+
+func (p perHundred) Value() (driver.Value, error) { return 100 / p.Parts, nil }
+
+type quotient struct {
+	Dividend, Divisor int64
+	Valid             bool
+}
+
+func (q quotient) Value() (driver.Value, error) { return q.Dividend / q.Divisor, nil }
+
+func TestAValuerThatPanicsOnItsZeroValueStillHasAColumn(t *testing.T) {
+	type row struct {
+		Alone perHundred
+		Among quotient
+	}
+	cfg := rowio.EncodeConfig{SQLTypes: true}
+	data := mustEncode(t, cfg, row{Alone: perHundred{Parts: 4, Valid: true}, Among: quotient{Dividend: 6, Divisor: 2, Valid: true}})
+	wantEqual(t, mustRead[[]any](t, data), [][]any{{int64(25), "3"}})
+}
